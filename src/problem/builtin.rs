@@ -1,0 +1,96 @@
+//! One row of the registry: everything that the commands can do with a built-in problem.
+
+use super::{History, Jury, Problem, Stop};
+use crate::base::rng::Rng;
+
+type Secret = Vec<usize>;
+
+pub(crate) struct Builtin {
+    pub rules: &'static dyn Problem,
+    pub summary: &'static str,
+    /// The budget as a formula, for `list`.
+    pub budget_formula: &'static str,
+    /// The `n` of a secret with this many values.
+    pub size_of: fn(usize) -> usize,
+    /// Why an `n` inside the problem's range still has no secret.
+    pub check_size: fn(usize) -> Result<(), String>,
+    /// The first is the default.
+    pub shapes: &'static [Shape],
+    pub subtasks: &'static [Subtask],
+    /// The first bears the problem's name.
+    pub solvers: &'static [Solver],
+    /// The largest `n` at which every secret can be tried in a moment.
+    pub tiny: usize,
+    pub all_secrets: fn(usize) -> Vec<Secret>,
+    /// Valid secrets that are smaller or plainer than this one, boldest first.
+    /// Following them again and again must come to an end.
+    pub simpler: fn(&[usize]) -> Box<dyn Iterator<Item = Secret> + '_>,
+    /// Looks for a secret that fits every reply.
+    pub fit: fn(History) -> Fit,
+    /// Given a secret that fits every reply, says whether it is the only one.
+    pub prove: fn(History, &[usize]) -> Proof,
+    /// How the second secret differs from the first, in a few words: "edge 1-3 could be 2-3".
+    pub contrast: fn(&[usize], &[usize]) -> String,
+    pub adversary: Option<fn(usize) -> Box<dyn Adversary>>,
+}
+
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.rules.name()
+    }
+
+    pub fn validate_size(&self, n: usize) -> Result<(), String> {
+        if !self.rules.sizes().contains(&n) {
+            return Err(format!("n = {n} is outside {:?}", self.rules.sizes()));
+        }
+        (self.check_size)(n)
+    }
+}
+
+pub(crate) struct Shape {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub generate: fn(usize, &mut Rng) -> Secret,
+}
+
+pub(crate) struct Subtask {
+    pub points: usize,
+    pub max_n: usize,
+    /// The one shape that its cases have, and a test for that shape.
+    pub only: Option<(&'static str, fn(&[usize]) -> bool)>,
+    pub budget: fn(usize) -> usize,
+    pub budget_formula: &'static str,
+}
+
+pub(crate) struct Solver {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub solve: fn(&mut Jury) -> Result<Secret, Stop>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Fit {
+    Found(Secret),
+    /// No secret fits the replies up to the one at this index.
+    Impossible(usize),
+    /// The search ran out of steps.
+    Unknown,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Proof {
+    Proved,
+    /// This other secret fits too.
+    Refuted(Secret),
+    /// The search ran out of steps.
+    Unknown,
+}
+
+/// A jury that chooses the secret as it goes.
+pub(crate) trait Adversary {
+    fn reply(&mut self, query: &[usize]) -> Vec<usize>;
+
+    /// A secret that fits every reply so far, and differs from `answer` if any does.
+    /// The answer has passed its form, but may be no valid secret.
+    fn settle(&mut self, answer: Option<&[usize]>) -> Secret;
+}

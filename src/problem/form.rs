@@ -1,0 +1,122 @@
+//! The shape of one message: how many values it has, their names and their range.
+
+use std::ops::RangeInclusive;
+
+use crate::base::text::{clipped, plain_number, quoted};
+
+/// The values of a query, a reply or an answer. The referee reads and checks tokens by it.
+#[derive(Clone, Debug)]
+pub struct Form {
+    names: &'static [&'static str],
+    layout: Layout,
+    count: usize,
+    range: RangeInclusive<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    Named,
+    List(&'static str),
+    Rows,
+    Word,
+}
+
+impl Form {
+    /// One number for each name, as in `? i j`.
+    pub fn named(names: &'static [&'static str], range: RangeInclusive<usize>) -> Self {
+        Self { names, layout: Layout::Named, count: names.len(), range }
+    }
+
+    /// `count` numbers on one line, called `name_1`, `name_2` and so on.
+    pub fn list(name: &'static str, count: usize, range: RangeInclusive<usize>) -> Self {
+        Self { names: &[], layout: Layout::List(name), count, range }
+    }
+
+    /// `rows` lines of their own, each with one number for each name.
+    pub fn rows(names: &'static [&'static str], rows: usize, range: RangeInclusive<usize>) -> Self {
+        Self { names, layout: Layout::Rows, count: rows * names.len(), range }
+    }
+
+    /// One of `words`. Its value is the word's index.
+    pub fn word(words: &'static [&'static str]) -> Self {
+        let range = 0..=words.len().saturating_sub(1);
+        Self { names: words, layout: Layout::Word, count: 1, range }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How many values belong together: 2 for a list of edges.
+    pub(crate) fn row_width(&self) -> usize {
+        if self.layout == Layout::Rows { self.names.len() } else { 1 }
+    }
+
+    pub(crate) fn name_of(&self, index: usize) -> String {
+        match self.layout {
+            Layout::Named => self.names[index].to_owned(),
+            Layout::List(name) => format!("{name}_{}", index + 1),
+            Layout::Rows => {
+                let width = self.names.len();
+                format!("{}_{}", self.names[index % width], index / width + 1)
+            }
+            Layout::Word => "the word".to_owned(),
+        }
+    }
+
+    /// Reads the value at `index` of the message, or says what is wrong with it.
+    #[inline]
+    pub(crate) fn read(&self, index: usize, token: &[u8]) -> Result<usize, String> {
+        let value = match self.layout {
+            Layout::Word => self.names.iter().position(|word| word.as_bytes() == token),
+            _ => plain_number(token).filter(|value| self.range.contains(value)),
+        };
+        value.ok_or_else(|| self.complaint(index, token))
+    }
+
+    pub(crate) fn check(&self, index: usize, value: usize) -> Result<(), String> {
+        if self.range.contains(&value) {
+            return Ok(());
+        }
+        Err(self.complaint(index, value.to_string().as_bytes()))
+    }
+
+    #[cold]
+    fn complaint(&self, index: usize, token: &[u8]) -> String {
+        if self.layout == Layout::Word {
+            return format!("{} is not {}", quoted(token), self.names.join(" or "));
+        }
+        let name = self.name_of(index);
+        let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            format!("{name} = {} is not a number", quoted(token))
+        } else if token[0] == b'+' || digits[0] == b'0' && token.len() > 1 {
+            format!("{name} = {} must be written with no sign or leading zero", quoted(token))
+        } else {
+            format!("{name} = {} is outside {:?}", clipped(token, 24), self.range)
+        }
+    }
+
+    /// Appends `values` to the message begun in `out`, with no newline at the end.
+    pub(crate) fn write(&self, values: &[usize], out: &mut Vec<u8>) {
+        let mut digits = itoa::Buffer::new();
+        for (index, &value) in values.iter().enumerate() {
+            if !out.is_empty() {
+                let starts_row = self.layout == Layout::Rows && index % self.row_width() == 0;
+                out.push(if starts_row { b'\n' } else { b' ' });
+            }
+            let token = match self.names.get(value) {
+                Some(word) if self.layout == Layout::Word => word,
+                _ => digits.format(value),
+            };
+            out.extend_from_slice(token.as_bytes());
+        }
+    }
+
+    /// One value as it is written on the wire.
+    pub(crate) fn spell(&self, value: usize) -> String {
+        let mut token = Vec::new();
+        self.write(&[value], &mut token);
+        String::from_utf8_lossy(&token).into_owned()
+    }
+}
