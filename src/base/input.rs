@@ -1,0 +1,103 @@
+//! The one way in for files: decompressed, bounded, and decoded as people save them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::error::{Error, Result, io_cause};
+use super::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
+
+/// The file's exact bytes, after gzip if it has that.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    if size > FILE_BYTES as u64 {
+        return Err(too_large(path));
+    }
+    read_stream(path, BufReader::new(file), size as usize)
+}
+
+/// Like [`read_bytes`], from a stream that errors will call `path`.
+pub(crate) fn read_stream(path: &Path, mut stream: impl BufRead, size_hint: usize) -> Result<Vec<u8>> {
+    let unreadable = |error: io::Error| Error::io("read", path, &error);
+    if !stream.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]) {
+        return read_bounded(path, stream, size_hint, unreadable);
+    }
+    read_bounded(path, MultiGzDecoder::new(stream), 0, |error| {
+        Error::in_file(path, format!("the gzip data is damaged or cut off: {}", io_cause(&error)))
+    })
+}
+
+fn too_large(path: &Path) -> Error {
+    Error::in_file(path, format!("the file is larger than the limit of {} MiB", FILE_BYTES / MIB))
+}
+
+fn read_bounded(
+    path: &Path,
+    mut stream: impl Read,
+    size_hint: usize,
+    failed: impl Fn(io::Error) -> Error,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size_hint + 1);
+    let mut line_start = 0;
+    loop {
+        let start = bytes.len();
+        if stream.by_ref().take(MIB as u64).read_to_end(&mut bytes).map_err(&failed)? == 0 {
+            return Ok(bytes);
+        }
+        let line_end = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |at| start + at);
+        if line_end - line_start > FILE_LINE_BYTES {
+            let (line, limit) = (line_of(&bytes, line_start), FILE_LINE_BYTES / MIB);
+            return Err(Error::in_file(path, format!("line {line} is longer than the limit of {limit} MiB")));
+        }
+        if bytes.len() > FILE_BYTES {
+            return Err(too_large(path));
+        }
+        line_start = memchr::memrchr(b'\n', &bytes[start..]).map_or(line_start, |at| start + at + 1);
+    }
+}
+
+fn line_of(bytes: &[u8], offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &bytes[..offset]).count()
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    decode_text(path, read_bytes(path)?)
+}
+
+pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(to_utf8(path, bytes)?).map_err(|error| {
+        let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
+        let cause = match error.utf8_error().error_len() {
+            Some(_) => format!("has the byte {:#04x}, which is not UTF-8; save the file as UTF-8", bytes[at]),
+            None => "is cut off in the middle of a character".to_owned(),
+        };
+        Error::in_file(path, format!("line {} {cause}", line_of(bytes, at)))
+    })
+}
+
+/// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass as they are.
+pub(crate) fn to_utf8(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let (skip, unit): (usize, fn([u8; 2]) -> u16) = match bytes[..] {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            return Err(Error::in_file(path, "the file is UTF-32; save it as UTF-8"));
+        }
+        [0xff, 0xfe, ..] => (2, u16::from_le_bytes),
+        [0xfe, 0xff, ..] => (2, u16::from_be_bytes),
+        [1..0x80, 0, 1..=255, 0, ..] => (0, u16::from_le_bytes),
+        [0, 1..0x80, 0, 1..=255, ..] => (0, u16::from_be_bytes),
+        _ => {
+            while bytes.starts_with(b"\xef\xbb\xbf") {
+                bytes.drain(..3);
+            }
+            return Ok(bytes);
+        }
+    };
+    let (pairs, odd_byte) = bytes[skip..].as_chunks();
+    match char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>() {
+        Ok(text) if odd_byte.is_empty() => Ok(text.into_bytes()),
+        _ => Err(Error::in_file(path, "the UTF-16 text is damaged or cut off")),
+    }
+}

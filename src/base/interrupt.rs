@@ -1,0 +1,42 @@
+//! Ctrl-C. It ends the program at once, unless something is under way that must be tidied first.
+
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static SHIELDS: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) fn install(exit_code: u8) {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        let handler = move || {
+            REQUESTED.store(true, SeqCst);
+            if SHIELDS.load(SeqCst) == 0 {
+                signal_hook::low_level::exit(exit_code.into());
+            }
+        };
+        // SAFETY: the handler only touches atomics and calls `_exit`.
+        let _ = unsafe { signal_hook::low_level::register(signal, handler) };
+    }
+}
+
+pub(crate) fn requested() -> bool {
+    REQUESTED.load(SeqCst)
+}
+
+/// While one lives, Ctrl-C only sets [`requested`]. Whoever holds it must look at that often.
+pub(crate) struct Shield(());
+
+impl Shield {
+    pub fn raise() -> Self {
+        SHIELDS.fetch_add(1, SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Shield {
+    fn drop(&mut self) {
+        SHIELDS.fetch_sub(1, SeqCst);
+    }
+}

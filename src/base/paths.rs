@@ -1,0 +1,79 @@
+//! Finding files, and naming them in reports and transcripts.
+
+use std::collections::HashSet;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::error::{Error, Result};
+use super::text::visible;
+
+pub(crate) fn shown(path: &Path) -> String {
+    visible(path.as_os_str().as_bytes()).into_owned()
+}
+
+pub(crate) fn has_suffix(path: &Path, suffix: &str) -> bool {
+    path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(suffix.as_bytes())
+}
+
+pub(crate) fn is_ron(path: &Path) -> bool {
+    has_suffix(path, ".ron") || has_suffix(path, ".ron.gz")
+}
+
+/// The `.ron` and `.ron.gz` files under `folder` but for the project file, as sorted relative paths.
+pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    files_under(folder, &|path| is_ron(path) && !path.ends_with("toolkit.ron"))
+}
+
+/// The wanted files under `folder`, as sorted relative paths. Hidden names are passed over.
+pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    let mut visited = HashSet::new();
+    let mut pending = vec![PathBuf::new()];
+    while let Some(relative) = pending.pop() {
+        let here = if relative.as_os_str().is_empty() { folder.to_owned() } else { folder.join(&relative) };
+        let failed = |error| Error::io("read", &here, &error);
+        // Symbolic links may form a loop.
+        if !visited.insert(here.canonicalize().map_err(failed)?) {
+            continue;
+        }
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&here).map_err(failed)? {
+            names.push(entry.map_err(failed)?.file_name());
+        }
+        names.sort();
+        for name in names.iter().filter(|name| !name.as_bytes().starts_with(b".")) {
+            let path = relative.join(name);
+            if here.join(name).is_dir() {
+                pending.push(path);
+            } else if wanted(&path) {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Cuts each absolute path in `text` down to its last name, so that it is the same on every machine.
+pub(crate) fn portable(text: &str) -> String {
+    let ends_word = |c: char| c.is_whitespace() || "\"'=:;,|&<>()".contains(c);
+    let shorten = |word| match word {
+        word if str::starts_with(word, '/') && word[1..].contains('/') && !word.starts_with("//") => {
+            word.rsplit('/').next().unwrap_or(word)
+        }
+        word => word,
+    };
+    text.split_inclusive(ends_word).map(shorten).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::portable;
+
+    #[test]
+    fn only_absolute_paths_are_cut() {
+        assert_eq!(portable("/usr/bin/python3 ./a/b.py --in=/home/me/x.txt"), "python3 ./a/b.py --in=x.txt");
+        assert_eq!(portable("3/4 of 1 / 2"), "3/4 of 1 / 2");
+    }
+}

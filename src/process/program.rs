@@ -1,0 +1,38 @@
+//! A command that is ready to start.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::base::paths::portable;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    /// Never empty.
+    pub argv: Vec<OsString>,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<PathBuf>,
+    /// What reports and transcripts call it: the same on every machine.
+    pub label: String,
+}
+
+impl Program {
+    /// A command exactly as the user gave it.
+    pub fn from_argv(argv: Vec<OsString>) -> Self {
+        let quote = |word: &OsString| {
+            let word = portable(&word.to_string_lossy());
+            shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
+        };
+        let label = argv.iter().map(quote).collect::<Vec<String>>().join(" ");
+        Self { argv, folder: None, label }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.argv[0]);
+        command.args(&self.argv[1..]);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+}

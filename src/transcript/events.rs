@@ -1,0 +1,79 @@
+//! The lines of a conversation, packed into one buffer so that millions stay cheap.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Jury,
+    Solver,
+    /// The start of a solver's line that passed the length limit.
+    Endless,
+    /// Both programs start again.
+    NextPass,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Jury => "Jury",
+            Self::Solver => "Solver",
+            Self::Endless => "Endless",
+            Self::NextPass => "NextPass",
+        }
+    }
+}
+
+/// One line of the wire, without its newline. It may hold any other bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Event<'a> {
+    pub kind: Kind,
+    pub line: &'a [u8],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Events {
+    text: Vec<u8>,
+    /// The size limits keep every offset well inside 32 bits.
+    ends: Vec<(u32, Kind)>,
+}
+
+impl Events {
+    pub fn push(&mut self, kind: Kind, line: &[u8]) {
+        self.text.extend_from_slice(line);
+        self.ends.push((self.text.len() as u32, kind));
+    }
+
+    /// Adds one event for each line of `text`. A newline at its end starts no further line.
+    pub fn push_lines(&mut self, kind: Kind, text: &[u8]) {
+        for line in text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n') {
+            self.push(kind, line);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn get(&self, index: usize) -> Event<'_> {
+        let start = if index == 0 { 0 } else { self.ends[index - 1].0 };
+        let (end, kind) = self.ends[index];
+        Event { kind, line: &self.text[start as usize..end as usize] }
+    }
+
+    pub fn range(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Event<'_>> + Clone {
+        range.map(|index| self.get(index))
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Event<'_>> + Clone {
+        self.range(0..self.len())
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.ends.truncate(len);
+        self.text.truncate(self.ends.last().map_or(0, |last| last.0 as usize));
+    }
+}

@@ -1,0 +1,258 @@
+//! A transcript's fields, as serde reads them. Names match in any letter case.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
+
+use super::{Events, Kind, Secret, Transcript};
+use crate::base::limits::EVENTS;
+use crate::base::text::{same_name, unknown_name};
+use crate::base::verdict::Verdict;
+
+#[rustfmt::skip]
+const FIELDS: &[&str] = &[
+    "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix",
+    "interactor", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished", "queries", "score",
+    "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
+];
+const EVENT_NAMES: &[&str] = &["Jury", "Solver", "Endless", "NextPass"];
+const KINDS: [Kind; 4] = [Kind::Jury, Kind::Solver, Kind::Endless, Kind::NextPass];
+
+/// Declares a visitor's `Value` and what it says it expects.
+macro_rules! expects {
+    ($value:ty, $what:literal) => {
+        type Value = $value;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str($what)
+        }
+    };
+}
+
+/// Lets a visitor be passed as a seed, through one of the deserializer's methods.
+macro_rules! seed {
+    ($visitor:ty, $method:ident $(, $argument:expr)*) => {
+        impl<'de> DeserializeSeed<'de> for $visitor {
+            type Value = <Self as Visitor<'de>>::Value;
+
+            fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+                deserializer.$method($($argument,)* self)
+            }
+        }
+    };
+}
+
+/// Reads one of a list of names, and gives its index.
+struct Name(&'static str, &'static [&'static str]);
+seed!(Name, deserialize_identifier);
+
+impl Visitor<'_> for Name {
+    expects!(usize, "a name");
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
+        let Self(kind, known) = self;
+        let found = known
+            .iter()
+            .position(|&it| it == name)
+            .or_else(|| known.iter().position(|it| same_name(it, name)));
+        found.ok_or_else(|| E::custom(unknown_name(kind, name, known.iter().copied())))
+    }
+}
+
+impl<'de> Deserialize<'de> for Transcript {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Transcript", FIELDS, Fields)
+    }
+}
+
+struct Fields;
+
+impl<'de> Visitor<'de> for Fields {
+    expects!(Transcript, "fields in parentheses, such as (problem: \"shuffle\", secret: [2, 1])");
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Transcript, A::Error> {
+        let mut it = Transcript::default();
+        let mut seen = [false; FIELDS.len()];
+        let verdict = |name: Option<String>| {
+            name.map(|name| Verdict::parse(&name).map_err(de::Error::custom)).transpose()
+        };
+        let bytes = |text: Option<Text>| text.map(|text| text.0);
+        while let Some(index) = map.next_key_seed(Name("field", FIELDS))? {
+            if std::mem::replace(&mut seen[index], true) {
+                return Err(de::Error::custom(format!("the field `{}` is given twice", FIELDS[index])));
+            }
+            match FIELDS[index] {
+                "version" => drop(map.next_value::<Option<u64>>()?),
+                "problem" => it.problem = map.next_value()?,
+                "outside" => it.outside = map.next_value()?,
+                "n" => it.n = map.next_value()?,
+                "shape" => it.shape = map.next_value()?,
+                "seed" => it.seed = map.next_value()?,
+                "adaptive" => it.adaptive = map.next_value::<Option<_>>()?.unwrap_or_default(),
+                "subtask" => it.subtask = map.next_value()?,
+                "budget" => it.budget = map.next_value()?,
+                "query_prefix" => it.query_prefix = map.next_value()?,
+                "interactor" => it.interactor = map.next_value()?,
+                "protocol" => it.protocol = map.next_value()?,
+                "solver" => it.solver = map.next_value()?,
+                "command" => it.command = map.next_value()?,
+                "pin" => it.pin = map.next_value()?,
+                "expect" => it.expect = verdict(map.next_value()?)?,
+                "verdict" => it.verdict = verdict(map.next_value()?)?,
+                "unfinished" => it.unfinished = map.next_value::<Option<_>>()?.unwrap_or_default(),
+                "queries" => it.queries = map.next_value()?,
+                "score" => it.score = map.next_value::<Option<f64>>()?.filter(|score| score.is_finite()),
+                "message" => it.message = map.next_value()?,
+                "stderr" => it.stderr = map.next_value()?,
+                "input" => it.input = bytes(map.next_value()?),
+                "jury_answer" => it.jury_answer = bytes(map.next_value()?),
+                "secret" => it.secret = map.next_value()?,
+                "opening" => it.opening = map.next_value::<Option<_>>()?.unwrap_or_default(),
+                "replies" => {
+                    it.replies = map.next_value::<Option<Table>>()?.map(|table| table.0).unwrap_or_default()
+                }
+                _ => it.events = map.next_value::<Option<_>>()?.unwrap_or_default(),
+            }
+        }
+        Ok(it)
+    }
+}
+
+/// A string or a byte string.
+struct Text(Vec<u8>);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Text(Vec::new()))
+    }
+}
+
+impl Visitor<'_> for Text {
+    expects!(Text, "text in double quotes");
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Text, E> {
+        Ok(Text(text.into()))
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Text, E> {
+        Ok(Text(bytes.into()))
+    }
+}
+
+/// Keeps the order and any repeats, which a map would lose.
+struct Table(Vec<(String, String)>);
+
+impl<'de> Deserialize<'de> for Table {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Table(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Table {
+    expects!(Table, "a table such as {\"? 1 2\": \"<\"}");
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Table, A::Error> {
+        while let Some(row) = map.next_entry()? {
+            self.0.push(row);
+            check_count(2 * self.0.len())?;
+        }
+        Ok(self)
+    }
+}
+
+fn check_count<E: de::Error>(count: usize) -> Result<(), E> {
+    if count > EVENTS {
+        Err(E::custom(format!("more than the limit of {EVENTS} events or values")))
+    } else {
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for Events {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Events::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Events {
+    expects!(Events, "a list such as [Jury(\"2\"), Solver(\"? 1 2\")]");
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Events, A::Error> {
+        while list.next_element_seed(NextEvent(&mut self))?.is_some() {
+            check_count(self.len())?;
+        }
+        Ok(self)
+    }
+}
+
+struct NextEvent<'a>(&'a mut Events);
+seed!(NextEvent<'_>, deserialize_enum, "Event", EVENT_NAMES);
+
+impl<'de> Visitor<'de> for NextEvent<'_> {
+    expects!((), "Jury(\"...\") or Solver(\"...\")");
+
+    fn visit_enum<A: EnumAccess<'de>>(self, event: A) -> Result<(), A::Error> {
+        let (index, content) = event.variant_seed(Name("event", EVENT_NAMES))?;
+        let line = match KINDS[index] {
+            Kind::NextPass => content.unit_variant().map(|()| Vec::new())?,
+            _ => content.newtype_variant::<Text>()?.0,
+        };
+        if line.contains(&b'\n') {
+            return Err(de::Error::custom("an event is one line; give each line an event of its own"));
+        }
+        self.0.push(KINDS[index], &line);
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for Secret {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Secret { values: Vec::new(), width: 1 })
+    }
+}
+
+impl<'de> Visitor<'de> for Secret {
+    expects!(Secret, "a list of numbers, or of pairs");
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Secret, A::Error> {
+        let mut first_width = None;
+        while let Some(width) = list.next_element_seed(Row(&mut self.values))? {
+            self.width = *first_width.get_or_insert(width);
+            if width != self.width {
+                let message =
+                    format!("this entry of the secret has {width} values, but the first has {}", self.width);
+                return Err(de::Error::custom(message));
+            }
+            check_count(self.values.len())?;
+        }
+        Ok(self)
+    }
+}
+
+/// Appends a number or a tuple of them, and gives how many that was.
+struct Row<'a>(&'a mut Vec<usize>);
+seed!(Row<'_>, deserialize_any);
+
+impl<'de> Visitor<'de> for Row<'_> {
+    expects!(usize, "a whole number that is not negative, or a pair of them");
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<usize, E> {
+        self.0.push(usize::try_from(value).unwrap_or(usize::MAX));
+        Ok(1)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut tuple: A) -> Result<usize, A::Error> {
+        let start = self.0.len();
+        while let Some(value) = tuple.next_element()? {
+            self.0.push(value);
+            check_count(self.0.len())?;
+        }
+        match self.0.len() - start {
+            0 => Err(de::Error::invalid_length(0, &self)),
+            width => Ok(width),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads a file into a transcript, and finds the way back from a value to its place in the file.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::syntax::{self, Class};
+use super::{Transcript, VERSION, plain_events};
+use crate::base::error::{Error, Result};
+use crate::base::input::read_text;
+use crate::base::place::Place;
+
+/// The text of a file, kept so that messages can point into it.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: read_text(path)? })
+    }
+
+    /// The text that `transcript` has when saved at `path`.
+    pub fn of(transcript: &Transcript, path: &Path) -> Self {
+        Self { path: path.to_owned(), text: transcript.to_text() }
+    }
+
+    pub fn parse(&self) -> Result<Transcript> {
+        if let Some((head, events)) = plain_events::split_off(&self.text)
+            && let Ok(transcript) = self.parse_text(&head)
+        {
+            return Ok(Transcript { events, ..transcript });
+        }
+        self.parse_text(&self.text)
+    }
+
+    fn parse_text(&self, text: &str) -> Result<Transcript> {
+        // A newer file may have fields that this release doesn't know, so its version comes first.
+        let version = syntax::field_value(text, "version").find(|token| token.class == Class::Number);
+        if let Some(token) = version
+            && let Ok(version) = text[token.span.clone()].parse::<u128>()
+            && version != VERSION.into()
+        {
+            let message = match version {
+                0 => "there is no format version 0; the first is 1".to_owned(),
+                _ => format!(
+                    "this file has format version {version}, which is newer than this release reads ({VERSION}); upgrade toolkit"
+                ),
+            };
+            return Err(Error::at(Place::new(&self.path, text, token.span), message));
+        }
+        syntax::parse_ron(&self.path, text)
+    }
+
+    fn place(&self, span: Range<usize>) -> Place {
+        Place::new(&self.path, &self.text, span)
+    }
+
+    /// An error that points at a field's value, or at the file if the field is not there.
+    pub fn field_error(&self, field: &str, message: impl Into<String>) -> Error {
+        match self.field_place(field) {
+            Some(place) => Error::at(place, message),
+            None => Error::in_file(&self.path, message.into()),
+        }
+    }
+
+    pub fn field_place(&self, field: &str) -> Option<Place> {
+        syntax::field_value(&self.text, field).next().map(|token| self.place(token.span))
+    }
+
+    /// An error that points at the number or string at `index` within a field's value.
+    pub fn item_error(&self, field: &str, index: usize, message: String) -> Error {
+        let mut items = syntax::field_value(&self.text, field)
+            .filter(|token| matches!(token.class, Class::Number | Class::Text));
+        match items.nth(index) {
+            Some(token) => Error::at(self.place(token.span), message),
+            None => self.field_error(field, message),
+        }
+    }
+
+    /// The place of the event at `index`, narrowed to the bytes `within` its line where that can be done.
+    pub fn event_place(&self, index: usize, within: Option<Range<usize>>) -> Option<Place> {
+        let is_event = |token: &syntax::Token| match token.class {
+            Class::Text => true,
+            Class::Name => self.text[token.span.clone()].to_ascii_lowercase().starts_with("next"),
+            _ => false,
+        };
+        let span = syntax::field_value(&self.text, "events").filter(is_event).nth(index)?.span;
+        let literal = &self.text.as_bytes()[span.clone()];
+        // After an escape, offsets in the line are no longer offsets in the file.
+        let is_verbatim = |within: &Range<usize>| {
+            literal[0] == b'"' && literal.get(..=within.end).is_some_and(|it| !it.contains(&b'\\'))
+        };
+        Some(self.place(match within.filter(is_verbatim) {
+            Some(within) => span.start + 1 + within.start..span.start + 1 + within.end,
+            None => span,
+        }))
+    }
+}

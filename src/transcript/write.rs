@@ -1,0 +1,177 @@
+//! Writes a transcript: the same bytes for the same run, and one event to a line.
+//!
+//! It is written directly because `ron`'s serializer is ten times slower on long lines.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Kind, Secret, Transcript, VERSION};
+use crate::base::error::Result;
+use crate::base::output::write_file;
+use crate::base::text::{is_unsafe, push_escaped};
+
+const SECRET_VALUES_PER_LINE: usize = 16;
+
+impl Transcript {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_file(path, |out| self.write(out))
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut bytes = Vec::new();
+        // Writing to memory can't fail, and only UTF-8 is written.
+        let _ = self.write(&mut bytes);
+        String::from_utf8(bytes).unwrap_or_default()
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.header().as_bytes())?;
+        if !self.events.is_empty() || self.verdict.is_some() {
+            self.write_events(out)?;
+        }
+        out.write_all(b")\n")
+    }
+
+    fn header(&self) -> String {
+        let mut header = Header(format!("(\n    version: {VERSION},\n"));
+        header.text("problem", &self.problem);
+        header.text("outside", &self.outside);
+        header.plain("n", self.n);
+        header.text("shape", &self.shape);
+        header.plain("seed", self.seed);
+        header.plain("adaptive", self.adaptive.then_some(true));
+        header.plain("subtask", self.subtask);
+        header.plain("budget", self.budget);
+        header.text("query_prefix", &self.query_prefix);
+        header.text("interactor", &self.interactor);
+        header.text("protocol", &self.protocol);
+        header.text("solver", &self.solver);
+        header.text("command", &self.command);
+        header.plain("pin", self.pin);
+        header.text("expect", &self.expect.map(|verdict| verdict.name()));
+        header.text("verdict", &self.verdict.map(|verdict| verdict.name()));
+        header.plain("unfinished", self.unfinished.then_some(true));
+        header.plain("queries", self.queries);
+        header.plain("score", self.score.map(|score| format!("{score:?}")));
+        header.text("message", &self.message);
+        header.text("stderr", &self.stderr);
+        header.text("input", &self.input);
+        header.text("jury_answer", &self.jury_answer);
+        header.plain("secret", self.secret.as_ref().map(secret_literal));
+        if self.has_table() {
+            let string = |text: &String| literal(text.as_bytes());
+            let opening: Vec<_> = self.opening.iter().map(string).collect();
+            let rows = self
+                .replies
+                .iter()
+                .map(|(query, reply)| format!("        {}: {},\n", string(query), string(reply)));
+            header.plain("opening", Some(format!("[{}]", opening.join(", "))));
+            header.plain("replies", Some(format!("{{\n{}    }}", rows.collect::<String>())));
+        }
+        header.0
+    }
+
+    fn write_events(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut chunk = b"    events: [\n".to_vec();
+        for event in self.events.iter() {
+            chunk.extend_from_slice(b"        ");
+            chunk.extend_from_slice(event.kind.name().as_bytes());
+            if event.kind == Kind::NextPass {
+                chunk.extend_from_slice(b",\n");
+            } else if needs_no_escape(event.line) {
+                chunk.extend_from_slice(b"(\"");
+                chunk.extend_from_slice(event.line);
+                chunk.extend_from_slice(b"\"),\n");
+            } else {
+                writeln!(chunk, "({}),", literal(event.line))?;
+            }
+            if chunk.len() >= 1 << 16 {
+                out.write_all(&chunk)?;
+                chunk.clear();
+            }
+        }
+        chunk.extend_from_slice(b"    ],\n");
+        out.write_all(&chunk)
+    }
+}
+
+/// Whether this text came from [`Transcript::save`], damaged or not, rather than from a person.
+pub(crate) fn is_recorded(text: &str) -> bool {
+    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
+    has_line("    version: ") && has_line("    queries: ") && !super::syntax::has_comment(text)
+}
+
+impl super::Event<'_> {
+    /// At least the number of bytes that this event takes in a file.
+    pub fn stored_size(&self) -> usize {
+        24 + self.line.len() * if needs_no_escape(self.line) { 1 } else { 4 }
+    }
+}
+
+fn needs_no_escape(line: &[u8]) -> bool {
+    // No early exit, so that the loop is vectorised.
+    line.iter()
+        .fold(true, |plain, &byte| plain & (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\'))
+}
+
+struct Header(String);
+
+impl Header {
+    fn plain(&mut self, name: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            let _ = writeln!(self.0, "    {name}: {value},");
+        }
+    }
+
+    fn text(&mut self, name: &str, value: &Option<impl AsRef<[u8]>>) {
+        self.plain(name, value.as_ref().map(|text| literal(text.as_ref())));
+    }
+}
+
+/// A RON string, or a byte string if the text is not UTF-8. Each of its lines gets a line of the file.
+fn literal(bytes: &[u8]) -> String {
+    let text = str::from_utf8(bytes).ok();
+    let mut out = String::from(if text.is_some() { "\"" } else { "b\"" });
+    let mut after_newline = false;
+    let mut push = |c: char| {
+        if after_newline {
+            out.push_str("\\\n        ");
+        }
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            // A continued string drops the spaces that start its next line.
+            ' ' if after_newline => out.push_str("\\x20"),
+            _ if text.is_none() && !c.is_ascii() => drop(write!(out, "\\x{:02x}", u32::from(c))),
+            _ if is_unsafe(c) => push_escaped(&mut out, c),
+            _ => out.push(c),
+        }
+        after_newline = c == '\n';
+    };
+    match text {
+        Some(text) => text.chars().for_each(&mut push),
+        None => bytes.iter().map(|&byte| char::from(byte)).for_each(&mut push),
+    }
+    out + "\""
+}
+
+fn secret_literal(secret: &Secret) -> String {
+    let Secret { values, width } = secret;
+    let per_line = SECRET_VALUES_PER_LINE / width * width;
+    let wraps = values.len() > per_line;
+    let (mut out, mut digits) = (String::from("["), itoa::Buffer::new());
+    for (index, &value) in values.iter().enumerate() {
+        if index > 0 {
+            out.push(',');
+        }
+        if wraps && index % per_line == 0 {
+            out.push_str("\n        ");
+        } else if index > 0 {
+            out.push(' ');
+        }
+        out.extend((*width > 1 && index % width == 0).then_some('('));
+        out.push_str(digits.format(value));
+        out.extend((*width > 1 && (index + 1) % width == 0).then_some(')'));
+    }
+    out + if wraps { ",\n    ]" } else { "]" }
+}
