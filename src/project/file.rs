@@ -1,0 +1,176 @@
+//! The fields of `toolkit.ron`. Each is checked as it is read, so that an error has its place.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use serde::de::{Error as _, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::base::error::Result;
+use crate::base::input::read_text;
+use crate::base::text::{quoted, same_name, unknown_name};
+use crate::transcript::syntax::parse_ron;
+
+const PROTOCOLS: [&str; 3] = ["plain", "testlib", "kattis"];
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ProjectFile {
+    pub solvers: Named<CommandLine>,
+    pub interactors: Named<InteractorEntry>,
+    #[serde(deserialize_with = "seconds")]
+    pub time_limit: Option<f64>,
+    #[serde(deserialize_with = "mebibytes")]
+    pub memory_limit: Option<u64>,
+    pub build: Named<BuildLine>,
+}
+
+impl ProjectFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        parse_ron(path, &read_text(path)?)
+    }
+}
+
+/// An outside problem: its jury, and what goes with it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct InteractorEntry {
+    #[serde(deserialize_with = "command")]
+    pub command: String,
+    /// `plain`, `testlib` or `kattis`, in lower case.
+    #[serde(default = "plain", deserialize_with = "protocol")]
+    pub protocol: String,
+    #[serde(default, deserialize_with = "optional_command")]
+    pub checker: Option<String>,
+    pub budget: Option<usize>,
+    pub query_prefix: Option<String>,
+    /// The solver to run when none is named.
+    pub solver: Option<String>,
+    /// A command that prints an input.
+    #[serde(default, deserialize_with = "optional_command")]
+    pub generator: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct CommandLine(pub String);
+
+impl TryFrom<String> for CommandLine {
+    type Error = String;
+
+    fn try_from(command: String) -> Result<Self, String> {
+        super::split(&command)?;
+        Ok(Self(command.trim().to_owned()))
+    }
+}
+
+/// The words of a command that builds or runs `{source}`.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct BuildLine(pub Vec<String>);
+
+impl TryFrom<String> for BuildLine {
+    type Error = String;
+
+    fn try_from(command: String) -> Result<Self, String> {
+        if !command.contains("{source}") {
+            return Err("a build command needs {source}, as in \"g++ -O2 -o {output} {source}\"".to_owned());
+        }
+        super::split(&command).map(Self)
+    }
+}
+
+fn command<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    CommandLine::deserialize(from).map(|command| command.0)
+}
+
+fn optional_command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<CommandLine>::deserialize(from)?.map(|command| command.0))
+}
+
+fn plain() -> String {
+    PROTOCOLS[0].to_owned()
+}
+
+fn protocol<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let name = String::deserialize(from)?;
+    let known = PROTOCOLS.into_iter().find(|known| same_name(known, &name));
+    known.map(str::to_owned).ok_or_else(|| D::Error::custom(unknown_name("protocol", &name, PROTOCOLS)))
+}
+
+fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    match Option::<f64>::deserialize(from)? {
+        Some(seconds) if !(seconds > 0.0 && seconds <= 1e6) => {
+            Err(D::Error::custom("the time limit is in seconds, above 0 and at most 1000000"))
+        }
+        seconds => Ok(seconds),
+    }
+}
+
+fn mebibytes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    match Option::<u64>::deserialize(from)? {
+        Some(size) if !(1..=1 << 24).contains(&size) => {
+            Err(D::Error::custom("the memory limit is in MiB, from 1 to 16777216"))
+        }
+        size => Ok(size),
+    }
+}
+
+/// Values by name, in the file's order. A name matches in any letter case, and may be given once.
+#[derive(Debug)]
+pub(super) struct Named<T>(Vec<(String, T)>);
+
+impl<T> Named<T> {
+    pub fn get(&self, name: &str) -> Option<(&str, &T)> {
+        self.iter().find(|(known, _)| same_name(known, name))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(name, _)| name)
+    }
+
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Named<U> {
+        Named(self.0.into_iter().map(|(name, value)| (name, change(value))).collect())
+    }
+}
+
+impl<T> Default for Named<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(NamedVisitor(PhantomData))
+    }
+}
+
+struct NamedVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for NamedVisitor<T> {
+    type Value = Named<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("names and values in braces")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Named<T>, A::Error> {
+        let mut named = Named::default();
+        while let Some(name) = map.next_key::<String>()? {
+            if name.trim().is_empty() {
+                return Err(A::Error::custom("the name is empty"));
+            }
+            if named.get(&name).is_some() {
+                return Err(A::Error::custom(format!("the name {} is given twice", quoted(&name))));
+            }
+            named.0.push((name.trim().to_owned(), map.next_value()?));
+        }
+        Ok(named)
+    }
+}
