@@ -1,0 +1,48 @@
+//! Compiles the library that `--pin-random` preloads, so that the binary can carry it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const SOURCE: &str = "src/process/pin/preload";
+
+fn main() {
+    println!("cargo::rerun-if-changed={SOURCE}");
+    let library = PathBuf::from(variable("OUT_DIR")).join("pin.so");
+    if variable("CARGO_CFG_TARGET_OS") == "linux" && variable("CARGO_CFG_TARGET_POINTER_WIDTH") == "64" {
+        match compile(&library) {
+            Ok(()) => return,
+            Err(cause) => {
+                println!("cargo::warning=--pin-random will be missing: its library did not compile");
+                cause.lines().for_each(|line| println!("cargo::warning={line}"));
+            }
+        }
+    }
+    // An empty library tells the program that it has none.
+    fs::write(library, []).expect("the build folder can be written");
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn compile(library: &Path) -> Result<(), String> {
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=toolkit_pin", "--cfg=embedded"]);
+    rustc.args([
+        "-Copt-level=2",
+        "-Clto",
+        "-Cpanic=abort",
+        "-Cstrip=symbols",
+        "-Ctarget-feature=-crt-static",
+    ]);
+    // A cancelled thread unwinds through the wrapped waits.
+    rustc.arg("-Cforce-unwind-tables=yes");
+    rustc.args(["--target", &variable("TARGET")]);
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        rustc.arg(format!("-Clinker={linker}"));
+    }
+    rustc.arg(Path::new(SOURCE).join("lib.rs")).arg("-o").arg(library);
+    let output = rustc.output().map_err(|error| error.to_string())?;
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into_owned()) }
+}

@@ -1,0 +1,98 @@
+//! Hands the preloaded library to a child.
+//!
+//! The library and the child's notes are files in memory, reached through `/proc`: nothing is left
+//! on disk, and a temporary folder mounted `noexec` does no harm.
+
+use std::ffi::{CStr, OsString};
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use super::{addresses, reach};
+use crate::base::error::{Error, Result, io_cause};
+use crate::base::limits::MIB;
+
+/// Empty if `build.rs` could not compile it.
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pin.so"));
+
+/// The pin on one run of one child. Keep it until the child has ended.
+pub(crate) struct Pin {
+    notes: File,
+    program: PathBuf,
+}
+
+impl Pin {
+    /// Call it last before the child is started: it takes the size of the environment into account.
+    pub fn apply(command: &mut Command, seed: u64) -> Result<Self> {
+        let library = library()?;
+        let notes = memory_file(c"toolkit-pin-notes").map_err(|error| unavailable(&error))?;
+        prepend(command, "LD_PRELOAD", &address(library));
+        // Without this, a program built with AddressSanitizer refuses to start under a preload.
+        prepend(command, "ASAN_OPTIONS", "verify_asan_link_order=0");
+        command.env("TOOLKIT_PIN_SEED", seed.to_string()).env("TOOLKIT_PIN_NOTES", address(&notes));
+        for name in ["PYTHONHASHSEED", "PERL_HASH_SEED"] {
+            command.env(name, (seed % u64::from(u32::MAX) + 1).to_string());
+        }
+        addresses::fix(command, seed);
+        let program = Path::new(command.get_program());
+        let folder = command.get_current_dir().filter(|_| program.components().count() > 1);
+        Ok(Self { notes, program: folder.unwrap_or(Path::new("")).join(program) })
+    }
+
+    /// Why the pin did not take hold, or only in part. Ask once the child has ended.
+    pub fn failure(&self) -> Option<String> {
+        let length = self.notes.metadata().map_or(0, |notes| notes.len() as usize);
+        let mut notes = vec![0; length.min(MIB)];
+        let read = self.notes.read_at(&mut notes, 0).unwrap_or(0);
+        reach::shortfall(&self.program, &notes[..read]).or_else(addresses::shortfall)
+    }
+}
+
+fn library() -> Result<&'static File> {
+    static FILE: OnceLock<io::Result<File>> = OnceLock::new();
+    if LIBRARY.is_empty() {
+        return Err(Error::new(
+            "this toolkit was built without the library for --pin-random; the build's warnings say why",
+        ));
+    }
+    let store = || {
+        let mut file = memory_file(c"toolkit-pin")?;
+        file.write_all(LIBRARY)?;
+        fs::metadata(address(&file))?;
+        Ok(file)
+    };
+    FILE.get_or_init(store).as_ref().map_err(unavailable)
+}
+
+fn unavailable(error: &io::Error) -> Error {
+    Error::new(format!("can't offer the library for --pin-random through /proc: {}", io_cause(error)))
+}
+
+fn memory_file(name: &CStr) -> io::Result<File> {
+    // SAFETY: the name is a C string, and a descriptor that comes back is ours alone.
+    match unsafe { libc::memfd_create(name.as_ptr(), libc::MFD_CLOEXEC) } {
+        -1 => Err(io::Error::last_os_error()),
+        descriptor => Ok(unsafe { File::from_raw_fd(descriptor) }),
+    }
+}
+
+/// A path that works in every descendant, even one that has closed the descriptors it inherited.
+fn address(file: &File) -> String {
+    format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd())
+}
+
+/// Puts `item` at the front of a list that is separated by colons.
+fn prepend(command: &mut Command, name: &str, item: &str) {
+    let set = command.get_envs().find(|&(key, _)| key == name).map(|(_, value)| value.map(OsString::from));
+    let mut list = OsString::from(item);
+    if let Some(old) = set.unwrap_or_else(|| env::var_os(name)) {
+        list.push(":");
+        list.push(old);
+    }
+    command.env(name, list);
+}
