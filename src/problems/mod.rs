@@ -2,7 +2,12 @@
 
 mod binary_tree;
 mod guess_tree;
+mod search;
 mod shuffle;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 
 use crate::base::text::{same_name, unknown_name};
 use crate::problem::{Builtin, Solver};

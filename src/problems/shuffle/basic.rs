@@ -14,7 +14,11 @@ pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
     for next in (1..=n - 2).rev() {
         let (winner, loser) = ordered(jury, high, next)?;
         ranking.push(winner);
-        (high, low) = ordered(jury, loser, low)?;
+        let pair = ordered(jury, loser, low)?;
+        if pair == (low, high) {
+            return Err(Stop::contradiction());
+        }
+        (high, low) = pair;
     }
     ranking.extend([high, low]);
     Ok(array_from_ranking(&ranking))

@@ -1,12 +1,16 @@
 //! Limited Shuffle Restoring: find a permutation with `a_p ≤ p + 2` by comparing positions.
 
+mod adversary;
 mod basic;
 mod cases;
+mod deduce;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
-use crate::problem::{Builtin, Fit, Flaw, Form, Jury, Problem, Proof, Solver, Stop, check_distinct};
+use crate::problem::{Builtin, Flaw, Form, Jury, Problem, Solver, Stop, check_distinct};
 
 pub(super) static BUILTIN: Builtin = Builtin {
     rules: &Shuffle,
@@ -27,10 +31,10 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 6,
     all_secrets: cases::all,
     simpler: cases::simpler,
-    fit: |_| Fit::Unknown,
-    prove: |_, _| Proof::Unknown,
-    contrast: |_, _| String::new(),
-    adversary: None,
+    fit: deduce::fit,
+    prove: deduce::prove,
+    contrast: deduce::contrast,
+    adversary: Some(adversary::new),
 };
 
 /// The value of the reply `>`; `<` is 0.

@@ -37,7 +37,8 @@ fn rank_five(jury: &mut Jury, x: usize, y: usize, z: usize) -> Result<[usize; 5]
         let (first, loser) = ordered(jury, x, z)?;
         let (second, loser) = ordered(jury, loser, w)?;
         let (third, loser) = ordered(jury, loser, u)?;
-        let (high, low) = ordered(jury, loser, y)?;
+        let beat_y_already = loser == x || loser == u;
+        let (high, low) = if beat_y_already { (loser, y) } else { ordered(jury, loser, y)? };
         return Ok([first, second, third, high, low]);
     }
     let [first, a, b, c] = if greater(jury, z, y)? {

@@ -1,0 +1,59 @@
+//! What the searches for a secret share: a bound on their work, and the hunt for the first bad reply.
+
+use crate::problem::{Fit, History, Proof};
+
+/// Work is counted in steps, not in time, so that a result is the same on every machine.
+pub(super) struct Steps(usize);
+
+/// Why a line of search ended with no secret.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Dead {
+    Contradiction,
+    OutOfSteps,
+}
+
+impl Steps {
+    pub fn new(limit: usize) -> Self {
+        Self(limit)
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), Dead> {
+        self.0 = self.0.saturating_sub(steps);
+        if self.0 == 0 { Err(Dead::OutOfSteps) } else { Ok(()) }
+    }
+}
+
+/// Turns a search for any secret that fits into a [`Fit`].
+///
+/// A reply never lets a secret back in, so bisection finds the first one that nothing fits. Its
+/// rounds share `limit` more steps. If one runs out, the reply named may be later than the first.
+pub(super) fn fit_with(
+    history: History,
+    limit: usize,
+    search: impl Fn(History, Steps) -> Result<Vec<usize>, Dead>,
+) -> Fit {
+    match search(history, Steps::new(limit)) {
+        Ok(secret) => return Fit::Found(secret),
+        Err(Dead::OutOfSteps) => return Fit::Unknown,
+        Err(Dead::Contradiction) => {}
+    }
+    let (mut possible, mut impossible) = (0, history.len());
+    let share = limit / (impossible.ilog2() as usize + 1);
+    while impossible - possible > 1 {
+        let count = possible.midpoint(impossible);
+        match search(history.prefix(count), Steps::new(share)) {
+            Err(Dead::Contradiction) => impossible = count,
+            _ => possible = count,
+        }
+    }
+    Fit::Impossible(impossible - 1)
+}
+
+/// What a search for a second secret says about the first.
+pub(super) fn proof_from(rival: Result<Vec<usize>, Dead>) -> Proof {
+    match rival {
+        Ok(secret) => Proof::Refuted(secret),
+        Err(Dead::Contradiction) => Proof::Proved,
+        Err(Dead::OutOfSteps) => Proof::Unknown,
+    }
+}
