@@ -2,6 +2,7 @@
 
 mod build;
 mod file;
+pub(crate) mod package;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

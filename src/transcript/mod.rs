@@ -3,6 +3,7 @@
 mod events;
 mod exchange;
 mod fields;
+pub(crate) mod foreign;
 mod plain_events;
 mod read;
 pub(crate) mod syntax;

@@ -1,0 +1,95 @@
+//! A statement's sample as two blocks: all that the jury says, and all that the solver says.
+
+use super::document::{Document, Line};
+use super::order::Sides;
+use super::{cell, heading, spoken};
+use crate::base::error::{Error, Result};
+use crate::transcript::{Events, Kind};
+
+pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
+    let headings = || document.lines().filter_map(|line| Some((heading::side(line.text())?, line)));
+    let has_streams = headings().any(|(_, line)| heading::names_a_stream(line.text()));
+    let mut headings = headings().filter(|(_, line)| !has_streams || heading::names_a_stream(line.text()));
+    let Some((first_side, first)) = headings.next() else { return read_bare(document) };
+    let Some((second_side, second)) = headings.next() else {
+        let missing = if first_side == Kind::Jury { "Output" } else { "Input" };
+        let message = format!("no {missing} block goes with this one; is the file cut off?");
+        return Err(document.error(first.offset, message));
+    };
+    if let Some((_, extra)) = (first_side == second_side).then_some((first_side, second)).or(headings.next())
+    {
+        return Err(document.error(extra.offset, "a second sample starts here; import one at a time"));
+    }
+
+    let mut sides = Sides::default();
+    for (side, title, end) in [(first_side, first, second.offset), (second_side, second, usize::MAX)] {
+        let under = document.lines().skip_while(|line| line.offset <= title.offset);
+        read_block(document, under.take_while(|line| line.offset < end), side, &mut sides)?;
+    }
+    if sides.is_empty(second_side) && document.lines().last().is_some_and(|it| it.offset == second.offset) {
+        return Err(document.error(second.offset, "the file is cut off after this heading"));
+    }
+    Ok(sides)
+}
+
+fn read_block<'a>(
+    document: &Document,
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+    side: Kind,
+    sides: &mut Sides<'a>,
+) -> Result<()> {
+    let is_fence = |line: &Line| ["```", "~~~"].iter().any(|it| line.text().trim_start().starts_with(it));
+    let is_trimming =
+        |line: &Line| heading::is_rule(line.text()) || line.text().trim().eq_ignore_ascii_case("copy");
+    let mut lines = lines.peekable();
+    lines.next_if(is_trimming);
+    let fence = lines.clone().find(|line| !line.is_blank()).filter(is_fence);
+    if fence.is_some() {
+        lines.find(is_fence);
+    }
+    for (row, line) in lines.enumerate() {
+        if fence.is_some() && is_fence(&line) || fence.is_none() && heading::starts_notes(line.text()) {
+            return Ok(());
+        }
+        sides.add(side, row, line.offset, line.text()).map_err(|cause| document.error(line.offset, cause))?;
+    }
+    fence.map_or(Ok(()), |it| {
+        Err(document.error(it.offset, "the file is cut off: this block is never closed"))
+    })
+}
+
+/// With no headings, the solver's block starts at its first query, or else at the only blank line.
+fn read_bare<'a>(document: &'a Document) -> Result<Sides<'a>> {
+    let pairs = || document.lines().skip_while(|line| line.is_blank());
+    let pairs = || pairs().zip(pairs().skip(1));
+    let mut starts = pairs().filter(|(a, b)| a.is_blank() && !b.is_blank()).map(|(_, start)| start);
+    let marked = starts.clone().find(|line| line.text().trim_start().starts_with(['?', '!']));
+    let only = starts.next().filter(|_| starts.next().is_none());
+    let Some(start) = marked.or(only) else {
+        let cause =
+            "can't tell where the solver's block starts; put Input and Output headings over the blocks";
+        return Err(Error::in_file(document.path, cause));
+    };
+    let mut sides = Sides::default();
+    for (side, range) in [(Kind::Jury, 0..start.offset), (Kind::Solver, start.offset..usize::MAX)] {
+        let block = document.lines().filter(|line| range.contains(&line.offset));
+        read_block(document, block.skip_while(|line| line.is_blank()), side, &mut sides)?;
+    }
+    Ok(sides)
+}
+
+pub(super) fn write(events: &Events) -> Vec<u8> {
+    let block = |title: &str, side| {
+        let mut out = format!("{title}\n").into_bytes();
+        for event in spoken(events) {
+            out.extend_from_slice(cell(event, side));
+            out.push(b'\n');
+        }
+        out.truncate(out.trim_ascii_end().len());
+        out
+    };
+    let (input, output) = (block("Input", Kind::Jury), block("Output", Kind::Solver));
+    // A blank line tells an empty block from a file that is cut off.
+    let end: &[u8] = if output.contains(&b'\n') { b"\n" } else { b"\n\n" };
+    [&input[..], b"\n\n", &output, end].concat()
+}

@@ -1,0 +1,227 @@
+//! A statement's sample as two columns, set apart by tabs, by spaces or by the bars of a table.
+
+use std::borrow::Cow;
+
+use super::document::{Document, Line};
+use super::order::Sides;
+use super::{NEXT_PASS, cell, heading, spoken};
+use crate::base::error::{Error, Result};
+use crate::base::text::tokens;
+use crate::transcript::{Events, Kind};
+
+const BARS: [char; 2] = ['|', '│'];
+/// A wider input column is set apart by a tab, so that the padding stays small.
+const WIDEST_PADDED: usize = 60;
+
+enum Separator {
+    Bar,
+    Tab,
+    /// Where each column starts, in characters.
+    Spaces(Vec<usize>),
+}
+
+struct Layout {
+    separator: Separator,
+    /// The side of each column. Others, such as an explanation, have none.
+    sides: Vec<Option<Kind>>,
+}
+
+impl Layout {
+    /// The layout of a table that has this row, with its columns as yet unnamed.
+    fn like(row: &str) -> Self {
+        let separator = match row {
+            _ if row.contains(BARS) => Separator::Bar,
+            _ if row.trim_end().contains('\t') => Separator::Tab,
+            _ => Separator::Spaces(pieces(row).into_iter().map(|piece| piece.column).collect()),
+        };
+        Self { separator, sides: vec![Some(Kind::Jury), Some(Kind::Solver)] }
+    }
+
+    fn under(header: &str) -> Option<Self> {
+        if header.len() > 4 * WIDEST_PADDED || !header.contains(char::is_alphabetic) {
+            return None;
+        }
+        let mut layout = Self::like(header);
+        layout.sides = match layout.separator {
+            Separator::Tab => {
+                header.split('\t').filter(|it| !it.trim().is_empty()).map(heading::side).collect()
+            }
+            _ => layout.cells(header).into_iter().map(heading::side).collect(),
+        };
+        let has_one = |side| layout.sides.iter().filter(|&&it| it == Some(side)).count() == 1;
+        (has_one(Kind::Jury) && has_one(Kind::Solver)).then_some(layout)
+    }
+
+    fn cells<'a>(&self, row: &'a str) -> Vec<&'a str> {
+        match &self.separator {
+            Separator::Bar => {
+                let row = row.trim();
+                let mut escaped = false;
+                let is_bar = |c: char| !std::mem::replace(&mut escaped, c == '\\') && BARS.contains(&c);
+                row.strip_prefix(BARS).unwrap_or(row).split(is_bar).take(WIDEST_PADDED).collect()
+            }
+            Separator::Tab => row.splitn(self.sides.len(), '\t').collect(),
+            Separator::Spaces(starts) => spaced_cells(row, starts),
+        }
+    }
+}
+
+/// Words with single spaces between them.
+struct Piece {
+    column: usize,
+    start: usize,
+    end: usize,
+}
+
+fn pieces(row: &str) -> Vec<Piece> {
+    let mut pieces: Vec<Piece> = Vec::new();
+    let (mut column, mut gap) = (0, 2);
+    for (at, c) in row.char_indices() {
+        match (c, pieces.last_mut()) {
+            (' ', _) => gap += 1,
+            ('\t', _) => (column, gap) = (column | 7, 2),
+            (_, Some(last)) if gap < 2 => (last.end, gap) = (at + c.len_utf8(), 0),
+            _ => {
+                pieces.push(Piece { column, start: at, end: at + c.len_utf8() });
+                gap = 0;
+            }
+        }
+        column += 1;
+    }
+    pieces
+}
+
+/// Each piece belongs to the column that starts nearest to it, so rows may be a little ragged.
+fn spaced_cells<'a>(row: &'a str, starts: &[usize]) -> Vec<&'a str> {
+    let mut spans = vec![None; starts.len()];
+    let mut leftmost = 0;
+    for piece in pieces(row) {
+        if spans[0].is_some() && row[piece.start..].starts_with(['?', '!']) {
+            leftmost = leftmost.max(1);
+        }
+        let nearest = (leftmost..starts.len()).min_by_key(|&index| starts[index].abs_diff(piece.column));
+        leftmost = nearest.unwrap_or(0);
+        spans[leftmost].get_or_insert(piece.start..piece.end).end = piece.end;
+    }
+    spans.into_iter().map(|span| span.map_or("", |span| &row[span])).collect()
+}
+
+pub(super) fn is_header(line: &str) -> bool {
+    Layout::under(line).is_some()
+}
+
+/// What stands in the second column of a row that clearly has one.
+pub(super) fn second_cell(row: &str) -> Option<&str> {
+    match Layout::like(row) {
+        Layout { separator: Separator::Spaces(_), .. } => {
+            let second = pieces(row).into_iter().find(|piece| piece.column >= 3)?;
+            Some(&row[second.start..])
+        }
+        layout => layout.cells(row).get(1).copied().filter(|cell| !cell.trim().is_empty()),
+    }
+}
+
+pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
+    let header = document.lines().find_map(|line| Some((Layout::under(line.text())?, line.offset + 1)));
+    let (layout, start) = header.or_else(|| Some((bare_layout(document)?, 0))).ok_or_else(|| {
+        Error::in_file(document.path, "no row has two columns, set apart by a tab, a bar or several spaces")
+    })?;
+    let is_table = matches!(layout.separator, Separator::Bar);
+    let ends_table = |line: &Line| match line.text() {
+        text if is_table => !line.is_blank() && !text.contains(BARS) && !heading::is_rule(text),
+        text => text.starts_with("```") || heading::starts_notes(text),
+    };
+    let rows = document.lines().filter(|line| line.offset >= start).take_while(|line| !ends_table(line));
+
+    let mut sides = Sides::default();
+    let mut next_row = 0;
+    for (index, line) in rows.enumerate() {
+        let at = |cause: String| document.error(line.offset, cause);
+        let cells = layout.cells(line.text());
+        let is_next_pass = index > 0 && cells.iter().filter(|cell| cell.trim() == NEXT_PASS).count() == 2;
+        if heading::is_rule(line.text()) && !is_next_pass && !is_one_cell(&cells) {
+            continue;
+        }
+        if is_header(line.text()) {
+            return Err(at("a second sample starts here; import one at a time".to_owned()));
+        }
+        if is_table && line.text().trim_start().starts_with(BARS) && cells.len() <= layout.sides.len().min(2)
+        {
+            let is_closed = line.text().trim_end().ends_with(BARS);
+            if !is_closed && line.offset + line.bytes.len() == document.bytes.len() {
+                return Err(at("the file is cut off in the middle of this row".to_owned()));
+            }
+        }
+        let row = next_row;
+        next_row += 1;
+        for (side, cell) in layout.sides.iter().zip(cells).filter_map(|(side, cell)| Some(((*side)?, cell))) {
+            let lines = if is_table { markdown_lines(cell) } else { vec![cell.trim().into()] };
+            next_row = next_row.max(row + lines.len());
+            for (down, text) in lines.into_iter().enumerate() {
+                sides.add(side, row + down, line.offset, text).map_err(at)?;
+            }
+        }
+    }
+    Ok(sides)
+}
+
+/// A grid's row of dashes stands in one column. A rule crosses both.
+fn is_one_cell(cells: &[&str]) -> bool {
+    let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+    filled.next().is_some_and(|cell| cell.len() < 10) && filled.next().is_none()
+}
+
+fn bare_layout(document: &Document) -> Option<Layout> {
+    let rows = || document.lines().filter_map(|line| Some((line.text(), second_cell(line.text())?)));
+    let (row, second) =
+        rows().find(|(_, cell)| cell.trim().starts_with(['?', '!'])).or_else(|| rows().next())?;
+    let mut layout = Layout::like(row);
+    if let Separator::Spaces(starts) = &mut layout.separator {
+        *starts = vec![0, row[..row.len() - second.len()].chars().count()];
+    }
+    Some(layout)
+}
+
+/// The lines of a table's cell, without Markdown's quoting.
+fn markdown_lines(cell: &str) -> Vec<Cow<'_, str>> {
+    const PLAIN: [(&str, &str); 7] = [
+        ("\\|", "|"),
+        ("\\<", "<"),
+        ("\\>", ">"),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&nbsp;", " "),
+        ("&amp;", "&"),
+    ];
+    if !cell.contains(['`', '\\', '&']) && !cell.contains("<br") {
+        return vec![cell.trim().into()];
+    }
+    let cell = cell.replace("<br/>", "<br>").replace("<br />", "<br>");
+    let unquote = |line: &str| {
+        let line = line.trim().trim_matches('`').trim().to_owned();
+        PLAIN.iter().fold(line, |line, (quoted, plain)| line.replace(quoted, plain)).into()
+    };
+    cell.split("<br>").map(unquote).collect()
+}
+
+pub(super) fn write(events: &Events) -> Vec<u8> {
+    let single_spaced = |line: &[u8]| tokens(line).collect::<Vec<_>>().join(&b' ');
+    let width = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
+    let rows =
+        spoken(events).map(|event| [Kind::Jury, Kind::Solver].map(|side| single_spaced(cell(event, side))));
+    let rows = [[b"Input".to_vec(), b"Output".to_vec()]].into_iter().chain(rows);
+    let widest = rows.clone().map(|[left, _]| width(&left)).max().unwrap_or(0);
+
+    let mut out = Vec::new();
+    for [left, right] in rows {
+        out.extend_from_slice(&left);
+        match right[..] {
+            [] => {}
+            _ if widest > WIDEST_PADDED => out.push(b'\t'),
+            _ => out.resize(out.len() + widest + 4 - width(&left), b' '),
+        }
+        out.extend_from_slice(&right);
+        out.push(b'\n');
+    }
+    out
+}

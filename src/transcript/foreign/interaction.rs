@@ -1,0 +1,55 @@
+//! `.interaction` files: `<` starts a line of the jury's, and `>` a line of the solver's.
+
+use super::NEXT_PASS;
+use super::document::{Collector, Document, Line};
+use crate::base::error::Result;
+use crate::transcript::{Events, Kind};
+
+pub(super) fn read(document: &Document) -> Result<Events> {
+    let lines = || document.lines().filter(|line| !line.is_blank());
+    // Spaces that all of a side's lines have after the prefix are layout. A solver must not be sent them.
+    let margin = |side| {
+        let said = lines().filter_map(split).filter(|&(kind, text)| kind == side && !text.is_empty());
+        said.map(|(_, text)| text.len() - text.trim_ascii_start().len()).min().unwrap_or(0)
+    };
+    let (jury_margin, solver_margin) = (margin(Kind::Jury), margin(Kind::Solver));
+
+    let mut collector = Collector::default();
+    for line in lines() {
+        let Some((kind, text)) = split(line) else {
+            let is_last = line.offset + line.bytes.len() == document.bytes.len();
+            let message = match line.bytes.trim_ascii() {
+                b"-" | b"--" if is_last => "the file is cut off in the middle of `---`",
+                _ => "a line starts with < (the jury) or > (the solver), or is --- between passes",
+            };
+            return Err(document.error(line.offset, message));
+        };
+        let margin = if kind == Kind::Jury { jury_margin } else { solver_margin };
+        let text = text.get(margin..).unwrap_or_default();
+        collector.push(kind, text).map_err(|cause| document.error(line.offset, cause))?;
+    }
+    Ok(collector.events)
+}
+
+fn split(line: Line<'_>) -> Option<(Kind, &[u8])> {
+    match str::from_utf8(line.bytes).map_or(line.bytes.trim_ascii(), |text| text.trim().as_bytes()) {
+        [b'<', text @ ..] => Some((Kind::Jury, text)),
+        [b'>', text @ ..] => Some((Kind::Solver, text)),
+        other => (other == NEXT_PASS.as_bytes()).then_some((Kind::NextPass, b"")),
+    }
+}
+
+pub(super) fn write(events: &Events) -> Vec<u8> {
+    let mut out = Vec::new();
+    for event in events.iter() {
+        let prefix = match event.kind {
+            Kind::Jury => "<",
+            Kind::Solver | Kind::Endless => ">",
+            Kind::NextPass => NEXT_PASS,
+        };
+        out.extend_from_slice(prefix.as_bytes());
+        out.extend_from_slice(event.line.strip_suffix(b"\r").unwrap_or(event.line));
+        out.push(b'\n');
+    }
+    out
+}

@@ -1,0 +1,142 @@
+//! Other tools' logs and samples, to and from events.
+
+mod blocks;
+mod columns;
+mod document;
+mod heading;
+mod interaction;
+mod order;
+mod runpipe;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+pub(crate) use order::{Hints, Order};
+
+use self::document::Document;
+use super::{Event, Events, Kind};
+use crate::base::error::{Error, Result};
+use crate::base::text::{first_mark, tokens};
+
+/// The line between two passes, in every format that is made of lines.
+const NEXT_PASS: &str = "---";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Format {
+    Interaction,
+    Runpipe,
+    /// A statement's sample as an input block and an output block.
+    Sample,
+    /// A statement's sample as a table.
+    Columns,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Interaction => "interaction",
+            Self::Runpipe => "runpipe",
+            Self::Sample => "sample",
+            Self::Columns => "columns",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Imported {
+    pub format: Format,
+    /// How a sample's two sides were put in order.
+    pub order: Option<Order>,
+    pub events: Events,
+}
+
+/// Reads the bytes of the file at `path`. With no `format`, their content says which it is.
+pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: Hints) -> Result<Imported> {
+    let document = Document::new(path, bytes)?;
+    let format = format.map_or_else(|| recognise(&document), Ok)?;
+    let (events, order) = match format {
+        Format::Interaction => (interaction::read(&document)?, None),
+        Format::Runpipe => (runpipe::read(&document)?, None),
+        Format::Sample | Format::Columns => {
+            let document = document.into_prose()?;
+            let split = if format == Format::Sample { blocks::read } else { columns::read };
+            let (events, order) = order::merge(&document, &split(&document)?, hints)?;
+            (events, Some(order))
+        }
+    };
+    if events.iter().all(|event| event.kind == Kind::NextPass) {
+        return Err(Error::in_file(path, "the file holds no line of a conversation"));
+    }
+    Ok(Imported { format, order, events })
+}
+
+fn recognise(document: &Document) -> Result<Format> {
+    let lines = || document.lines().filter(|line| !line.is_blank());
+    let has_prefix = |line: &document::Line| matches!(first_mark(line.bytes), Some(b'<' | b'>'));
+    if runpipe::starts(document) {
+        return Ok(Format::Runpipe);
+    }
+    if lines().next().is_some_and(|line| has_prefix(&line)) {
+        return Ok(Format::Interaction);
+    }
+    if lines().any(|line| line.bytes.trim_ascii_start().starts_with(b"Solver(\"")) {
+        return Err(Error::in_file(document.path, "this is a transcript already, and needs no import"));
+    }
+    let headed = lines().find_map(|line| match line.text() {
+        text if columns::is_header(text) => Some(Format::Columns),
+        text => heading::side(text).map(|_| Format::Sample),
+    });
+    // With no heading to go by, a query or an answer must show where the solver's side is.
+    let is_marked = |text: &str| text.trim_start().starts_with(['?', '!']);
+    match headed {
+        Some(format) => Ok(format),
+        None if lines().any(|line| columns::second_cell(line.text()).is_some_and(is_marked)) => {
+            Ok(Format::Columns)
+        }
+        None if 2 * lines().filter(has_prefix).count() > lines().count() => Ok(Format::Interaction),
+        None if lines().skip(1).any(|line| is_marked(line.text())) => Ok(Format::Sample),
+        None => Err(Error::in_file(
+            document.path,
+            "this is no .interaction file, runpipe log, or sample with Input and Output headings; \
+             name its format with --from",
+        )),
+    }
+}
+
+pub(crate) fn write_interaction(events: &Events) -> Vec<u8> {
+    interaction::write(events)
+}
+
+/// Two blocks with aligned turns, unless they would be read as another conversation.
+pub(crate) fn write_sample(events: &Events) -> Option<Vec<u8>> {
+    faithful(events, Format::Sample, blocks::write(events))
+}
+
+/// Two columns with a line to a row, unless they would be read as another conversation.
+pub(crate) fn write_columns(events: &Events) -> Option<Vec<u8>> {
+    faithful(events, Format::Columns, columns::write(events))
+}
+
+/// A sample has no way to escape a line that looks like a heading, or bytes that are not text.
+fn faithful(events: &Events, format: Format, text: Vec<u8>) -> Option<Vec<u8>> {
+    let again = read(Path::new(""), text.clone(), Some(format), Hints::default()).ok()?.events;
+    let is_same = |(a, b): (Event, Event)| a.kind == b.kind && tokens(a.line).eq(tokens(b.line));
+    (spoken(events).count() == again.len() && spoken(events).zip(again.iter()).all(is_same)).then_some(text)
+}
+
+/// The events that a sample shows. There a blank line is layout, so none can be part of the conversation.
+fn spoken(events: &Events) -> impl Iterator<Item = Event<'_>> + Clone {
+    let shown =
+        events.iter().filter(|event| event.kind == Kind::NextPass || first_mark(event.line).is_some());
+    shown.map(|event| if event.kind == Kind::Endless { Event { kind: Kind::Solver, ..event } } else { event })
+}
+
+/// What `side`'s block or column has in the row of this event.
+fn cell(event: Event<'_>, side: Kind) -> &[u8] {
+    match event.kind {
+        Kind::NextPass => NEXT_PASS.as_bytes(),
+        kind if kind == side => event.line.trim_ascii_end(),
+        _ => b"",
+    }
+}
