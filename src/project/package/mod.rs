@@ -1,0 +1,104 @@
+//! Kattis/ICPC problem packages, in the legacy and the 2025-09 layout.
+//!
+//! Real packages mix the two, so each name is accepted whichever version the package claims.
+
+mod cases;
+mod constants;
+mod programs;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use cases::Case;
+
+use self::constants::Constants;
+use self::yaml::Yaml;
+use crate::base::error::{Error, Result};
+use crate::base::input::{read_bytes, to_utf8};
+use crate::base::text::same_name;
+
+const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e6;
+
+pub(crate) struct Package {
+    /// The folder's name, which is the problem's short name.
+    pub name: String,
+    pub cases: Vec<Case>,
+    /// Samples that are only shown in the statement, and have no input to run.
+    pub without_input: Vec<String>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    /// In MiB.
+    pub memory_limit: Option<u64>,
+    /// How many passes a case may take.
+    pub passes: usize,
+    folder: PathBuf,
+    constants: Constants,
+}
+
+impl Package {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let real = folder.canonicalize().map_err(|error| Error::io("read", folder, &error))?;
+        if !real.is_dir() {
+            return Err(Error::in_file(
+                folder,
+                "a package is a folder that holds problem.yaml; unpack an archive first",
+            ));
+        }
+        let path = folder.join("problem.yaml");
+        if !path.exists() {
+            return Err(Error::in_file(folder, "this is no problem package: it has no problem.yaml"));
+        }
+        let settings = Yaml::parse(&path, read_settings(&path)?)?;
+        if settings.is_empty() {
+            return Err(Error::in_file(&path, "the file is empty"));
+        }
+        let is_multi_pass = kinds(&path, &settings)?.iter().any(|kind| same_name(kind, "multi-pass"));
+        let passes = settings.limit("validation_passes", 1..=1000, "a whole number from 1 to 1000")?;
+        let time_limit = settings.limit("time_limit", SECONDS, "a number of seconds above 0")?;
+        let constants = Constants::of(&settings);
+        let (cases, without_input) = cases::find(folder, &settings, &constants)?;
+        Ok(Self {
+            name: real.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            cases,
+            without_input,
+            time_limit: time_limit.or_else(|| domjudge_time_limit(folder)),
+            memory_limit: settings.limit("memory", 1..=1 << 24, "a whole number of MiB above 0")?,
+            passes: passes.unwrap_or(if is_multi_pass { 2 } else { 1 }),
+            folder: folder.to_owned(),
+            constants,
+        })
+    }
+}
+
+/// An author's name in another encoding does no harm, since only keys and numbers are used.
+fn read_settings(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&to_utf8(path, read_bytes(path)?)?).into_owned())
+}
+
+/// The words of `type` and `validation`, which must include `interactive`.
+fn kinds(path: &Path, settings: &Yaml) -> Result<Vec<String>> {
+    let nodes: Vec<_> = ["validation", "type"].iter().filter_map(|key| settings.get(key)).collect();
+    let mut kinds = Vec::new();
+    for node in &nodes {
+        let words = settings.words(node)?;
+        kinds.extend(words.iter().flat_map(|word| word.split([',', ' '])).map(str::to_owned));
+    }
+    if kinds.iter().any(|kind| same_name(kind, "interactive")) {
+        return Ok(kinds);
+    }
+    let message =
+        "this problem is not interactive: expected `type: interactive` or `validation: custom interactive`";
+    Err(nodes.first().map_or_else(|| Error::in_file(path, message), |node| settings.error(node, message)))
+}
+
+/// The legacy layout has no time limit, so contests keep one in a file of DOMjudge's.
+fn domjudge_time_limit(folder: &Path) -> Option<f64> {
+    let from_ini = || {
+        let ini = read_settings(&folder.join("domjudge-problem.ini")).ok()?;
+        let (_, value) =
+            ini.lines().filter_map(|it| it.split_once('=')).find(|it| same_name(it.0, "timelimit"))?;
+        Some(value.replace(['\'', '"'], ""))
+    };
+    let text = read_settings(&folder.join(".timelimit")).ok().or_else(from_ini)?;
+    text.trim().parse().ok().filter(|seconds| SECONDS.contains(seconds))
+}

@@ -1,0 +1,183 @@
+//! A package's YAML files, as a tree that remembers where each value stands.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::str::FromStr;
+
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::scanner::{Marker, ScanError, TScalarStyle};
+
+use crate::base::error::{Error, Result};
+use crate::base::limits::NESTING;
+use crate::base::place::Place;
+use crate::base::text::{quoted, same_name};
+
+/// An alias shares its anchor's value, so a small file can't grow into a huge tree.
+#[derive(Clone)]
+pub(super) struct Node {
+    start: Marker,
+    value: Rc<Value>,
+}
+
+enum Value {
+    Nothing,
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(String, Node)>),
+}
+
+impl Node {
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &*self.value { Some(text.trim()) } else { None }
+    }
+
+    pub fn entries(&self) -> &[(String, Node)] {
+        if let Value::Map(entries) = &*self.value { entries } else { &[] }
+    }
+
+    /// A key's value, in any letter case, unless it is missing or left empty.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        fn own<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+            node.entries().iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| value)
+        }
+        let found = own(self, key).or_else(|| own(own(self, "<<")?, key));
+        found.filter(|node| !matches!(*node.value, Value::Nothing))
+    }
+}
+
+pub(super) struct Yaml {
+    path: PathBuf,
+    text: String,
+    root: Option<Node>,
+}
+
+impl Yaml {
+    pub fn parse(path: &Path, text: String) -> Result<Self> {
+        let mut yaml =
+            Self { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n"), root: None };
+        if let Some(at) = format!("\n{}", yaml.text).find("\n<<<<<<<") {
+            let place = Place::new(path, &yaml.text, at..at + 7);
+            return Err(Error::at(place, "a merge conflict marker; resolve the conflict first"));
+        }
+        let mut reader = Reader { parser: Parser::new_from_str(&yaml.text), anchors: HashMap::new() };
+        yaml.root = reader.node(0).map_err(|error| yaml.error_at(*error.marker(), error.info()))?;
+        match &yaml.root {
+            Some(root) if matches!(*root.value, Value::Text(_) | Value::List(_)) => {
+                Err(yaml.error(root, "expected lines of `key: value`"))
+            }
+            _ => Ok(yaml),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root.as_ref().is_none_or(|root| root.entries().is_empty())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.root.as_ref()?.get(key)
+    }
+
+    /// A list of strings, or one string of words.
+    pub fn words(&self, node: &Node) -> Result<Vec<String>> {
+        let wrong = |node| self.error(node, "expected a string or a list of strings");
+        match &*node.value {
+            Value::Text(text) => Ok(text.split_whitespace().map(str::to_owned).collect()),
+            Value::List(items) => {
+                items.iter().map(|item| item.text().map(str::to_owned).ok_or_else(|| wrong(item))).collect()
+            }
+            _ => Err(wrong(node)),
+        }
+    }
+
+    /// The number under `limits`, which must lie in `range`.
+    pub fn limit<T: FromStr + PartialOrd>(
+        &self,
+        key: &str,
+        range: std::ops::RangeInclusive<T>,
+        expected: &str,
+    ) -> Result<Option<T>> {
+        let Some(limits) = self.get("limits") else { return Ok(None) };
+        if !matches!(*limits.value, Value::Map(_)) {
+            return Err(self.error(limits, "expected indented lines of `key: value` under `limits`"));
+        }
+        let Some(node) = limits.get(key) else { return Ok(None) };
+        let number = node
+            .text()
+            .and_then(|text| text.strip_suffix(".0").unwrap_or(text).replace('_', "").parse().ok());
+        match number.filter(|number| range.contains(number)) {
+            None => Err(self.error(node, format!("`{key}` must be {expected}"))),
+            number => Ok(number),
+        }
+    }
+
+    pub fn error(&self, node: &Node, message: impl Into<String>) -> Error {
+        self.error_at(node.start, message)
+    }
+
+    fn error_at(&self, marker: Marker, message: impl Into<String>) -> Error {
+        let line: usize = self.text.split_inclusive('\n').take(marker.line().max(1) - 1).map(str::len).sum();
+        let start = self.text[line..].char_indices().nth(marker.col()).map(|(column, _)| line + column);
+        match start {
+            Some(start) => Error::at(Place::new(&self.path, &self.text, start..self.text.len()), message),
+            None => Error::in_file(&self.path, format!("the file is cut off: {}", message.into())),
+        }
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<std::str::Chars<'a>>,
+    anchors: HashMap<usize, Node>,
+}
+
+impl Reader<'_> {
+    /// The next value; `None` at the end of a list, a map or the file.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, ScanError> {
+        let (event, start) = self.parser.next_token()?;
+        if depth > NESTING {
+            return Err(ScanError::new_string(
+                start,
+                format!("values are nested deeper than the limit of {NESTING}"),
+            ));
+        }
+        let (value, anchor) = match event {
+            Event::StreamStart | Event::DocumentStart => return self.node(depth),
+            Event::Alias(anchor) => {
+                let found = self.anchors.get(&anchor).cloned();
+                return found
+                    .map(Some)
+                    .ok_or_else(|| ScanError::new(start, "this alias stands inside its own anchor"));
+            }
+            Event::Scalar(text, TScalarStyle::Plain, anchor, _) if ["", "~", "null"].contains(&&*text) => {
+                (Value::Nothing, anchor)
+            }
+            Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),
+            Event::SequenceStart(anchor, _) => {
+                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
+                (Value::List(items.collect::<Result<_, _>>()?), anchor)
+            }
+            Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?), anchor),
+            _ => return Ok(None),
+        };
+        let node = Node { start, value: Rc::new(value) };
+        self.anchors.insert(anchor, node.clone());
+        Ok(Some(node))
+    }
+
+    fn entries(&mut self, depth: usize) -> Result<Vec<(String, Node)>, ScanError> {
+        let mut entries = Vec::new();
+        let mut seen = std::collections::HashSet::new();
+        while let Some(key) = self.node(depth)? {
+            let value = self.node(depth)?;
+            let Some((name, value)) = key.text().zip(value) else { continue };
+            if !seen.insert(name.to_owned()) {
+                return Err(ScanError::new_string(
+                    key.start,
+                    format!("the key {} is given twice", quoted(name)),
+                ));
+            }
+            entries.push((name.to_owned(), value));
+        }
+        Ok(entries)
+    }
+}
