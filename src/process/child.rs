@@ -1,0 +1,259 @@
+//! A child in a process group of its own, on pipes that never block us.
+
+use std::io::{ErrorKind, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use libc::{POLLIN, POLLOUT};
+
+use super::sys::{self, Pid};
+use super::{Exit, Line, Lines, Stderr, Usage, os};
+use crate::base::error::{Error, Result, io_cause};
+use crate::base::interrupt::Shield;
+
+/// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
+const GRACE: Duration = Duration::from_millis(100);
+/// Going to sleep and waking costs more than most replies take, so we first look this long.
+const SPIN: Duration = Duration::from_micros(60);
+
+pub(crate) struct Child {
+    pub(super) pid: Pid,
+    stdin: Option<ChildStdin>,
+    outbox: Vec<u8>,
+    sent: usize,
+    closing: bool,
+    stdout: ChildStdout,
+    pub lines: Lines,
+    stderr_pipe: Option<ChildStderr>,
+    pub stderr: Stderr,
+    /// Gets stderr as it comes.
+    pub echo: Option<fn(&[u8])>,
+    exit_notice: Option<OwnedFd>,
+    exit: Option<(Exit, Instant)>,
+    usage: Option<Usage>,
+    probe: os::Probe,
+    _shield: Shield,
+}
+
+impl Child {
+    /// `role` names it in an error: "the solver".
+    pub fn spawn(mut command: Command, role: &str) -> Result<Self> {
+        let shield = Shield::raise();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        let name = command.get_program().to_string_lossy().into_owned();
+        let failed = |cause: String| Error::new(format!("can't start {role} `{name}`: {cause}"));
+        let mut process = command.spawn().map_err(|error| {
+            let is_here = !name.contains('/') && std::path::Path::new(&name).is_file();
+            failed(
+                io_cause(&error) + &if is_here { format!("; did you mean ./{name}?") } else { String::new() },
+            )
+        })?;
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (process.stdin.take(), process.stdout.take(), process.stderr.take())
+        else {
+            return Err(failed("it has no pipes".to_owned()));
+        };
+        [stdin.as_raw_fd(), stdout.as_raw_fd(), stderr.as_raw_fd()]
+            .into_iter()
+            .for_each(sys::set_nonblocking);
+        let pid = process.id() as Pid;
+        Ok(Self {
+            pid,
+            probe: os::Probe::new(pid, stdin.as_raw_fd()),
+            stdin: Some(stdin),
+            outbox: Vec::new(),
+            sent: 0,
+            closing: false,
+            stdout,
+            lines: Lines::default(),
+            stderr_pipe: Some(stderr),
+            stderr: Stderr::default(),
+            echo: None,
+            exit_notice: os::exit_notice(pid),
+            exit: None,
+            usage: None,
+            _shield: shield,
+        })
+    }
+
+    /// Queues a line for its stdin.
+    pub fn send(&mut self, line: &[u8]) {
+        if self.stdin.is_some() {
+            self.outbox.extend_from_slice(line);
+            self.outbox.push(b'\n');
+        }
+    }
+
+    /// Writes as much of the queue as the pipe takes.
+    pub fn flush(&mut self) {
+        while let Some(stdin) = &mut self.stdin
+            && self.sent < self.outbox.len()
+        {
+            match stdin.write(&self.outbox[self.sent..]) {
+                Ok(count) => self.sent += count,
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                    return;
+                }
+                Err(_) => self.stdin = None,
+            }
+        }
+        self.outbox.clear();
+        self.sent = 0;
+        if self.closing {
+            self.stdin = None;
+        }
+    }
+
+    /// Gives it an end of file, once it has been sent all that is queued.
+    pub fn close_stdin(&mut self) {
+        self.closing = true;
+        self.flush();
+    }
+
+    pub fn stdout_fd(&self) -> Option<RawFd> {
+        (!self.lines.is_closed()).then(|| self.stdout.as_raw_fd())
+    }
+
+    /// Reads what its stdout holds, without waiting, and says how many bytes that was.
+    pub fn read_stdout(&mut self) -> usize {
+        if self.lines.is_closed() { 0 } else { self.lines.fill(&mut self.stdout) }
+    }
+
+    /// Waits up to `timeout` for anything to happen, and moves what bytes can be moved.
+    /// Says whether `wake` became readable.
+    pub fn pump(&mut self, timeout: Duration, wake: Option<RawFd>) -> bool {
+        self.flush();
+        let wanted = [
+            (self.stdout_fd(), POLLIN),
+            (self.stderr_pipe.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
+            (self.exit_notice.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
+            (wake, POLLIN),
+            (self.stdin.as_ref().filter(|_| !self.outbox.is_empty()).map(AsRawFd::as_raw_fd), POLLOUT),
+        ];
+        let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
+        let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
+        let [has_output, has_stderr, has_ended, woken, _] = wait_for(wanted, timeout);
+        if has_stderr {
+            self.read_stderr();
+        }
+        if has_output {
+            self.read_stdout();
+        } else if self.exit.is_some_and(|(_, at)| at.elapsed() > GRACE) && self.read_stdout() == 0 {
+            self.lines.close();
+        }
+        if self.exit.is_none() && (has_ended || self.exit_notice.is_none() && !has_output) {
+            self.exit = sys::peek_exit(self.pid).map(|exit| (exit, Instant::now()));
+            self.exit_notice = None;
+        }
+        woken
+    }
+
+    fn read_stderr(&mut self) {
+        let mut buffer = [0; 1 << 16];
+        match self.stderr_pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+            Some(Ok(count @ 1..)) => {
+                self.stderr.push(&buffer[..count]);
+                self.echo.inspect(|echo| echo(&buffer[..count]));
+            }
+            Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {}
+            _ => self.stderr_pipe = None,
+        }
+    }
+
+    /// How it ended, once it has and all its output has been read.
+    pub fn finished(&self) -> Option<Exit> {
+        self.exit.filter(|_| self.lines.is_closed() && self.lines.unread().is_empty()).map(|(exit, _)| exit)
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.exit.is_some()
+    }
+
+    /// Whether it has read all that it was sent, waits for more, and has written nothing new.
+    /// `None` where that can't be seen.
+    pub fn wants_input(&mut self) -> Option<bool> {
+        self.is_blocked(os::Probe::is_reading)
+    }
+
+    /// Like [`Self::wants_input`], and nothing else in it is at work or waits on a timer.
+    pub fn is_stalled(&mut self) -> Option<bool> {
+        self.is_blocked(os::Probe::is_stalled)
+    }
+
+    /// The order matters: it may wake, or write, between any two of these looks.
+    fn is_blocked(&mut self, look: fn(&mut os::Probe) -> Option<bool>) -> Option<bool> {
+        let is_drained =
+            self.outbox.is_empty() && self.stdin.as_ref().is_some_and(|pipe| os::is_empty(pipe.as_raw_fd()));
+        Some(is_drained && look(&mut self.probe)? && self.read_stdout() == 0)
+    }
+
+    /// Gives it an end of file, and returns the first line that this brings out of it.
+    pub fn shake_loose(&mut self, patience: Duration) -> Option<Vec<u8>> {
+        // What it writes to stderr from here on is a symptom of our own making.
+        let stderr = std::mem::take(&mut self.stderr);
+        self.echo = None;
+        self.close_stdin();
+        let start = Instant::now();
+        let mut late_line = None;
+        while late_line.is_none() && start.elapsed() < patience && self.finished().is_none() {
+            match self.lines.next() {
+                Some(Line::Whole(line) | Line::Endless(line)) => late_line = Some(line.to_vec()),
+                None => drop(self.pump(Duration::from_millis(10), None)),
+            }
+        }
+        self.end();
+        self.stderr = stderr;
+        late_line
+    }
+
+    /// Throws its output away until it exits, or for `patience` at most.
+    pub fn await_exit(&mut self, patience: Duration) -> Option<Exit> {
+        let start = Instant::now();
+        while self.exit.is_none() && start.elapsed() < patience && !crate::base::interrupt::requested() {
+            self.pump(Duration::from_millis(10), None);
+            while self.lines.next().is_some() {}
+        }
+        self.exit.map(|(exit, _)| exit)
+    }
+
+    /// Ends it and all that it started.
+    pub fn end(&mut self) -> Usage {
+        if let Some(usage) = self.usage {
+            return usage;
+        }
+        if self.exit.is_none() {
+            // Some may have left the group, and can be found only while their parent lives.
+            os::family(self.pid).into_iter().skip(1).for_each(|pid| sys::signal(pid, libc::SIGKILL));
+            sys::signal(-self.pid, libc::SIGTERM);
+            self.read_stderr();
+            self.stderr_pipe = None;
+            self.await_exit(GRACE);
+        }
+        sys::signal(-self.pid, libc::SIGKILL);
+        sys::signal(self.pid, libc::SIGKILL);
+        self.read_stderr();
+        let usage = super::retry(Duration::from_secs(2), || sys::reap(self.pid)).unwrap_or_default();
+        while sys::reap(-self.pid).is_some() {}
+        *self.usage.insert(usage)
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn wait_for<const N: usize>(wanted: [(Option<RawFd>, i16); N], timeout: Duration) -> [bool; N] {
+    let start = Instant::now();
+    while start.elapsed() < SPIN.min(timeout) {
+        let ready = sys::poll(wanted, Duration::ZERO);
+        if ready.contains(&true) {
+            return ready;
+        }
+        std::thread::yield_now();
+    }
+    sys::poll(wanted, timeout)
+}

@@ -1,0 +1,78 @@
+//! Cuts a stream into lines of bounded length.
+
+use std::io::{self, Read};
+
+use crate::base::limits::WIRE_LINE_BYTES;
+
+const CHUNK: usize = 1 << 16;
+/// How much of an endless line is kept as evidence.
+const ENDLESS_SAMPLE: usize = 200;
+
+pub(crate) enum Line<'a> {
+    Whole(&'a [u8]),
+    /// The start of a line that passed the length limit.
+    Endless(&'a [u8]),
+}
+
+#[derive(Default)]
+pub(crate) struct Lines {
+    buffer: Vec<u8>,
+    /// `start..end` is unread, and `start..searched` holds no newline.
+    start: usize,
+    searched: usize,
+    end: usize,
+    closed: bool,
+}
+
+impl Lines {
+    /// Reads once, and says how many bytes came. An end of file or an error closes the stream.
+    pub fn fill(&mut self, source: &mut impl Read) -> usize {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.searched, self.end) = (0, self.searched - self.start, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + CHUNK {
+            self.buffer.resize(self.end + CHUNK, 0);
+        }
+        match source.read(&mut self.buffer[self.end..]) {
+            Ok(count @ 1..) => {
+                self.end += count;
+                return count;
+            }
+            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
+            _ => self.close(),
+        }
+        0
+    }
+
+    /// No more will come, so a last line counts even without its newline.
+    pub fn close(&mut self) {
+        self.closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub fn next(&mut self) -> Option<Line<'_>> {
+        let start = self.start;
+        let newline =
+            memchr::memchr(b'\n', &self.buffer[self.searched..self.end]).map(|at| self.searched + at);
+        let stop = newline.unwrap_or(self.end);
+        if stop - start > WIRE_LINE_BYTES {
+            (self.start, self.searched) = (self.end, self.end);
+            return Some(Line::Endless(&self.buffer[start..start + ENDLESS_SAMPLE]));
+        }
+        self.searched = self.end.min(stop + 1);
+        if newline.is_none() && (!self.closed || start == stop) {
+            return None;
+        }
+        self.start = self.searched;
+        Some(Line::Whole(&self.buffer[start..stop]))
+    }
+
+    /// What has come but has not been taken as a line.
+    pub fn unread(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+}

@@ -1,0 +1,87 @@
+//! Reads a line of `/proc/PID/syscall`: the call that a thread is blocked in, and its arguments.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use super::read;
+use crate::process::sys::Pid;
+
+/// The default is a thread at work, or in a call that we know nothing of.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wait {
+    /// Data on the pipe would wake it.
+    pub on_input: bool,
+    /// No timer will wake it.
+    pub for_ever: bool,
+}
+
+/// More descriptors than any solver waits on at once.
+const MOST_FDS: u64 = 1024;
+
+pub(super) fn interpret(thread: Pid, line: &str, pipe: &Path) -> Wait {
+    let mut words = line.split_whitespace();
+    let Some(call) = words.next().and_then(|number| number.parse::<libc::c_long>().ok()) else {
+        return Wait::default();
+    };
+    let mut argument = || {
+        words.next().and_then(|hex| u64::from_str_radix(hex.trim_start_matches("0x"), 16).ok()).unwrap_or(0)
+    };
+    let [a, b, c, d, e]: [u64; 5] = std::array::from_fn(|_| argument());
+
+    let target = |fd: u64| fs::read_link(format!("/proc/{thread}/fd/{fd}")).unwrap_or_default();
+    let on =
+        |fds: Vec<u64>, for_ever| Wait { on_input: fds.into_iter().any(|fd| target(fd) == pipe), for_ever };
+    let on_another_thread = |for_ever| Wait { on_input: false, for_ever };
+    let is_negative = |timeout: u64| (timeout as i32) < 0;
+    match call {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
+            let name = target(a).to_string_lossy().into_owned();
+            on(vec![a], name.starts_with("pipe:") || name.contains("eventfd"))
+        }
+        libc::SYS_epoll_pwait => on(epolled(thread, a), is_negative(d)),
+        libc::SYS_epoll_pwait2 => on(epolled(thread, a), d == 0),
+        libc::SYS_ppoll => on(polled(thread, a, b), c == 0),
+        libc::SYS_pselect6 => on(selected(thread, a, b), e == 0),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => on(epolled(thread, a), is_negative(d)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => on(polled(thread, a, b), is_negative(c)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_select => on(selected(thread, a, b), e == 0),
+        libc::SYS_futex => on_another_thread(d == 0),
+        libc::SYS_rt_sigtimedwait => on_another_thread(c == 0),
+        libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => on_another_thread(true),
+        _ => Wait::default(),
+    }
+}
+
+fn memory(thread: Pid, address: u64, len: u64) -> Vec<u8> {
+    let mut bytes = vec![0; len as usize];
+    let read =
+        File::open(format!("/proc/{thread}/mem")).and_then(|file| file.read_exact_at(&mut bytes, address));
+    read.map_or_else(|_| Vec::new(), |()| bytes)
+}
+
+fn epolled(thread: Pid, epoll: u64) -> Vec<u64> {
+    let info = read(format!("/proc/{thread}/fdinfo/{epoll}"));
+    info.lines()
+        .filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok())
+        .collect()
+}
+
+fn polled(thread: Pid, address: u64, count: u64) -> Vec<u64> {
+    let entries = memory(thread, address, 8 * count.min(MOST_FDS));
+    entries
+        .chunks_exact(8)
+        .map(|entry| u32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]).into())
+        .collect()
+}
+
+fn selected(thread: Pid, count: u64, address: u64) -> Vec<u64> {
+    let bytes = memory(thread, address, 8 * count.min(MOST_FDS).div_ceil(64));
+    let words = bytes.as_chunks().0;
+    (0..64 * words.len() as u64)
+        .filter(|fd| u64::from_ne_bytes(words[*fd as usize / 64]) >> (fd % 64) & 1 == 1)
+        .collect()
+}
