@@ -4,6 +4,8 @@ use super::{History, Jury, Problem, Stop};
 use crate::base::rng::Rng;
 
 type Secret = Vec<usize>;
+type Secrets<'a> = Box<dyn Iterator<Item = Secret> + 'a>;
+type SecretTest = fn(&[usize]) -> bool;
 
 pub(crate) struct Builtin {
     pub rules: &'static dyn Problem,
@@ -24,7 +26,7 @@ pub(crate) struct Builtin {
     pub all_secrets: fn(usize) -> Vec<Secret>,
     /// Valid secrets that are smaller or plainer than this one, boldest first.
     /// Following them again and again must come to an end.
-    pub simpler: fn(&[usize]) -> Box<dyn Iterator<Item = Secret> + '_>,
+    pub simpler: fn(&[usize]) -> Secrets<'_>,
     /// Looks for a secret that fits every reply.
     pub fit: fn(History) -> Fit,
     /// Given a secret that fits every reply, says whether it is the only one.
@@ -57,9 +59,20 @@ pub(crate) struct Subtask {
     pub points: usize,
     pub max_n: usize,
     /// The one shape that its cases have, and a test for that shape.
-    pub only: Option<(&'static str, fn(&[usize]) -> bool)>,
+    pub only: Option<(&'static str, SecretTest)>,
     pub budget: fn(usize) -> usize,
     pub budget_formula: &'static str,
+}
+
+impl Subtask {
+    /// Why a case is not one of this subtask's.
+    pub fn refusal(&self, n: usize, secret: Option<&[usize]>) -> Option<String> {
+        if n > self.max_n {
+            return Some(format!("has n ≤ {}, but here n = {n}", self.max_n));
+        }
+        let (shape, has_shape) = self.only?;
+        (!has_shape(secret?)).then(|| format!("takes only a {shape}, and this secret is not one"))
+    }
 }
 
 pub(crate) struct Solver {

@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict;
 #[rustfmt::skip]
 const FIELDS: &[&str] = &[
     "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix",
-    "interactor", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished", "queries", "score",
+    "interactor", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished", "jury_left", "queries", "score",
     "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
 ];
 const EVENT_NAMES: &[&str] = &["Jury", "Solver", "Endless", "NextPass"];
@@ -103,6 +103,7 @@ impl<'de> Visitor<'de> for Fields {
                 "expect" => it.expect = verdict(map.next_value()?)?,
                 "verdict" => it.verdict = verdict(map.next_value()?)?,
                 "unfinished" => it.unfinished = map.next_value::<Option<_>>()?.unwrap_or_default(),
+                "jury_left" => it.jury_left = map.next_value::<Option<_>>()?.unwrap_or_default(),
                 "queries" => it.queries = map.next_value()?,
                 "score" => it.score = map.next_value::<Option<f64>>()?.filter(|score| score.is_finite()),
                 "message" => it.message = map.next_value()?,

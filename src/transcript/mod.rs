@@ -44,6 +44,8 @@ pub(crate) struct Transcript {
     pub expect: Option<Verdict>,
     pub verdict: Option<Verdict>,
     pub unfinished: bool,
+    /// The jury rejected the run while the solver was still there.
+    pub jury_left: bool,
     pub queries: Option<usize>,
     pub score: Option<f64>,
     pub message: Option<String>,

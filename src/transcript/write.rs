@@ -52,6 +52,7 @@ impl Transcript {
         header.text("expect", &self.expect.map(|verdict| verdict.name()));
         header.text("verdict", &self.verdict.map(|verdict| verdict.name()));
         header.plain("unfinished", self.unfinished.then_some(true));
+        header.plain("jury_left", self.jury_left.then_some(true));
         header.plain("queries", self.queries);
         header.plain("score", self.score.map(|score| format!("{score:?}")));
         header.text("message", &self.message);

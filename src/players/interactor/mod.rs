@@ -1,0 +1,302 @@
+//! A jury that is another program.
+//!
+//! It is given a line only once it waits for one, and all that it wrote before is recorded first.
+//! That makes the order of events, and who ended first, the same on every run.
+
+mod protocol;
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::fd::RawFd;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub(crate) use protocol::Protocol;
+
+use crate::base::error::{Error, Result};
+use crate::base::interrupt::{self, Shield};
+use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};
+use crate::base::text::quoted;
+use crate::base::verdict::Verdict;
+use crate::process::{Child, Exit, Limits, Line, Program, SEED_VARIABLE};
+use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
+use crate::transcript::{Event, Events, Kind};
+
+/// An interactor not yet seen reading after this long may read in a way that we can't see.
+const FIRST_READ: Duration = Duration::from_secs(2);
+/// It is looked at without pause for this long; most turns take less.
+const EAGER: Duration = Duration::from_micros(300);
+/// How long it gets to react to an end of file when the verdict can't depend on it.
+const REACTION: Duration = Duration::from_millis(200);
+/// The most that it may say without hearing a line.
+const MONOLOGUE_BYTES: usize = CONVERSATION_BYTES / 4;
+
+/// How to run an outside problem's jury.
+#[derive(Clone, Debug)]
+pub(crate) struct Interactor {
+    pub program: Program,
+    pub protocol: Protocol,
+    /// Arguments that follow the protocol's own.
+    pub arguments: Vec<OsString>,
+    /// A testlib checker, run after the interactor accepts.
+    pub checker: Option<Program>,
+    pub max_passes: usize,
+}
+
+impl Interactor {
+    pub fn new(program: Program, protocol: Protocol) -> Self {
+        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: 2 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pacing {
+    Untried,
+    Works,
+    Blind,
+}
+
+pub(crate) struct InteractorJury<'a> {
+    interactor: &'a Interactor,
+    child: Option<Child>,
+    folder: TempDir,
+    has_input: bool,
+    patience: Duration,
+    seed: u64,
+    passes: usize,
+    pacing: Pacing,
+    is_caught_up: bool,
+    monologue_bytes: usize,
+    said_minus_one: bool,
+    _shield: Shield,
+}
+
+impl<'a> InteractorJury<'a> {
+    pub fn new(
+        interactor: &'a Interactor,
+        input: Option<&[u8]>,
+        answer: Option<&[u8]>,
+        limits: Limits,
+        seed: u64,
+    ) -> Result<Self> {
+        let shield = Shield::raise();
+        let prepare = || {
+            let folder = tempfile::Builder::new().prefix("toolkit-").tempdir()?;
+            for (name, bytes) in
+                [(protocol::INPUT, input), (protocol::ANSWER, answer), (protocol::OUTPUT, None)]
+            {
+                fs::write(folder.path().join(name), bytes.unwrap_or_default())?;
+            }
+            fs::create_dir(folder.path().join(protocol::FEEDBACK)).map(|()| folder)
+        };
+        Ok(Self {
+            interactor,
+            child: None,
+            folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
+            has_input: input.is_some(),
+            patience: limits.patience(),
+            seed,
+            passes: 0,
+            pacing: Pacing::Untried,
+            is_caught_up: false,
+            monologue_bytes: 0,
+            said_minus_one: false,
+            _shield: shield,
+        })
+    }
+
+    fn start(&self, program: &Program, role: &str, more: &[OsString]) -> Result<Child> {
+        let mut command = program.command();
+        command.args(self.interactor.protocol.arguments(self.folder.path(), self.has_input)).args(more);
+        command.env(SEED_VARIABLE, self.seed.to_string());
+        Child::spawn(command, role)
+    }
+
+    /// Records its whole lines, and says whether there were any.
+    fn collect(&mut self, child: &mut Child, events: &mut Events) -> Result<bool, Ruling> {
+        let before = events.len();
+        while let Some(line) = child.lines.next() {
+            let Line::Whole(line) = line else {
+                return Err(jury_error(format!(
+                    "wrote a line longer than the limit of {} MiB",
+                    WIRE_LINE_BYTES / MIB
+                )));
+            };
+            self.monologue_bytes += Event { kind: Kind::Jury, line }.stored_size();
+            if self.monologue_bytes > MONOLOGUE_BYTES {
+                return Err(jury_error(format!(
+                    "wrote more than {} MiB without reading",
+                    MONOLOGUE_BYTES / MIB
+                )));
+            }
+            self.said_minus_one = line.trim_ascii() == b"-1";
+            events.push(Kind::Jury, line);
+        }
+        Ok(events.len() > before)
+    }
+
+    fn wait(&mut self, child: &mut Child, mut until: Until, events: &mut Events) -> Result<(), Ruling> {
+        let start = Instant::now();
+        if until == Until::Now {
+            child.read_stdout();
+        }
+        loop {
+            let has_spoken = self.collect(child, events)?;
+            if let Some(exit) = child.finished() {
+                return Err(self.rule(child, exit));
+            }
+            if until == Until::Now && child.lines.is_closed() {
+                until = Until::Reading;
+            }
+            let waited = start.elapsed();
+            let is_done = match until {
+                Until::Now => true,
+                Until::Reading => self.has_caught_up(child, waited),
+                Until::Speech => {
+                    has_spoken
+                        || waited > REACTION / 4
+                            && child.wants_input() == Some(true)
+                            && child.is_stalled() != Some(false)
+                }
+            };
+            if is_done || interrupt::requested() {
+                return self.collect(child, events).map(drop);
+            }
+            if waited > self.patience {
+                return Err(self.hung("neither spoke, read nor exited"));
+            }
+            if waited < EAGER {
+                std::thread::yield_now();
+                child.flush();
+                child.read_stdout();
+            } else {
+                child.pump(Duration::from_millis(1), None);
+            }
+        }
+    }
+
+    fn has_caught_up(&mut self, child: &mut Child, waited: Duration) -> bool {
+        match child.wants_input() {
+            Some(true) => (self.pacing, self.is_caught_up) = (Pacing::Works, true),
+            Some(false) if self.pacing == Pacing::Works || child.has_exited() => return false,
+            Some(false) if self.pacing == Pacing::Untried && waited < FIRST_READ => return false,
+            _ => self.pacing = Pacing::Blind,
+        }
+        true
+    }
+
+    fn hung(&self, how: &str) -> Ruling {
+        jury_error(format!("hangs: it {how} for {} s", self.patience.as_secs_f64()))
+    }
+
+    fn rule(&self, child: &mut Child, exit: Exit) -> Ruling {
+        child.end();
+        let ruling =
+            self.interactor.protocol.ruling("the interactor", exit, &child.stderr, self.folder.path());
+        match &self.interactor.checker {
+            _ if ruling.another_pass && self.passes >= self.interactor.max_passes => {
+                jury_error(format!("asked for more than {} passes", self.interactor.max_passes))
+            }
+            Some(checker) if ruling.outcome.verdict.passes() => {
+                let checked = self.run_checker(checker);
+                Ruling { score: checked.score.or(ruling.score), ..checked }
+            }
+            _ => ruling,
+        }
+    }
+
+    fn run_checker(&self, checker: &Program) -> Ruling {
+        let mut child = match self.start(checker, "the checker", &[]) {
+            Ok(child) => child,
+            Err(error) => return Ruling::new(Verdict::JuryError, error.message()),
+        };
+        child.close_stdin();
+        let exit = child.await_exit(self.patience);
+        child.end();
+        match exit {
+            Some(exit) => Protocol::Testlib.ruling("the checker", exit, &child.stderr, self.folder.path()),
+            None => Ruling::new(Verdict::JuryError, "the checker hangs"),
+        }
+    }
+
+    /// In a stall, whether it is the interactor that holds its output back.
+    fn held_back(child: &mut Child, owes_a_line: bool) -> Option<Ruling> {
+        let cause = if child.lines.unread().trim_ascii().is_empty() {
+            let late_line = owes_a_line.then(|| child.shake_loose(REACTION)).flatten();
+            let line = quoted(&late_line.filter(|line| line.trim_ascii() != b"-1")?);
+            format!(
+                "its {line} came only once its input was closed, so either it did not flush, or it reads too much"
+            )
+        } else {
+            format!("it wrote {} with no newline after it", quoted(child.lines.unread()))
+        };
+        let message = format!("the solver waits for the interactor, which waits for input; {cause}");
+        Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
+    }
+}
+
+fn jury_error(what_it_did: String) -> Ruling {
+    Ruling::new(Verdict::JuryError, format!("the interactor {what_it_did}"))
+}
+
+impl JuryPlayer for InteractorJury<'_> {
+    fn open(&mut self, _events: &mut Events) -> Result<Turn> {
+        if self.passes > 0 {
+            let next_input = self.folder.path().join(protocol::NEXT_INPUT);
+            fs::rename(&next_input, self.folder.path().join(protocol::INPUT))
+                .map_err(|error| Error::io("move", &next_input, &error))?;
+        }
+        self.passes += 1;
+        self.is_caught_up = false;
+        self.child =
+            Some(self.start(&self.interactor.program, "the interactor", &self.interactor.arguments)?);
+        Ok(Turn::Listening)
+    }
+
+    fn hear(&mut self, said: Said, _events: &mut Events) -> Turn {
+        if let Some(child) = &mut self.child {
+            child.send(said.line);
+            child.flush();
+        }
+        (self.is_caught_up, self.monologue_bytes) = (false, 0);
+        Turn::Listening
+    }
+
+    fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
+        if until == Until::Reading && self.is_caught_up {
+            return Turn::Listening;
+        }
+        let Some(mut child) = self.child.take() else { return Turn::Listening };
+        match self.wait(&mut child, until, events) {
+            Ok(()) => self.child = Some(child),
+            Err(ruling) => return Turn::Left(ruling),
+        }
+        Turn::Listening
+    }
+
+    fn wake_fd(&self) -> Option<RawFd> {
+        self.child.as_ref()?.stdout_fd()
+    }
+
+    fn hang_up(&mut self, failure: Option<Verdict>) -> Option<Ruling> {
+        let mut child = self.child.take()?;
+        // A plain jury that finds a fault often sends -1 and waits. Elsewhere -1 may be just a reply.
+        let may_have_objected =
+            self.said_minus_one && (failure.is_none() || self.interactor.protocol == Protocol::Plain);
+        if failure.is_some() && !may_have_objected {
+            return failure
+                .filter(|&it| it == Verdict::Deadlock)
+                .and_then(|_| Self::held_back(&mut child, self.monologue_bytes == 0));
+        }
+        child.close_stdin();
+        let ruling = match child.await_exit(self.patience) {
+            Some(exit) => self.rule(&mut child, exit),
+            None => self.hung("did not exit after the solver had,"),
+        };
+        Some(Ruling {
+            objected: may_have_objected && ruling.outcome.verdict == Verdict::WrongAnswer,
+            ..ruling
+        })
+    }
+}

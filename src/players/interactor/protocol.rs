@@ -1,0 +1,126 @@
+//! The conventions by which an interactor is called and gives its verdict.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use crate::base::paths::portable;
+use crate::base::text::{clipped, same_name, unknown_name};
+use crate::base::verdict::Verdict::{self, Accepted, JuryError, WrongAnswer};
+use crate::process::{Exit, Stderr};
+use crate::session::Ruling;
+
+pub(super) const INPUT: &str = "input";
+pub(super) const ANSWER: &str = "answer";
+pub(super) const OUTPUT: &str = "output";
+pub(super) const FEEDBACK: &str = "feedback/";
+pub(super) const NEXT_INPUT: &str = "feedback/nextpass.in";
+
+const MESSAGE_WIDTH: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Protocol {
+    Testlib,
+    Kattis,
+    Plain,
+}
+
+impl Protocol {
+    const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Plain];
+
+    pub fn name(self) -> &'static str {
+        ["testlib", "kattis", "plain"][self as usize]
+    }
+
+    pub fn parse(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|protocol| same_name(protocol.name(), name));
+        found.ok_or_else(|| unknown_name("protocol", name, Self::ALL.map(Self::name)))
+    }
+
+    pub(super) fn arguments(self, folder: &Path, has_input: bool) -> Vec<OsString> {
+        let names: &[&str] = match self {
+            Self::Testlib => &[INPUT, OUTPUT, ANSWER],
+            Self::Kattis => &[INPUT, ANSWER, FEEDBACK],
+            Self::Plain if has_input => &[INPUT],
+            Self::Plain => &[],
+        };
+        names.iter().map(|name| folder.join(name).into()).collect()
+    }
+
+    /// What the end of `role`, the interactor or the checker, means.
+    pub(super) fn ruling(self, role: &str, exit: Exit, stderr: &Stderr, folder: &Path) -> Ruling {
+        let (head, tail) = (stderr.head(), stderr.tail());
+        let has_traceback = ["Traceback (most recent call last)", "Exception in thread "]
+            .iter()
+            .any(|mark| head.contains(mark) || tail.contains(mark));
+        let last_words =
+            if head.contains("Traceback") { tail.lines().last().unwrap_or_default() } else { &head };
+        let broken = |rule: &str| {
+            let said = if last_words.is_empty() { String::new() } else { format!(": {last_words}") };
+            let crashed = has_traceback || matches!(exit, Exit::Signal(_));
+            Ruling { crashed, ..ruling(JuryError, &format!("{role} {exit}{rule}{said}")) }
+        };
+        match (self, exit) {
+            (_, Exit::Signal(_)) => broken(""),
+            (Self::Plain, Exit::Code(0)) => ruling(Accepted, &head),
+            (Self::Plain, _) if head.is_empty() => ruling(WrongAnswer, &format!("{role} {exit}")),
+            (Self::Plain, _) => ruling(WrongAnswer, last_words),
+            (Self::Testlib, Exit::Code(code)) => testlib(code, &head)
+                .filter(|ruling| ruling.outcome.verdict.passes() || !has_traceback)
+                .unwrap_or_else(|| broken(", which is no testlib verdict")),
+            (Self::Kattis, Exit::Code(code @ (42 | 43))) => kattis(code == 42, &head, folder),
+            (Self::Kattis, _) => broken(", but a Kattis validator must exit with 42 or 43"),
+        }
+    }
+}
+
+/// The message is stored, so it is one short line with no path of this machine.
+fn ruling(verdict: Verdict, message: &str) -> Ruling {
+    let lines: Vec<&str> = message.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let unexplained = if verdict == WrongAnswer && lines.is_empty() { "the jury gave no reason" } else { "" };
+    Ruling::new(verdict, clipped(&portable(&lines.join("; ")), MESSAGE_WIDTH) + unexplained)
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.split([' ', ')', '\n', '\r']).next()?.parse().ok().filter(|score: &f64| score.is_finite())
+}
+
+fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
+    let scored = |score| Some(Ruling { score, ..ruling(Accepted, stderr) });
+    // Its exit code is its score, and so collides with all the others.
+    if let Some(rest) = stderr.strip_prefix("partially correct (") {
+        return scored(number(rest));
+    }
+    match code {
+        _ if stderr.starts_with("FAIL") => Some(ruling(JuryError, stderr)),
+        0 => scored(None),
+        1 | 2 | 4 | 8 => Some(ruling(WrongAnswer, stderr)),
+        3 => Some(ruling(JuryError, &format!("the jury reports its own failure\n{stderr}"))),
+        7 => scored(number(stderr.strip_prefix("points").unwrap_or(stderr).trim_start())),
+        _ => None,
+    }
+}
+
+fn kattis(is_accepted: bool, stderr: &str, folder: &Path) -> Ruling {
+    let feedback = |name: &str| {
+        let path = folder.join(FEEDBACK).join(name);
+        let mut bytes = Vec::new();
+        fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+    };
+    let messages: Vec<String> =
+        ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).collect();
+    let message = if messages.concat().is_empty() { stderr.to_owned() } else { messages.join("\n") };
+    let another_pass = folder.join(NEXT_INPUT).exists();
+    let score = feedback("score.txt").or_else(|| feedback("score_multiplier.txt"));
+    match (is_accepted, score.as_deref().map(number)) {
+        (false, _) if another_pass => {
+            ruling(JuryError, "the interactor rejected the run, but asked for another pass")
+        }
+        (false, _) => ruling(WrongAnswer, &message),
+        (true, Some(None)) => ruling(JuryError, "the interactor's score file holds no number"),
+        (true, score) => Ruling { score: score.flatten(), another_pass, ..ruling(Accepted, &message) },
+    }
+}

@@ -1,0 +1,18 @@
+//! Everyone who can take a side in a conversation.
+
+mod child_solver;
+mod function_solver;
+pub(crate) mod interactor;
+mod person;
+mod recording;
+mod rule_jury;
+mod script;
+mod stdio;
+
+pub(crate) use child_solver::{ChildSolver, Observed};
+pub(crate) use function_solver::FunctionSolver;
+pub(crate) use person::{PersonJury, PersonSolver, Terminal};
+pub(crate) use recording::Recording;
+pub(crate) use rule_jury::{Knowledge, RuleJury};
+pub(crate) use script::Script;
+pub(crate) use stdio::{StdioSolver, StdioWire};

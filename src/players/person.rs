@@ -1,0 +1,60 @@
+//! A person at the terminal, playing one side.
+
+use super::stdio::{Input, take_turns};
+use crate::base::error::Result;
+use crate::base::verdict::Outcome;
+use crate::session::{JuryPlayer, Said, Session, SolverPlayer, Turn, Until};
+use crate::transcript::{Event, Events, Kind};
+
+/// How the person is shown the other side's lines, and asked for their own.
+#[derive(Clone, Copy)]
+pub(crate) struct Terminal {
+    pub show: fn(Event),
+    pub prompt: fn(Kind),
+}
+
+pub(crate) struct PersonSolver(pub Terminal);
+
+impl SolverPlayer for PersonSolver {
+    fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
+        let Terminal { show, prompt } = self.0;
+        take_turns(session, |line| show(Event { kind: Kind::Jury, line }), || prompt(Kind::Solver));
+        Ok(None)
+    }
+}
+
+/// Is asked for a line whenever the solver waits for one.
+pub(crate) struct PersonJury {
+    terminal: Terminal,
+    input: Input,
+    /// Under a problem's rules it is known when a line is due, without watching the solver.
+    knows_rules: bool,
+}
+
+impl PersonJury {
+    pub fn new(terminal: Terminal, knows_rules: bool) -> Self {
+        Self { terminal, input: Input::default(), knows_rules }
+    }
+
+    fn speak(&mut self, events: &mut Events) -> Turn {
+        (self.terminal.prompt)(Kind::Jury);
+        let Some((_, line)) = self.input.read() else { return Turn::Closed };
+        events.push(Kind::Jury, line);
+        Turn::Listening
+    }
+}
+
+impl JuryPlayer for PersonJury {
+    fn open(&mut self, events: &mut Events) -> Result<Turn> {
+        Ok(if self.knows_rules { self.speak(events) } else { Turn::Listening })
+    }
+
+    fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
+        (self.terminal.show)(Event { kind: Kind::Solver, line: said.line });
+        if said.query.is_some() { self.speak(events) } else { Turn::Listening }
+    }
+
+    fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
+        if until == Until::Speech { self.speak(events) } else { Turn::Listening }
+    }
+}

@@ -1,0 +1,235 @@
+//! The jury of a problem whose rules are not known, played from a file's conversation and table.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use crate::base::error::Result;
+use crate::base::text::{first_mark, quoted, tokens};
+use crate::base::verdict::Verdict;
+use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
+use crate::transcript::{Events, Exchange, Exchanges, Kind, QueryRule, Transcript};
+
+/// A message's tokens, each followed by one space.
+type Key = Vec<u8>;
+/// Each message's reply, or `None` if the file has several.
+type Replies<'a> = BTreeMap<Key, Option<Vec<&'a [u8]>>>;
+
+fn key<'a>(tokens: impl Iterator<Item = &'a [u8]>) -> Key {
+    tokens.flat_map(|token| token.iter().chain(b" ")).copied().collect()
+}
+
+pub(crate) struct Recording<'a> {
+    file: &'a Transcript,
+    rule: QueryRule,
+    exchanges: Exchanges<'a>,
+    /// The exchange that comes next and its key, while the solver keeps to the recording.
+    next: Option<(usize, Key)>,
+    replies: OnceCell<Replies<'a>>,
+    /// The solver's message so far.
+    pending: Key,
+    /// An answer that is not in the file, and so can be neither replied to nor judged.
+    strange_answer: Option<String>,
+    has_spoken: bool,
+    has_answered: bool,
+}
+
+impl<'a> Recording<'a> {
+    pub fn new(file: &'a Transcript) -> Self {
+        Self {
+            file,
+            rule: file.query_rule(),
+            exchanges: file.exchanges(),
+            next: (!file.events.is_empty()).then(|| (0, Key::new())),
+            replies: OnceCell::new(),
+            pending: Key::new(),
+            strange_answer: None,
+            has_spoken: false,
+            has_answered: false,
+        }
+    }
+
+    fn reply_lines(&self, exchange: Exchange) -> Vec<&'a [u8]> {
+        // Blank lines at the reply's end are part of it, since a solver may read them.
+        let mut range = exchange.jury_events();
+        while !range.is_empty()
+            && range.end < self.file.events.len()
+            && self.file.events.get(range.end).kind == Kind::Jury
+        {
+            if first_mark(self.file.events.get(range.end).line).is_some() {
+                break;
+            }
+            range.end += 1;
+        }
+        self.file.events.range(range).map(|event| event.line).collect()
+    }
+
+    fn is_answer(&self, exchange: Exchange) -> bool {
+        exchange.solver_tokens().next().is_some_and(|token| self.rule.marks_answer(token))
+    }
+
+    /// Moves on to the exchange at `index`. At the end of the recording, does as its jury did.
+    fn advance(&mut self, index: usize) -> Turn {
+        let exchange = self.exchanges.get(index);
+        self.next = Some((index, exchange.map(|it| key(it.solver_tokens())).unwrap_or_default()));
+        match (exchange, self.stored_ruling()) {
+            (Some(exchange), _) if exchange.is_next_pass() => Turn::Closed,
+            (Some(_), _) => Turn::Listening,
+            (None, Some(ruling)) if self.file.jury_left => Turn::Left(ruling),
+            (None, Some(ruling)) if ruling.outcome.verdict.passes() => Turn::Closed,
+            (None, _) => Turn::Listening,
+        }
+    }
+
+    /// The stored verdict, if it is a jury's word on the lines rather than something that befell the solver.
+    fn stored_ruling(&self) -> Option<Ruling> {
+        use Verdict::{Accepted, JuryError, NoAnswer, WrongAnswer};
+        let verdict =
+            self.file.verdict.filter(|it| matches!(it, Accepted | WrongAnswer | NoAnswer | JuryError))?;
+        Some(Ruling {
+            score: self.file.score,
+            ..Ruling::new(verdict, self.file.message.clone().unwrap_or_default())
+        })
+    }
+
+    /// `None` once the solver has left the recording.
+    fn follow(&mut self, heard_before: usize, events: &mut Events) -> Option<Turn> {
+        let (index, expected) = self.next.as_ref()?;
+        if !expected.get(heard_before..)?.starts_with(&self.pending[heard_before..]) {
+            return None;
+        }
+        if expected.len() > self.pending.len() {
+            return Some(Turn::Listening);
+        }
+        let (index, exchange) = (*index, self.exchanges.get(*index)?);
+        let ends_unanswered =
+            index + 1 == self.exchanges.len() && exchange.is_query() && exchange.jury_events().is_empty();
+        if ends_unanswered && self.stored_ruling().is_none() {
+            return None;
+        }
+        self.reply_lines(exchange).into_iter().for_each(|line| events.push(Kind::Jury, line));
+        self.pending.clear();
+        Some(self.advance(index + 1))
+    }
+
+    fn index_replies(&self) -> Replies<'a> {
+        let recorded = self.exchanges.iter().filter(|it| !it.is_opening() && !it.is_next_pass());
+        let last = self.exchanges.len().saturating_sub(1);
+        let cut_off = self.exchanges.get(last).filter(|it| it.is_query() && it.jury_events().is_empty());
+        let recorded =
+            recorded.filter(|it| cut_off.is_none_or(|cut_off| cut_off.solver_events() != it.solver_events()));
+        let table = self.file.replies.iter().map(|(query, reply)| {
+            (key(tokens(query.as_bytes())), reply.lines().map(str::as_bytes).collect::<Vec<_>>())
+        });
+        let words = |lines: &[&[u8]]| key(lines.iter().flat_map(|line| tokens(line)));
+        let mut replies = BTreeMap::new();
+        for (query, reply) in recorded.map(|it| (key(it.solver_tokens()), self.reply_lines(it))).chain(table)
+        {
+            let known = replies.entry(query).or_insert_with(|| Some(reply.clone()));
+            known.take_if(|known| words(known) != words(&reply));
+        }
+        replies
+    }
+
+    fn look_up(&mut self, events: &mut Events) -> Turn {
+        let replies = self.replies.get_or_init(|| self.index_replies());
+        match replies.range::<Key, _>((Bound::Included(&self.pending), Bound::Unbounded)).next() {
+            Some((query, None)) if *query == self.pending => {
+                return unanswered(format!("the file has different replies to {}", quoted(query)));
+            }
+            Some((query, Some(reply))) if *query == self.pending => {
+                reply.iter().for_each(|line| events.push(Kind::Jury, line));
+            }
+            Some((query, _)) if query.starts_with(&self.pending) => return Turn::Listening,
+            _ if self.could_be_answer() => self.strange_answer = Some(quoted(&self.pending)),
+            _ => return no_reply(&quoted(&self.pending)),
+        }
+        self.pending.clear();
+        Turn::Listening
+    }
+
+    /// With no `!` to go by, an unknown message may be the answer if the file's own last one got no reply.
+    fn could_be_answer(&self) -> bool {
+        let last = self.exchanges.iter().next_back();
+        let ends_with_plain_answer =
+            last.is_some_and(|it| it.jury_events().is_empty() && !it.is_query() && !self.is_answer(it));
+        self.rule.marks_answer(&self.pending)
+            || !self.rule.marks_query(&self.pending) && ends_with_plain_answer
+    }
+}
+
+fn unanswered(message: String) -> Turn {
+    Turn::Left(Ruling::new(Verdict::Unanswered, message))
+}
+
+fn no_reply(query: &str) -> Turn {
+    unanswered(format!("the file has no reply to {query}"))
+}
+
+impl JuryPlayer for Recording<'_> {
+    fn open(&mut self, events: &mut Events) -> Result<Turn> {
+        let Some((mut index, _)) = self.next else {
+            self.file.opening.iter().for_each(|line| events.push_lines(Kind::Jury, line.as_bytes()));
+            return Ok(Turn::Listening);
+        };
+        index += usize::from(self.exchanges.get(index).is_some_and(Exchange::is_next_pass));
+        if let Some(opening) = self.exchanges.get(index).filter(|it| it.is_opening()) {
+            self.reply_lines(opening).into_iter().for_each(|line| events.push(Kind::Jury, line));
+            index += 1;
+        }
+        Ok(self.advance(index))
+    }
+
+    fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
+        let continues_answer = self.strange_answer.is_some() && !self.rule.marks_query(said.line);
+        if first_mark(said.line).is_none() || continues_answer {
+            return Turn::Listening;
+        }
+        self.has_spoken = true;
+        self.has_answered |= self.rule.marks_answer(said.line);
+        let heard_before = self.pending.len();
+        self.pending.extend(key(tokens(said.line)));
+        self.follow(heard_before, events).unwrap_or_else(|| {
+            self.next = None;
+            self.look_up(events)
+        })
+    }
+
+    fn catch_up(&mut self, until: Until, _events: &mut Events) -> Turn {
+        if until != Until::Speech {
+            return Turn::Listening;
+        }
+        let answers_get_replies =
+            || self.exchanges.iter().any(|it| self.is_answer(it) && !it.jury_events().is_empty());
+        match &self.strange_answer {
+            Some(answer) if !self.has_answered || answers_get_replies() => no_reply(answer),
+            None if !self.pending.is_empty() => no_reply(&quoted(&self.pending)),
+            _ if self.has_answered && self.exchanges.iter().filter(|&it| self.is_answer(it)).count() <= 1 => {
+                Turn::Closed
+            }
+            _ => Turn::Listening,
+        }
+    }
+
+    fn hang_up(&mut self, _failure: Option<Verdict>) -> Option<Ruling> {
+        let no_answer = |message: &str| Some(Ruling::new(Verdict::NoAnswer, message));
+        match self.next.as_ref().map(|(index, _)| self.exchanges.get(*index)) {
+            Some(None) => self.stored_ruling(),
+            Some(Some(exchange)) if exchange.is_next_pass() => {
+                Some(Ruling { another_pass: true, ..Ruling::new(Verdict::Unjudged, "") })
+            }
+            Some(Some(exchange)) if self.pending.is_empty() || !self.has_answered => {
+                no_answer(&format!("the solver exited where the recording has {}", exchange.title()))
+            }
+            _ if !self.has_spoken => no_answer("the solver exited without a word"),
+            _ if !self.has_answered && self.exchanges.iter().any(|it| self.is_answer(it)) => {
+                no_answer("the solver exited with no answer")
+            }
+            _ if self.file.events.is_empty() => None,
+            _ => Some(Ruling::new(
+                Verdict::Unjudged,
+                "the solver left the recording, so only the interactor can judge it",
+            )),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What the two sides of a conversation must be able to do.
+
+use std::os::fd::RawFd;
+
+use super::{Reading, Session};
+use crate::base::error::Result;
+use crate::base::verdict::{Outcome, Verdict};
+use crate::transcript::Events;
+
+pub(crate) trait SolverPlayer {
+    /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
+    fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>>;
+}
+
+/// A jury speaks by adding its lines to `events`.
+pub(crate) trait JuryPlayer {
+    /// Starts a pass.
+    fn open(&mut self, events: &mut Events) -> Result<Turn>;
+
+    fn hear(&mut self, said: Said, events: &mut Events) -> Turn;
+
+    /// For a jury that takes its own time to speak.
+    fn catch_up(&mut self, _until: Until, _events: &mut Events) -> Turn {
+        Turn::Listening
+    }
+
+    fn wake_fd(&self) -> Option<RawFd> {
+        None
+    }
+
+    /// The solver has gone, with this `failure` or none. Gives the jury's own word, if it has one.
+    fn hang_up(&mut self, _failure: Option<Verdict>) -> Option<Ruling> {
+        None
+    }
+
+    /// The secret that the jury stands by, given all that was said.
+    fn settle(&mut self, _reading: Option<&Reading>) -> Option<Vec<usize>> {
+        None
+    }
+}
+
+/// A line of the solver's that the referee has let through.
+#[derive(Clone, Copy)]
+pub(crate) struct Said<'a> {
+    pub line: &'a [u8],
+    /// The query that it completes, when the problem's rules are known.
+    pub query: Option<&'a [usize]>,
+}
+
+pub(crate) enum Turn {
+    Listening,
+    /// It still listens, but will say no more.
+    Closed,
+    Left(Ruling),
+}
+
+/// How long to wait for a jury.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Until {
+    /// Take only what it has said already.
+    Now,
+    /// Until it has said all that it will say before it hears more.
+    Reading,
+    /// The solver waits for it: until it speaks, or clearly never will.
+    Speech,
+}
+
+/// A jury's own word on a pass.
+#[derive(Clone, Debug)]
+pub(crate) struct Ruling {
+    pub outcome: Outcome,
+    pub score: Option<f64>,
+    pub another_pass: bool,
+    /// It had signalled the fault, as with `-1`, before the solver ended.
+    pub objected: bool,
+    /// It died, rather than ruled.
+    pub crashed: bool,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            outcome: Outcome::new(verdict, message),
+            score: None,
+            another_pass: false,
+            objected: false,
+            crashed: false,
+        }
+    }
+}
