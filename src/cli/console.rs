@@ -1,0 +1,109 @@
+//! Standard output for reports, standard error for progress and errors.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::exit::Exit;
+use crate::base::error::{Error, Result, io_cause};
+use crate::base::output::write_file;
+use crate::base::text::visible;
+use crate::ops::run::Live;
+use crate::players::Terminal;
+use crate::render::{Look, Tone, json, show};
+use crate::transcript::{Event, Kind};
+
+static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn look() -> Look {
+    let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+    let width =
+        columns.or_else(measured).filter(|width| (1..=10_000).contains(width)).unwrap_or(Look::PLAIN.width);
+    Look { color: AutoStream::choice(&io::stdout()) != ColorChoice::Never, width }
+}
+
+pub(super) fn stderr_look() -> Look {
+    Look { color: AutoStream::choice(&io::stderr()) != ColorChoice::Never, ..look() }
+}
+
+/// A reader that has gone, as `head` does, is no error and leaves the exit code as it is.
+pub(super) fn print(text: impl AsRef<[u8]>) {
+    let mut stdout = io::stdout().lock();
+    if let Err(error) = stdout.write_all(text.as_ref()).and_then(|()| stdout.flush())
+        && error.kind() != ErrorKind::BrokenPipe
+        && !OUTPUT_FAILED.swap(true, Ordering::Relaxed)
+    {
+        fail(&Error::new(format!("can't write the report: {}", io_cause(&error))));
+    }
+}
+
+pub(super) fn print_json(object: &serde_json::Value) {
+    print(json::line(object));
+}
+
+/// Writes to `output` if there is one, and says so; else prints.
+pub(super) fn deliver(text: &str, output: Option<&Path>) -> Result<()> {
+    let Some(path) = output else {
+        print(text);
+        return Ok(());
+    };
+    if crate::base::paths::is_ron(path) {
+        return Err(Error::in_file(path, "-o is for the report, which must not replace a .ron file"));
+    }
+    write_file(path, |out| out.write_all(text.as_bytes()))?;
+    remark(&format!("wrote {}\n", crate::base::paths::shown(path)));
+    Ok(())
+}
+
+pub(super) fn output_status() -> Exit {
+    if OUTPUT_FAILED.load(Ordering::Relaxed) { Exit::Unusable } else { Exit::Success }
+}
+
+pub(super) fn remark(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub(super) fn fail(error: &Error) -> Exit {
+    remark(&format!("{} {error}\n", stderr_look().paint(Tone::Bad, "error:")));
+    Exit::Unusable
+}
+
+/// For one file of several: the others go on, and `--json` still gives it a line.
+pub(super) fn fail_file(path: &Path, error: &Error, as_json: bool) -> Exit {
+    if as_json {
+        print_json(&json::failure(path, error));
+    }
+    fail(error)
+}
+
+/// Drawn only on a terminal.
+pub(super) fn progress(len: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
+    ProgressBar::new(len as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn show_event(event: Event, width: usize) {
+    remark(&(show::event(stderr_look(), event, width) + "\n"));
+}
+
+pub(super) const LIVE: Live = Live {
+    event: |event| show_event(event, 200),
+    stderr: |bytes| {
+        let label = stderr_look().paint(Tone::Faint, "stderr");
+        let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
+        remark(&lines.map(|line| format!("{label}  {}\n", visible(line))).collect::<String>());
+    },
+};
+
+pub(super) const TERMINAL: Terminal = Terminal {
+    show: |event| show_event(event, usize::MAX),
+    prompt: |kind: Kind| {
+        if io::stdin().is_terminal() {
+            remark(&format!("{}> ", show::speaker(stderr_look(), kind)));
+        }
+    },
+};

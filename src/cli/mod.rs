@@ -1,0 +1,80 @@
+//! The command line: one file to a command. This is the only layer that prints or exits.
+
+mod check;
+mod console;
+mod diff;
+mod exit;
+mod jury;
+mod list;
+mod manual;
+mod options;
+mod record;
+mod replay;
+mod show;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::exit::Exit;
+use crate::base::error::Result;
+use crate::base::interrupt;
+use crate::process::Orphanage;
+
+/// Record, replay, check and diff the conversations of interactive problems
+#[derive(Parser)]
+#[command(name = "toolkit", version, after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\n{}", exit::TABLE))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  toolkit record shuffle --n 30000 --seed 1 -o big.ron
+  toolkit replay big.ron -o mine.ron -- ./my_solver
+  toolkit check mine.ron
+  toolkit diff big.ron mine.ron";
+
+#[derive(Subcommand)]
+enum Command {
+    Record(record::Args),
+    Replay(replay::Args),
+    Check(check::Args),
+    Diff(diff::Args),
+    Show(show::Args),
+    Solve(solve::Args),
+    Jury(jury::Args),
+    List(list::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Record(args) => args.run(),
+            Self::Replay(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Show(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Jury(args) => args.run(),
+            Self::List(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
+        }
+    }
+}
+
+/// The whole of the `toolkit` binary. It is no part of the library's promised surface.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    interrupt::install(Exit::Interrupted.code());
+    let orphanage = Orphanage::open();
+    let exit = command.run().unwrap_or_else(|error| console::fail(&error));
+    drop(orphanage);
+    let exit = if interrupt::requested() { Exit::Interrupted } else { exit };
+    exit.max(console::output_status()).code().into()
+}

@@ -1,0 +1,172 @@
+//! Flags that several commands share.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::console;
+use crate::base::error::{Error, Result};
+use crate::ops::check::Overrides;
+use crate::ops::run::Runner;
+use crate::ops::solver::Solver;
+use crate::players::interactor::{Interactor, Protocol};
+use crate::process::Limits;
+use crate::project::Project;
+
+/// A year: longer limits mean the same, and would overflow.
+const LONGEST_LIMIT: f64 = 31_536_000.0;
+
+#[derive(Args)]
+#[command(next_help_heading = "Solver")]
+pub(super) struct SolverOptions {
+    /// A built-in solver, a name from toolkit.ron, or a source file
+    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    pub solver: Option<String>,
+    /// The solver as a command, after `--`
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+    #[command(flatten)]
+    pub child: ChildOptions,
+}
+
+impl SolverOptions {
+    pub fn runner(&self) -> Result<Runner> {
+        let mut runner = self.child.runner()?;
+        runner.solver = match &self.solver {
+            Some(name) => Some(Solver::named(name, &runner.project)?),
+            None => (!self.command.is_empty()).then(|| Solver::command(self.command.clone())),
+        };
+        Ok(runner)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct ChildOptions {
+    /// The solver's time, not counting the jury's [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<f64>,
+    /// The solver's resident memory [default: 2048]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
+    pub memory_limit: Option<u64>,
+    /// Make the solver's usual sources of randomness repeat (Linux)
+    #[arg(long)]
+    pub pin_random: bool,
+}
+
+impl ChildOptions {
+    pub fn runner(&self) -> Result<Runner> {
+        let project = Project::find()?;
+        let default = Limits::default();
+        let time = self
+            .time_limit
+            .or(project.time_limit)
+            .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_LIMIT)));
+        let memory_mib = self.memory_limit.or(project.memory_limit).unwrap_or(default.memory_mib);
+        let limits = Limits { time: time.unwrap_or(default.time), memory_mib };
+        Ok(Runner { project, limits, pin_random: self.pin_random, ..Runner::default() })
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0)
+        .ok_or_else(|| "expected a number of seconds above 0".to_owned())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Outside problems")]
+pub(super) struct InteractorOptions {
+    /// The jury, as a command or a source file; it is split into words, with no shell
+    #[arg(long, value_name = "COMMAND")]
+    pub interactor: Option<String>,
+    /// The interactor's convention: testlib, kattis or plain [default: the file's, else plain]
+    #[arg(long, value_name = "NAME", requires = "interactor", value_parser = Protocol::parse)]
+    pub protocol: Option<Protocol>,
+    /// A testlib checker, run after the interactor accepts
+    #[arg(long, value_name = "COMMAND", requires = "interactor")]
+    pub checker: Option<String>,
+    /// An argument for the interactor, after those of its convention; may be repeated
+    #[arg(long, value_name = "ARG", requires = "interactor", allow_hyphen_values = true)]
+    pub interactor_arg: Vec<OsString>,
+    /// The most passes that a Kattis interactor may ask for [default: 2]
+    #[arg(long, value_name = "K", requires = "interactor")]
+    pub passes: Option<usize>,
+}
+
+impl InteractorOptions {
+    /// `stored` is the protocol that a file names.
+    pub fn resolve(&self, project: &Project, stored: Option<&str>) -> Result<Option<Interactor>> {
+        let Some(command) = &self.interactor else { return Ok(None) };
+        let protocol =
+            self.protocol.or(stored.and_then(|name| Protocol::parse(name).ok())).unwrap_or(Protocol::Plain);
+        if self.checker.is_some() && protocol != Protocol::Testlib {
+            return Err(Error::new("--checker needs --protocol testlib"));
+        }
+        let mut interactor = Interactor::new(project.program(command)?, protocol);
+        interactor.checker = self.checker.as_deref().map(|command| project.program(command)).transpose()?;
+        interactor.arguments = self.interactor_arg.clone();
+        interactor.max_passes = self.passes.unwrap_or(interactor.max_passes);
+        Ok(Some(interactor))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct BudgetOptions {
+    /// Allow this many queries, in place of the problem's own budget
+    #[arg(long, value_name = "Q")]
+    pub budget: Option<usize>,
+    /// For an outside problem, count as queries exactly the lines that start with this
+    #[arg(long, value_name = "TEXT")]
+    pub query_prefix: Option<String>,
+}
+
+impl BudgetOptions {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { budget: self.budget, query_prefix: self.query_prefix.clone() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Side {
+    Solver,
+    Jury,
+}
+
+/// Flags of the commands that play one conversation at a time.
+#[derive(Args)]
+pub(super) struct LiveOptions {
+    /// Show the conversation as it happens, with the solver's stderr in place
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Play one side yourself, at the terminal
+    #[arg(long, value_name = "SIDE")]
+    pub play: Option<Side>,
+    /// Store the end of the solver's stderr in the transcript
+    #[arg(long)]
+    pub keep_stderr: bool,
+    /// Replace the output even if it is not a recorded transcript
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl LiveOptions {
+    pub fn apply(&self, runner: &mut Runner) -> Result<()> {
+        runner.keep_stderr = self.keep_stderr;
+        runner.live = (self.verbose && self.play.is_none()).then_some(console::LIVE);
+        match self.play {
+            Some(Side::Solver) if runner.solver.is_some() => {
+                return Err(Error::new("with --play solver, give no other solver"));
+            }
+            Some(Side::Jury) if runner.interactor.is_some() => {
+                return Err(Error::new("with --play jury, give no interactor"));
+            }
+            Some(Side::Solver) => runner.solver = Some(Solver::Person(console::TERMINAL)),
+            Some(Side::Jury) => runner.person_jury = Some(console::TERMINAL),
+            None => {}
+        }
+        Ok(())
+    }
+}

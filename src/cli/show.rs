@@ -1,0 +1,49 @@
+//! `toolkit show`
+
+use std::path::PathBuf;
+
+use super::console;
+use super::exit::Exit;
+use crate::base::error::Result;
+use crate::ops::case::Case;
+use crate::ops::check::judge;
+use crate::render::{Look, json, show};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Terminal,
+}
+
+/// Read one transcript
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  toolkit show transcripts/shuffle/sample.ron
+  toolkit show big.ron --all | less")]
+pub(super) struct Args {
+    file: PathBuf,
+    #[arg(long, value_enum, default_value = "terminal")]
+    format: Format,
+    /// Don't clip long lines
+    #[arg(long)]
+    all: bool,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the judgement as a JSON object
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let report = judge(Case::load(&self.file)?)?;
+        let look = if self.output.is_some() { Look::PLAIN } else { console::look() };
+        let text = match self.format {
+            _ if self.json => json::line(&json::report(&report)),
+            Format::Terminal => show::conversation(look, &report, self.all),
+        };
+        console::deliver(&text, self.output.as_deref())?;
+        Ok(Exit::Success)
+    }
+}

@@ -1,0 +1,34 @@
+//! `toolkit solve`
+
+use super::console;
+use super::exit::Exit;
+use crate::base::error::{Error, Result};
+use crate::base::text::unknown_name;
+use crate::players::StdioWire;
+use crate::problem::play;
+use crate::problems;
+
+/// Run a built-in solver alone, on standard input and output
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  toolkit solve shuffle
+  toolkit replay big.ron -- toolkit solve shuffle-basic")]
+pub(super) struct Args {
+    /// A solver from `toolkit list`
+    name: String,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let unknown = || {
+            Error::new(unknown_name("solver", &self.name, problems::solvers().map(|(_, solver)| solver.name)))
+        };
+        let (builtin, solver) = problems::find_solver(&self.name).ok_or_else(unknown)?;
+        let stop = play(builtin.rules, &mut StdioWire::default(), solver.solve).err();
+        if let Some(stop) = &stop {
+            console::remark(&format!("{} gives up: {stop}\n", solver.name));
+        }
+        Ok(Exit::failure_if(stop.is_some()))
+    }
+}

@@ -1,0 +1,12 @@
+//! What the commands do. Each job returns a report, and prints nothing.
+
+pub(crate) mod case;
+pub(crate) mod check;
+pub(crate) mod diff;
+mod oracle;
+pub(crate) mod record;
+pub(crate) mod replay;
+pub(crate) mod report;
+pub(crate) mod run;
+pub(crate) mod save;
+pub(crate) mod solver;

@@ -1,0 +1,136 @@
+//! One run: a solver, a jury and a case go in, and a report comes out.
+
+use super::case::Case;
+use super::oracle::Oracle;
+use super::report::Report;
+use super::solver::Solver;
+use crate::base::error::Result;
+use crate::base::paths::portable;
+use crate::base::verdict::Verdict;
+use crate::players::interactor::{Interactor, InteractorJury, Protocol};
+use crate::players::{ChildSolver, FunctionSolver, Observed, PersonJury, PersonSolver, Terminal};
+use crate::process::Limits;
+use crate::project::Project;
+use crate::session::{JuryPlayer, SolverPlayer, converse};
+use crate::transcript::{Event, Transcript};
+
+/// Where `--verbose` sends the conversation and the solver's stderr.
+#[derive(Clone, Copy)]
+pub(crate) struct Live {
+    pub event: fn(Event),
+    pub stderr: fn(&[u8]),
+}
+
+/// All that a command line says about how to run cases.
+#[derive(Default)]
+pub(crate) struct Runner {
+    pub project: Project,
+    /// Left out, each case chooses its own.
+    pub solver: Option<Solver>,
+    /// Left out, the case itself is the jury.
+    pub interactor: Option<Interactor>,
+    pub person_jury: Option<Terminal>,
+    pub limits: Limits,
+    pub pin_random: bool,
+    pub keep_stderr: bool,
+    pub live: Option<Live>,
+}
+
+impl Runner {
+    pub fn run(&self, case: &Case) -> Result<Report> {
+        let (solver, note) = match &self.solver {
+            Some(solver) => (solver.clone(), None),
+            None => Solver::for_case(case, &self.project)?,
+        };
+        let mut report = self.run_with(case, &solver)?;
+        report.notes.extend(note);
+        Ok(report)
+    }
+
+    pub fn run_with(&self, case: &Case, solver: &Solver) -> Result<Report> {
+        if let Some(message) = solver.misfit(case) {
+            return Err(case.error("problem", message));
+        }
+        let seed = case.file.pin.or(case.file.seed).unwrap_or(0);
+        let mut header = case.file.case();
+        header.solver = solver.name().map(str::to_owned);
+        header.command = solver.name().is_none().then(|| solver.label().to_owned());
+        let pin = (self.pin_random || header.pin.take().is_some()).then_some(seed);
+        header.pin = None;
+
+        let (mut report, observed) = match solver {
+            Solver::Builtin(builtin, solver) => (
+                self.play(case, header, &mut FunctionSolver { problem: builtin.rules, solve: solver.solve })?,
+                None,
+            ),
+            Solver::Person(terminal) => (self.play(case, header, &mut PersonSolver(*terminal))?, None),
+            Solver::Configured(_, program) | Solver::Command(program) => {
+                let (limits, echo) = (self.limits, self.live.map(|live| live.stderr));
+                let mut child =
+                    ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() };
+                (self.play(case, Transcript { pin, ..header }, &mut child)?, Some(child.observed))
+            }
+        };
+        let stderr = observed.as_ref().map(|observed| &observed.stderr).filter(|stderr| !stderr.is_empty());
+        report.transcript.stderr = stderr.filter(|_| self.keep_stderr).map(|stderr| portable(stderr));
+        report.observed = observed;
+        Ok(report)
+    }
+
+    /// Plays `solver` against the case's jury. `header` is the transcript so far.
+    pub fn play(&self, case: &Case, mut header: Transcript, solver: &mut dyn SolverPlayer) -> Result<Report> {
+        let configured = self.configured_interactor(case, &mut header)?;
+        let mut rules = case.rules();
+        (rules.budget, rules.query_rule) = (header.budget, header.query_rule());
+        let mut oracle;
+        let mut jury: Box<dyn JuryPlayer> = if let Some(terminal) = self.person_jury {
+            Box::new(PersonJury::new(terminal, case.builtin.is_some()))
+        } else if let Some(interactor) = self.interactor.as_ref().or(configured.as_ref()) {
+            header.interactor = Some(interactor.program.label.clone());
+            header.protocol = Some(interactor.protocol.name().to_owned());
+            let (input, answer) = (case.file.input.as_deref(), case.file.jury_answer.as_deref());
+            Box::new(InteractorJury::new(
+                interactor,
+                input,
+                answer,
+                self.limits,
+                case.file.seed.unwrap_or(0),
+            )?)
+        } else {
+            oracle = Oracle::new(case)?;
+            if let Some(judgement) = oracle.dishonesty() {
+                return Ok(Report::of_dishonest_file(case, judgement));
+            }
+            oracle.jury()?
+        };
+        let game = converse(rules.clone(), jury.as_mut(), solver, self.live.map(|live| live.event))?;
+        let mut report = Report::of_game(header, &rules, game);
+        // A replay that goes its own way faces a fixed secret, not the adversary that chose it.
+        if case.file.adaptive && (case.has_replies() || case.file.secret.is_some()) {
+            report.transcript.adaptive =
+                report.transcript.exchanges().first_difference(&case.file.exchanges()).is_none();
+        }
+        if case.builtin.is_some()
+            && case.file.secret.is_none()
+            && report.judgement.verdict == Verdict::Accepted
+        {
+            report.prove();
+        }
+        Ok(report)
+    }
+
+    /// The project's interactor for a fixture of an outside problem that holds no replies of its own.
+    fn configured_interactor(&self, case: &Case, header: &mut Transcript) -> Result<Option<Interactor>> {
+        let name = case.file.outside.as_deref().filter(|_| self.interactor.is_none() && !case.has_replies());
+        let Some(entry) = name.and_then(|name| self.project.interactor(name)) else { return Ok(None) };
+        header.budget = header.budget.or(entry.budget);
+        header.query_prefix = header.query_prefix.take().or(entry.query_prefix.clone());
+        let protocol = Protocol::parse(&entry.protocol).map_err(|message| case.error("outside", message))?;
+        let checker =
+            entry.checker.as_deref().map(|command| self.project.configured_program(command)).transpose()?;
+        Ok(Some(Interactor {
+            checker,
+            ..Interactor::new(self.project.configured_program(&entry.command)?, protocol)
+        }))
+    }
+}

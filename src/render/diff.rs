@@ -1,0 +1,122 @@
+//! A comparison of two runs for the terminal: what a reviewer wants first, then the exchanges.
+
+use similar::{DiffOp, DiffTag, group_diff_ops};
+
+use super::report::budget_note;
+use super::{Look, Tone, row};
+use crate::base::paths::shown;
+use crate::base::text::{counted, visible};
+use crate::ops::diff::{Diff, Sameness};
+use crate::ops::report::Report;
+use crate::transcript::{Exchange, Exchanges};
+
+const CONTEXT: usize = 2;
+const MOST_HUNKS: usize = 5;
+const MOST_ROWS_IN_A_HUNK: usize = 16;
+
+/// An old exchange and the new one that stands in its place. One may be missing.
+pub(crate) struct Pair<'a> {
+    pub old: Option<Exchange<'a>>,
+    pub new: Option<Exchange<'a>>,
+    pub is_changed: bool,
+}
+
+pub(crate) fn hunks(diff: &Diff) -> Vec<Vec<DiffOp>> {
+    group_diff_ops(diff.alignment.clone(), CONTEXT)
+}
+
+pub(crate) fn pairs<'a>(
+    hunk: &[DiffOp],
+    old: &'a Exchanges,
+    new: &'a Exchanges,
+) -> impl Iterator<Item = Pair<'a>> {
+    hunk.iter().flat_map(move |op| {
+        let (tag, old_range, new_range) = op.as_tag_tuple();
+        (0..old_range.len().max(new_range.len())).map(move |at| Pair {
+            old: old_range.clone().nth(at).and_then(|index| old.get(index)),
+            new: new_range.clone().nth(at).and_then(|index| new.get(index)),
+            is_changed: tag != DiffTag::Equal,
+        })
+    })
+}
+
+/// The rows of the summary: a name, and how it went from old to new.
+pub(crate) fn summary(look: Look, diff: &Diff) -> Vec<(&'static str, String)> {
+    let both = |value: &dyn Fn(&Report) -> String| match [value(&diff.old), value(&diff.new)] {
+        [old, new] if old == new => old,
+        [old, new] => format!("{old} → {new}"),
+    };
+    let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
+    let change = diff.new.judgement.queries as i64 - diff.old.judgement.queries as i64;
+    let change = match change {
+        0 => String::new(),
+        _ => look.paint(if change > 0 { Tone::Old } else { Tone::New }, format!(" ({change:+})")),
+    };
+    let incomparable =
+        |what: &str| look.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
+    let mut budget = both(&|report| or_none(report.judgement.budget.map(|it| it.to_string())));
+    if diff.budget_changed() {
+        budget += &format!("; {}", incomparable("it changed"));
+    }
+    budget.extend(budget_note(&diff.new).or(budget_note(&diff.old)).map(|note| format!("; {note}")));
+    let case = match &diff.case {
+        Sameness::Same => "the same".to_owned(),
+        Sameness::Unknown => "unknown: a file has no secret or input".to_owned(),
+        Sameness::Changed(how) => incomparable(&format!("changed: {}", visible(how))),
+    };
+
+    let mut rows = vec![
+        ("verdict", both(&|report| look.verdict(report.verdict()))),
+        ("queries", both(&|report| report.judgement.queries.to_string()) + &change),
+        ("budget", budget),
+        ("case", case),
+    ];
+    if diff.old.transcript.score.or(diff.new.transcript.score).is_some() {
+        rows.insert(1, ("score", both(&|report| or_none(report.transcript.score.map(|it| it.to_string())))));
+    }
+    if !diff.new.verdict().passes() && !diff.new.judgement.message.is_empty() {
+        rows.insert(1, ("fault", visible(&diff.new.judgement.message).into_owned()));
+    }
+    rows.push(match &diff.divergence {
+        Some(divergence) => ("diverges", format!("at {}", divergence.title)),
+        None if diff.is_identical() => ("result", "identical".to_owned()),
+        None => ("diverges", "nowhere: both have the same lines".to_owned()),
+    });
+    rows
+}
+
+/// `is_full` lifts the caps on hunks and on their length.
+pub(crate) fn terminal(look: Look, diff: &Diff, is_full: bool) -> String {
+    let name = |report: &Report| {
+        let solver = report
+            .solver()
+            .map_or_else(String::new, |solver| format!(" ({})", crate::base::text::clipped(solver, 40)));
+        report.file().map(shown).unwrap_or_default() + &solver
+    };
+    let mut lines = vec![look.paint(Tone::Strong, format!("{} → {}", name(&diff.old), name(&diff.new)))];
+    lines.extend(summary(look, diff).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
+
+    let (most_hunks, most_rows) =
+        if is_full { (usize::MAX, usize::MAX) } else { (MOST_HUNKS, MOST_ROWS_IN_A_HUNK) };
+    let (old, new, hunks) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges(), hunks(diff));
+    let more = |what: String| look.paint(Tone::Faint, format!("… {what} not shown; --all shows everything"));
+    for hunk in hunks.iter().take(most_hunks) {
+        lines.push(String::new());
+        let mut pairs = pairs(hunk, &old, &new);
+        for pair in pairs.by_ref().take(most_rows) {
+            if pair.is_changed {
+                lines.extend(pair.old.map(|it| row::line(look, Tone::Old, it, pair.new)));
+                lines.extend(pair.new.map(|it| row::line(look, Tone::New, it, pair.old)));
+            } else {
+                lines.extend(pair.new.map(|it| row::line(look, Tone::Plain, it, None)));
+            }
+        }
+        lines.extend(
+            Some(pairs.count()).filter(|&left| left > 0).map(|left| more(counted(left, "more exchange"))),
+        );
+    }
+    if hunks.len() > most_hunks {
+        lines.extend([String::new(), more(counted(hunks.len() - most_hunks, "more hunk"))]);
+    }
+    lines.join("\n") + "\n"
+}

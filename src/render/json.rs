@@ -1,0 +1,94 @@
+//! Reports as JSON, one object to a line. Scripts rely on these keys: add freely, change nothing.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::base::error::Error;
+use crate::base::text::is_unsafe;
+use crate::ops::diff::{Diff, Sameness};
+use crate::ops::report::Report;
+
+/// The object on one line, with nothing in it that a terminal would act on.
+pub(crate) fn line(object: &Value) -> String {
+    let mut out = String::new();
+    for c in object.to_string().chars() {
+        if is_unsafe(c) { out += &format!("\\u{:04x}", u32::from(c)) } else { out.push(c) }
+    }
+    out + "\n"
+}
+
+pub(crate) fn path(path: Option<&Path>) -> Value {
+    json!(path.map(Path::to_string_lossy))
+}
+
+pub(crate) fn report(report: &Report) -> Value {
+    let (judgement, observed) = (&report.judgement, report.observed.as_ref());
+    let messages =
+        [&judgement.message].into_iter().chain(report.disagreements.iter().map(|(message, _)| message));
+    let message = messages.filter(|message| !message.is_empty()).cloned().collect::<Vec<_>>().join("; ");
+    json!({
+        "file": path(report.file()),
+        "problem": report.transcript.problem_name(),
+        "n": report.n(),
+        "verdict": judgement.verdict.name(),
+        "queries": judgement.queries,
+        "budget": judgement.budget,
+        "at_query": judgement.at_query,
+        "determined": report.determined(),
+        "message": Some(message).filter(|message| !message.is_empty()),
+        "line": report.fault_place().map(|place| place.line),
+        "alternative": report.alternative(),
+        "own_budget": judgement.own_budget,
+        "subtasks": report.subtasks_met(),
+        "score": report.transcript.score,
+        "solver": report.solver(),
+        "output": path(report.output.as_deref()),
+        "cpu_seconds": observed.map(|observed| observed.usage.cpu.as_secs_f64()),
+        "peak_memory_bytes": observed.map(|observed| observed.usage.peak_bytes).filter(|&bytes| bytes > 0),
+        "stderr": observed.map(|observed| &observed.stderr).filter(|stderr| !stderr.is_empty()),
+        "notes": report.notes.iter().chain(observed.and_then(|observed| observed.pin_failure.as_ref())).collect::<Vec<_>>(),
+    })
+}
+
+pub(crate) fn replay(run: &Report) -> Value {
+    let divergence = run.replay.as_ref().map(|replay| replay.divergence.as_ref());
+    let mut object = report(run);
+    object["identical"] = json!(divergence.map(|divergence| divergence.is_none()));
+    object["diverged_at"] = json!(divergence.flatten().map(|divergence| divergence.query));
+    object
+}
+
+/// Stands for a file that could not be used, so that each file still has its line.
+pub(crate) fn failure(file: &Path, error: &Error) -> Value {
+    json!({
+        "file": path(Some(file)),
+        "problem": null,
+        "n": null,
+        "verdict": null,
+        "queries": null,
+        "budget": null,
+        "at_query": null,
+        "determined": null,
+        "message": error.message(),
+    })
+}
+
+pub(crate) fn diff(diff: &Diff) -> Value {
+    let side = |report: &Report| {
+        json!({
+            "file": path(report.file()),
+            "verdict": report.verdict().name(),
+            "queries": report.judgement.queries,
+            "budget": report.judgement.budget,
+            "score": report.transcript.score,
+        })
+    };
+    json!({
+        "identical": diff.is_identical(),
+        "diverged_at": diff.divergence.as_ref().map(|divergence| divergence.query),
+        "same_case": (diff.case != Sameness::Unknown).then_some(diff.case == Sameness::Same),
+        "old": side(&diff.old),
+        "new": side(&diff.new),
+    })
+}

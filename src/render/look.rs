@@ -1,0 +1,71 @@
+//! Colour and width of the terminal.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::base::verdict::Verdict;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub color: bool,
+    pub width: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tone {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Bad,
+    Warning,
+    Old,
+    New,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Strong => Style::new().bold(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Good => AnsiColor::Green.on_default().bold(),
+            Self::Bad => AnsiColor::Red.on_default().bold(),
+            Self::Warning => AnsiColor::Yellow.on_default().bold(),
+            Self::Old => AnsiColor::Red.on_default(),
+            Self::New => AnsiColor::Green.on_default(),
+        }
+    }
+}
+
+impl Look {
+    /// For files and pipes.
+    pub const PLAIN: Self = Self { color: false, width: 100 };
+
+    pub fn paint(self, tone: Tone, text: impl Display) -> String {
+        self.styled(tone.style(), text)
+    }
+
+    /// Marks changed tokens. Without colour it takes the brackets of `git diff --word-diff`.
+    pub fn mark(self, tone: Tone, text: &str) -> String {
+        match tone {
+            _ if self.color => self.styled(tone.style().invert(), text),
+            Tone::Old => format!("[-{text}-]"),
+            _ => format!("{{+{text}+}}"),
+        }
+    }
+
+    pub fn verdict(self, verdict: Verdict) -> String {
+        let tone = match verdict {
+            Verdict::Accepted => Tone::Good,
+            Verdict::Unjudged | Verdict::Interrupted => Tone::Warning,
+            _ => Tone::Bad,
+        };
+        self.paint(tone, verdict)
+    }
+
+    fn styled(self, style: Style, text: impl Display) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+}

@@ -1,0 +1,12 @@
+//! Reports as text. Everything that came from a file or a child passes through `base::text` first.
+
+pub(crate) mod diff;
+pub(crate) mod json;
+pub(crate) mod list;
+mod look;
+pub(crate) mod report;
+pub(crate) mod row;
+pub(crate) mod show;
+pub(crate) mod unified;
+
+pub(crate) use look::{Look, Tone};

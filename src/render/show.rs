@@ -1,0 +1,63 @@
+//! A whole transcript for the terminal.
+
+use super::{Look, Tone, report, row};
+use crate::base::text::{clipped, visible};
+use crate::ops::report::Report;
+use crate::transcript::{Event, Kind, Transcript};
+
+/// The report, then every line. Lines are clipped to the terminal unless `is_full`.
+pub(crate) fn conversation(look: Look, run: &Report, is_full: bool) -> String {
+    let width = if is_full { usize::MAX } else { look.width.saturating_sub(18).max(20) };
+    let transcript = &run.transcript;
+    let mut out = report::full(look, run) + &case(transcript, width) + "\n";
+    let exchanges = transcript.exchanges();
+    let mut labels = exchanges.iter().filter(|it| it.is_query()).peekable();
+    for (index, event) in transcript.events.iter().enumerate() {
+        let label = labels
+            .next_if(|exchange| exchange.solver_events().start == index)
+            .map(row::label)
+            .unwrap_or_default();
+        let is_fault = run.judgement.spot.as_ref().is_some_and(|spot| spot.event == index);
+        let pointer = if is_fault { look.paint(Tone::Bad, ">") } else { " ".to_owned() };
+        out += &format!(
+            "{pointer} {}  {}\n",
+            look.paint(Tone::Faint, format_args!("{label:>5}")),
+            self::event(look, event, width)
+        );
+    }
+    out
+}
+
+/// What the jury hides, as far as the file says.
+pub(crate) fn case(transcript: &Transcript, width: usize) -> String {
+    let secret = transcript.secret.as_ref().map(|secret| {
+        let entry = |values: &[usize]| values.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
+        secret.values.chunks(secret.width).map(entry).collect::<Vec<_>>().join(" ").into_bytes()
+    });
+    let fields = [
+        ("jury", transcript.adaptive.then(|| b"adaptive".to_vec())),
+        ("interactor", transcript.interactor.clone().map(String::into_bytes)),
+        ("input", transcript.input.as_ref().map(|input| input.trim_ascii_end().to_vec())),
+        ("secret", secret),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("  {name}: {}\n", clipped(&value?, width))))
+        .collect()
+}
+
+pub(crate) fn speaker(look: Look, kind: Kind) -> String {
+    look.paint(Tone::Faint, if kind == Kind::Jury { "jury  " } else { "solver" })
+}
+
+pub(crate) fn event(look: Look, event: Event, width: usize) -> String {
+    let text =
+        if event.line.len() <= width { visible(event.line).into_owned() } else { clipped(event.line, width) };
+    match event.kind {
+        Kind::NextPass => look.paint(Tone::Faint, "--- next pass ---"),
+        Kind::Jury => format!("{}  {text}", speaker(look, event.kind)),
+        Kind::Solver | Kind::Endless => {
+            format!("{}  {}", speaker(look, event.kind), look.paint(Tone::Strong, text))
+        }
+    }
+}

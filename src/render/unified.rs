@@ -1,0 +1,43 @@
+//! A comparison in the unified format, for tools that colour diffs. Each line is one whole exchange.
+
+use similar::DiffTag;
+
+use super::Look;
+use super::diff::{hunks, summary};
+use crate::base::paths::shown;
+use crate::base::text::visible;
+use crate::ops::diff::Diff;
+use crate::ops::report::Report;
+use crate::transcript::Exchange;
+
+pub(crate) fn unified(diff: &Diff) -> String {
+    if diff.is_identical() {
+        return String::new();
+    }
+    let mut out: String =
+        summary(Look::PLAIN, diff).iter().map(|(name, value)| format!("# {name}: {value}\n")).collect();
+    let name = |report: &Report| report.file().map(shown).unwrap_or_default();
+    out += &format!("--- {}\n+++ {}\n", name(&diff.old), name(&diff.new));
+    let (old, new) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges());
+    for hunk in hunks(diff) {
+        out += &format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk));
+        for op in hunk {
+            let (tag, old_range, new_range) = op.as_tag_tuple();
+            let sign = if tag == DiffTag::Equal { ' ' } else { '-' };
+            out.extend(old_range.filter_map(|index| old.get(index)).map(|it| line(sign, it)));
+            if tag != DiffTag::Equal {
+                out.extend(new_range.filter_map(|index| new.get(index)).map(|it| line('+', it)));
+            }
+        }
+    }
+    out
+}
+
+fn line(sign: char, exchange: Exchange) -> String {
+    if exchange.is_next_pass() {
+        return format!("{sign}(next pass)\n");
+    }
+    let arrow = (!exchange.jury_events().is_empty()).then_some("→".as_bytes());
+    let tokens: Vec<_> = exchange.solver_tokens().chain(arrow).chain(exchange.jury_tokens()).collect();
+    format!("{sign}{}\n", visible(&tokens.join(&b' ')))
+}

@@ -1,0 +1,3 @@
+//! Tests of the real binary with real child processes. They share one test program, so it is linked once.
+
+mod support;

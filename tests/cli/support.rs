@@ -1,0 +1,156 @@
+//! A scratch folder to run `toolkit` in, and checks on what it prints.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const TOOLKIT: &str = env!("CARGO_BIN_EXE_toolkit");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether `program` is installed. If not, the test is skipped aloud, except in CI, where it fails.
+pub fn has(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_installed = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    if !is_installed {
+        skip(&format!("{program} is not installed"));
+    }
+    is_installed
+}
+
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{why}, and CI skips nothing");
+    // Written past the test harness, which would hide it.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+}
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Copies a file or folder of the repository in, under its last name.
+    pub fn copy(&self, path: &str) -> &Self {
+        assert!(
+            Command::new("cp").arg("-R").arg(repository(path)).arg(self.0.path()).status().unwrap().success()
+        );
+        self
+    }
+
+    /// A command that runs here, with `toolkit` on its PATH and none of the caller's settings.
+    pub fn command(&self, program: &str) -> Command {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders =
+            [Path::new(TOOLKIT).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&path));
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env("PATH", std::env::join_paths(folders).unwrap());
+        command.env("TOOLKIT_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        for name in ["PYTHONUNBUFFERED", "NO_COLOR", "CLICOLOR_FORCE", "COLUMNS"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// Runs `toolkit` with these arguments, split into words as a shell would.
+    pub fn run(&self, arguments: &str) -> Output {
+        Output::of(self.command(TOOLKIT).args(shlex::split(arguments).unwrap()))
+    }
+
+    pub fn shell(&self, script: &str) -> Output {
+        Output::of(self.command("sh").args(["-c", script]))
+    }
+}
+
+pub struct Output {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    /// The command and all that it printed, for a failed assertion.
+    story: String,
+}
+
+impl Output {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let story =
+            format!("{:?} gave {}\n{stdout:.4000}\n{stderr:.4000}", command.get_args(), output.status);
+        Self { code: output.status.code(), stdout, stderr, story }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.story);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "expected {text:?} on stdout: {}", self.story);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "expected {text:?} on stderr: {}", self.story);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "found {text:?}: {}", self.story);
+        self
+    }
+
+    #[track_caller]
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{}", self.story)))
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        let [object] =
+            self.json_lines().try_into().unwrap_or_else(|_| panic!("expected one object: {}", self.story));
+        object
+    }
+
+    /// Checks the keys that `expected` has against the one JSON object printed.
+    #[track_caller]
+    pub fn has(self, expected: Value) -> Self {
+        let object = self.json();
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(object.get(key), Some(value), "{key}: {}", self.story);
+        }
+        self
+    }
+}
