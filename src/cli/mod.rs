@@ -4,10 +4,13 @@ mod check;
 mod console;
 mod diff;
 mod exit;
+mod export;
+mod import;
 mod jury;
 mod list;
 mod manual;
 mod options;
+mod package;
 mod record;
 mod replay;
 mod show;
@@ -44,6 +47,8 @@ enum Command {
     Check(check::Args),
     Diff(diff::Args),
     Show(show::Args),
+    Import(import::Args),
+    Export(export::Args),
     Solve(solve::Args),
     Jury(jury::Args),
     List(list::Args),
@@ -59,6 +64,8 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Show(args) => args.run(),
+            Self::Import(args) => args.run(),
+            Self::Export(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),

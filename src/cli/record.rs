@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::exit::Exit;
 use super::options::{BudgetOptions, InteractorOptions, LiveOptions, SolverOptions};
+use super::package::{self, PackageOptions};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt;
@@ -24,7 +25,8 @@ Examples:
   toolkit record shuffle --n 30000 --seed 1 -o big.ron
   toolkit record shuffle --n 100 --adaptive -- ./my_solver
   toolkit record fixtures/shuffle/sample.ron --solver sol.cpp
-  toolkit record --interactor jury.py --protocol plain --input 1.in -o 1.ron -- ./my_solver")]
+  toolkit record --interactor jury.py --protocol plain --input 1.in -o 1.ron -- ./my_solver
+  toolkit record --package problems/guess -o runs --solver sol.cpp")]
 pub(super) struct Args {
     /// A built-in problem, or files and folders of fixtures [default: fixtures/]
     #[arg(value_name = "PROBLEM|FIXTURE")]
@@ -45,6 +47,8 @@ pub(super) struct Args {
     interactor: InteractorOptions,
     #[command(flatten)]
     outside: Outside,
+    #[command(flatten)]
+    package: PackageOptions,
     #[command(flatten)]
     solver: SolverOptions,
 }
@@ -85,6 +89,11 @@ struct Outside {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if let Some(folder) = &self.package.package {
+            let Self { solver, budget, live, .. } = &self;
+            let (output, jobs, json) = (self.output.as_deref(), self.package.jobs, self.json);
+            return package::Request { folder, output, jobs, solver, budget, live, json }.run();
+        }
         let mut runner = self.solver.runner()?;
         runner.interactor = self.interactor.resolve(&runner.project, None)?;
         self.live.apply(&mut runner)?;

@@ -3,7 +3,9 @@
 pub(crate) mod case;
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(crate) mod import;
 mod oracle;
+pub(crate) mod package;
 pub(crate) mod record;
 pub(crate) mod replay;
 pub(crate) mod report;

@@ -22,7 +22,7 @@ pub(crate) struct Live {
 }
 
 /// All that a command line says about how to run cases.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Runner {
     pub project: Project,
     /// Left out, each case chooses its own.

@@ -1,7 +1,6 @@
 //! Which solver runs. A file may choose one by name only, so nothing that it holds is ever run.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use super::case::Case;
 use crate::base::error::{Error, Result};
@@ -10,7 +9,7 @@ use crate::players::Terminal;
 use crate::problem::{self, Builtin};
 use crate::problems;
 use crate::process::Program;
-use crate::project::{Project, is_source};
+use crate::project::Project;
 
 #[derive(Clone)]
 pub(crate) enum Solver {
@@ -27,7 +26,7 @@ impl Solver {
         if let Some(solver) = Self::known(name, project)? {
             return Ok(solver);
         }
-        if is_source(Path::new(name)) || Path::new(name).is_file() {
+        if project.can_start(name) {
             return project.program(name).map(Self::Command);
         }
         let names = problems::solvers().map(|(_, solver)| solver.name).chain(project.solver_names());

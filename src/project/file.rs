@@ -118,7 +118,7 @@ fn mebibytes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error
 }
 
 /// Values by name, in the file's order. A name matches in any letter case, and may be given once.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Named<T>(Vec<(String, T)>);
 
 impl<T> Named<T> {

@@ -7,7 +7,6 @@ pub(crate) mod package;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub(crate) use build::is_source;
 pub(crate) use file::InteractorEntry;
 
 use self::build::Builder;
@@ -18,14 +17,14 @@ use crate::process::Program;
 
 const FILE_NAME: &str = "toolkit.ron";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
     /// In seconds.
     pub time_limit: Option<f64>,
     /// In MiB.
     pub memory_limit: Option<u64>,
     /// The folder of the project file, if there is one.
-    pub folder: Option<PathBuf>,
+    folder: Option<PathBuf>,
     solvers: Named<String>,
     interactors: Named<InteractorEntry>,
     builder: Builder,
@@ -65,8 +64,14 @@ impl Project {
         self.interactors.names()
     }
 
-    /// Like [`is_source`], but it also knows the extensions that the project adds.
-    pub fn is_source(&self, path: &Path) -> bool {
+    /// Whether this is the path of a file, or a command that starts with a source file.
+    pub fn can_start(&self, command: &str) -> bool {
+        let starts_with_source = split(command).is_ok_and(|words| self.is_source(Path::new(&words[0])));
+        starts_with_source || self.is_source(Path::new(command)) || Path::new(command).is_file()
+    }
+
+    /// Whether the extension is that of a known language, or one that the project adds.
+    fn is_source(&self, path: &Path) -> bool {
         self.builder.knows(path)
     }
 

@@ -1,9 +1,11 @@
 //! Reports as text. Everything that came from a file or a child passes through `base::text` first.
 
 pub(crate) mod diff;
+pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod list;
 mod look;
+pub(crate) mod package;
 pub(crate) mod report;
 pub(crate) mod row;
 pub(crate) mod show;

@@ -25,12 +25,7 @@ const OUTPUT: &str = "program";
 /// A contest's deep recursion needs the stack, and one collector thread keeps the CPU time honest.
 const JAVA: [&str; 5] = ["java", "-Xss64m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"];
 
-/// Whether the extension is that of a language that needs no setup.
-pub(crate) fn is_source(path: &Path) -> bool {
-    Language::of(path).is_some()
-}
-
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Builder {
     /// Where the project's own commands run.
     folder: PathBuf,
@@ -44,7 +39,7 @@ impl Builder {
     }
 
     pub fn knows(&self, path: &Path) -> bool {
-        is_source(path) || self.own_command(path).is_some()
+        Language::of(path).is_some() || self.own_command(path).is_some()
     }
 
     /// The command for this very extension, else for another of the same language.

@@ -53,7 +53,9 @@ pub(super) fn find(
     if cases.is_empty() {
         return Err(Error::in_file(package, "the package has no .in file under data/sample or data/secret"));
     }
-    cases.iter().for_each(|case| drop(without_input.remove(&case.name)));
+    for case in &cases {
+        without_input.remove(&case.name);
+    }
     Ok((cases, without_input.iter().map(|name| name.to_string_lossy().into_owned()).collect()))
 }
 

@@ -1,0 +1,89 @@
+//! `toolkit import`
+
+use std::path::PathBuf;
+
+use super::console;
+use super::exit::Exit;
+use super::options::{BudgetOptions, Side};
+use crate::base::error::{Error, Result};
+use crate::ops::import::{Request, import};
+use crate::problems;
+use crate::project::Project;
+use crate::render;
+use crate::transcript::foreign::Format;
+use crate::transcript::{Kind, Transcript};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Origin {
+    /// Lines that start with < (the jury) or > (the solver)
+    Interaction,
+    /// A log of DOMjudge's runpipe
+    Runpipe,
+    /// A statement's sample as an input block and an output block
+    Sample,
+    /// A statement's sample as two columns
+    Columns,
+}
+
+/// Turn another tool's log, or a statement's sample, into a transcript
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  toolkit import data/sample/1.interaction --outside guess -o 1.ron
+  toolkit import runpipe.log --problem shuffle -o run.ron
+  pbpaste | toolkit import - --problem guess-tree -o sample.ron")]
+pub(super) struct Args {
+    /// The log or sample; - is standard input
+    file: PathBuf,
+    /// The transcript to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// A built-in problem, whose rules then apply
+    #[arg(long, value_name = "NAME")]
+    problem: Option<String>,
+    /// The name of a problem that is not built in
+    #[arg(long, value_name = "NAME", conflicts_with = "problem")]
+    outside: Option<String>,
+    /// The file's format [default: told by its content]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    from: Option<Origin>,
+    /// Who speaks first in a sample whose layout doesn't say
+    #[arg(long, value_name = "SIDE", conflicts_with = "problem")]
+    first: Option<Side>,
+    #[command(flatten)]
+    budget: BudgetOptions,
+    /// Replace the output even if it is not a recorded transcript
+    #[arg(long)]
+    force: bool,
+    /// Print the report as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        if let Some(Err(message)) = self.problem.as_deref().map(problems::find) {
+            return Err(
+                Error::new(message).with_detail("A problem that is not built in is named with --outside.")
+            );
+        }
+        let format = self.from.map(|origin| match origin {
+            Origin::Interaction => Format::Interaction,
+            Origin::Runpipe => Format::Runpipe,
+            Origin::Sample => Format::Sample,
+            Origin::Columns => Format::Columns,
+        });
+        let first = self.first.map(|side| if side == Side::Jury { Kind::Jury } else { Kind::Solver });
+        let mut header = Transcript { problem: self.problem, outside: self.outside, ..Transcript::default() };
+        self.budget.overrides().apply(&mut header);
+        let request =
+            Request { input: self.file, output: self.output, format, first, header, force: self.force };
+        let import = import(request, &Project::find()?)?;
+        if self.json {
+            console::print_json(&render::import::json(&import));
+        } else {
+            console::print(render::import::summary(&import));
+        }
+        Ok(Exit::Success)
+    }
+}

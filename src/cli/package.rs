@@ -1,0 +1,110 @@
+//! `toolkit record --package`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::console;
+use super::exit::Exit;
+use super::options::{BudgetOptions, LiveOptions, SolverOptions};
+use crate::base::error::{Error, Result};
+use crate::base::parallel;
+use crate::base::paths::{is_ron, shown};
+use crate::ops::package::{self, Recording};
+use crate::ops::record::TRANSCRIPTS;
+use crate::ops::run::Runner;
+use crate::ops::solver::Solver;
+use crate::project::package::Package;
+use crate::render::{self, json};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem packages")]
+pub(super) struct PackageOptions {
+    /// Record every case of this Kattis/ICPC package; --solver may name one of its submissions
+    #[arg(long, value_name = "DIR", conflicts_with_all = [
+        "targets", "interactor", "name", "play", "n", "seed", "shape", "adaptive", "subtask",
+    ])]
+    pub package: Option<PathBuf>,
+    /// How many of its cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "K", requires = "package")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// The flags of `record` that apply to a package.
+pub(super) struct Request<'a> {
+    pub folder: &'a Path,
+    pub output: Option<&'a Path>,
+    pub jobs: Option<NonZeroUsize>,
+    pub solver: &'a SolverOptions,
+    pub budget: &'a BudgetOptions,
+    pub live: &'a LiveOptions,
+    pub json: bool,
+}
+
+impl Request<'_> {
+    pub fn run(self) -> Result<Exit> {
+        let package = Package::read(self.folder)?;
+        let folder = self.output.map_or_else(|| Path::new(TRANSCRIPTS).join(&package.name), Path::to_owned);
+        if folder.is_file() || is_ron(&folder) && !folder.is_dir() {
+            return Err(Error::in_file(
+                &folder,
+                "a package has a transcript for each case; give -o a folder",
+            ));
+        }
+        let runner = self.runner(&package)?;
+        let jobs = if self.live.verbose { 1 } else { self.jobs.map_or_else(parallel::cores, usize::from) };
+        let (overrides, force) = (self.budget.overrides(), self.live.force);
+        let recording = Recording { package: &package, folder: &folder, overrides, force, jobs };
+
+        let bar = (!self.live.verbose).then(|| console::progress(package.cases.len()));
+        bar.iter().for_each(|bar| bar.set_message("building the validator"));
+        let runs = recording.run(&runner, |run| {
+            if let Some(bar) = &bar {
+                bar.set_message(shown(&run.case.name));
+                bar.inc(1);
+            }
+        });
+        bar.iter().for_each(|bar| bar.finish_and_clear());
+        let runs = runs?;
+
+        let mut worst = Exit::Success;
+        let mut last_error = None;
+        for run in &runs {
+            let mut object = match &run.report {
+                Ok(report) => json::report(report),
+                Err(error) => json::failure(&run.case.input, error),
+            };
+            if self.json {
+                object["case"] = json::path(Some(&run.case.name));
+                console::print_json(&object);
+            }
+            worst = worst.max(match &run.report {
+                Ok(report) => Exit::of_report(report),
+                // A solver that can't be started fails every case in the same words.
+                Err(error) if last_error.replace(error.message()) == Some(error.message()) => Exit::Unusable,
+                Err(error) => console::fail(error),
+            });
+        }
+        if !self.json && runs.iter().any(|run| run.report.is_ok()) {
+            console::print(render::package::table(console::look(), &recording, &runs));
+        }
+        Ok(worst)
+    }
+
+    /// The package's limits come before the project's, and after the command line's.
+    fn runner(&self, package: &Package) -> Result<Runner> {
+        let SolverOptions { solver, command, child } = self.solver;
+        let mut runner = child.runner()?;
+        if let Some(seconds) = package.time_limit.filter(|_| child.time_limit.is_none()) {
+            runner.limits.time = Duration::from_secs_f64(seconds);
+        }
+        runner.limits.memory_mib =
+            child.memory_limit.or(package.memory_limit).unwrap_or(runner.limits.memory_mib);
+        runner.solver = Some(match command[..] {
+            [] => package::solver(package, solver.as_deref(), &runner.project)?,
+            _ => Solver::command(command.clone()),
+        });
+        self.live.apply(&mut runner)?;
+        Ok(runner)
+    }
+}

@@ -1,0 +1,47 @@
+//! What `import` took a file for. A wrong guess must be easy to see.
+
+use serde_json::{Value, json};
+
+use super::json::path;
+use crate::base::paths::shown;
+use crate::base::text::counted;
+use crate::ops::import::Import;
+use crate::transcript::Kind;
+use crate::transcript::foreign::{Format, Order};
+
+pub(crate) fn summary(import: &Import) -> String {
+    let what = match import.format {
+        Format::Interaction => "an .interaction file",
+        Format::Runpipe => "a runpipe log",
+        Format::Sample => "a sample in two blocks",
+        Format::Columns => "a sample in two columns",
+    };
+    let mut sizes = vec![
+        counted(import.transcript.events.len() + 1 - passes(import), "line"),
+        counted(import.transcript.queries.unwrap_or(0), "query"),
+    ];
+    sizes.extend((passes(import) > 1).then(|| format!("{} passes", passes(import))));
+    let order = import.order.map_or("", |order| match order {
+        Order::Rules => "  order: by the problem's rules\n",
+        Order::Rows => "  order: row by row\n",
+        Order::Alternating(Kind::Jury) => {
+            "  order: in turns, the jury first; --first solver says otherwise\n"
+        }
+        Order::Alternating(_) => "  order: in turns, the solver first; --first jury says otherwise\n",
+    });
+    format!("imported {what} ({})\n{order}  wrote {}\n", sizes.join(", "), shown(&import.output))
+}
+
+pub(crate) fn json(import: &Import) -> Value {
+    json!({
+        "file": path(Some(&import.output)),
+        "format": import.format.name(),
+        "problem": import.transcript.problem_name(),
+        "queries": import.transcript.queries,
+        "passes": passes(import),
+    })
+}
+
+fn passes(import: &Import) -> usize {
+    1 + import.transcript.events.iter().filter(|event| event.kind == Kind::NextPass).count()
+}
