@@ -14,6 +14,9 @@ use crate::problem::{Builtin, Solver};
 
 pub(crate) static ALL: &[&Builtin] = &[&shuffle::BUILTIN, &binary_tree::BUILTIN, &guess_tree::BUILTIN];
 
+/// The seed of the solvers and searches. A small one would replay the draws that made some case.
+const OWN_SEED: u64 = 0x9e37_79b9_7f4a_7c15;
+
 pub(crate) fn find(name: &str) -> Result<&'static Builtin, String> {
     let found = ALL.iter().copied().find(|problem| same_name(problem.name(), name));
     found.ok_or_else(|| unknown_name("problem", name, ALL.iter().map(|problem| problem.name())))
@@ -41,4 +44,13 @@ fn ranks(labels: &[usize]) -> Vec<usize> {
     sorted.sort_unstable();
     sorted.dedup();
     labels.iter().map(|label| sorted.partition_point(|other| other <= label)).collect()
+}
+
+/// The places of a word's set bits, lowest first.
+fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
 }

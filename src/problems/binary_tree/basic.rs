@@ -1,10 +1,11 @@
 //! The textbook solver: find the root, get the depths, and split each subtree. About n·h queries.
 
-use super::height;
-use crate::problem::{Jury, Stop};
+use super::{BinaryTree, check_size, height};
+use crate::problem::{Jury, Problem, Stop};
 
 pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
     let n = jury.n();
+    check_size(n).map_err(Stop::new)?;
     let root = find_root(jury)?;
     let depth = distances_from(jury, root)?;
     let mut parents = vec![0; n];
@@ -25,6 +26,7 @@ pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
         }
         subtrees.extend([(right, under_right), (left, under_left)]);
     }
+    BinaryTree.check_secret(n, &parents).map_err(|_| Stop::contradiction())?;
     Ok(parents)
 }
 

@@ -2,10 +2,17 @@
 
 mod basic;
 mod cases;
+mod deduce;
+mod nearby;
+mod placement;
+mod slots;
+mod solver;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
-use crate::problem::{Builtin, Fit, Flaw, Form, Problem, Proof, Solver};
+use crate::problem::{Builtin, Flaw, Form, Problem, Solver};
 
 pub(super) static BUILTIN: Builtin = Builtin {
     rules: &BinaryTree,
@@ -18,8 +25,8 @@ pub(super) static BUILTIN: Builtin = Builtin {
     solvers: &[
         Solver {
             name: "binary-tree",
-            summary: "find the root, then split each subtree",
-            solve: basic::solve,
+            summary: "place each label by the most telling distances",
+            solve: solver::solve,
         },
         Solver {
             name: "binary-tree-basic",
@@ -30,9 +37,9 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 7,
     all_secrets: cases::all,
     simpler: cases::simpler,
-    fit: |_| Fit::Unknown,
-    prove: |_, _| Proof::Unknown,
-    contrast: |_, _| String::new(),
+    fit: deduce::fit,
+    prove: deduce::prove,
+    contrast: deduce::contrast,
     adversary: None,
 };
 
