@@ -2,11 +2,23 @@
 
 mod basic;
 mod cases;
+mod climb;
+mod clues;
+mod deduce;
+mod forest;
+mod guess;
+mod nearby;
+mod pairs;
+mod partners;
+mod question;
+mod solver;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use crate::problem::{Builtin, Fit, Flaw, Form, Problem, Proof, Solver, Subtask, check_distinct};
+use crate::problem::{Builtin, Flaw, Form, Problem, Solver, Subtask, check_distinct};
 
 pub(super) static BUILTIN: Builtin = Builtin {
     rules: &GuessTree,
@@ -17,7 +29,11 @@ pub(super) static BUILTIN: Builtin = Builtin {
     shapes: cases::SHAPES,
     subtasks: SUBTASKS,
     solvers: &[
-        Solver { name: "guess-tree", summary: "two queries for each bit of a label", solve: basic::solve },
+        Solver {
+            name: "guess-tree",
+            summary: "strike out pairs until only a tree is left",
+            solve: solver::solve,
+        },
         Solver {
             name: "guess-tree-basic",
             summary: "two queries for each bit of a label",
@@ -27,9 +43,9 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 5,
     all_secrets: cases::all,
     simpler: cases::simpler,
-    fit: |_| Fit::Unknown,
-    prove: |_, _| Proof::Unknown,
-    contrast: |_, _| String::new(),
+    fit: deduce::fit,
+    prove: deduce::prove,
+    contrast: deduce::contrast,
     adversary: None,
 };
 
@@ -59,9 +75,17 @@ fn secret_from(edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
 }
 
 fn is_path(secret: &[usize]) -> bool {
-    let mut degree = vec![0; secret.len() / 2 + 2];
-    secret.iter().for_each(|&end| degree[end] += 1);
-    degree.iter().all(|&count| count <= 2)
+    neighbours(secret).iter().all(|list| list.len() <= 2)
+}
+
+/// Each vertex's neighbours.
+fn neighbours(secret: &[usize]) -> Vec<Vec<usize>> {
+    let mut neighbours = vec![Vec::new(); secret.len() / 2 + 2];
+    for (u, v) in edges(secret) {
+        neighbours[u].push(v);
+        neighbours[v].push(u);
+    }
+    neighbours
 }
 
 /// Disjoint sets of the vertices `1..=n`.
@@ -160,7 +184,7 @@ impl Problem for GuessTree {
 }
 
 /// What a reply says: how many of each vertex's neighbours come before it in `order`.
-/// Indexed by vertex; `None` if no forest gives this reply.
+/// Indexed by vertex; `None` if the counts can't be those of a tree.
 fn earlier_neighbours(order: &[usize], components: &[usize]) -> Option<Vec<usize>> {
     let mut earlier = vec![0; order.len() + 1];
     let mut before = 0usize;
@@ -168,5 +192,5 @@ fn earlier_neighbours(order: &[usize], components: &[usize]) -> Option<Vec<usize
         earlier[vertex] = (before + 1).checked_sub(after)?;
         before = after;
     }
-    Some(earlier)
+    (before == 1).then_some(earlier)
 }

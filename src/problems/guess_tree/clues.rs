@@ -1,0 +1,249 @@
+//! Elimination: keep every pair that could still be an edge, and strike out or join pairs by rule.
+//!
+//! Each query says how many of a vertex's neighbours come before it. With its degree, that also
+//! says how many come after. Counts here are of the edges *not yet joined*, and the rules are:
+//!
+//! 1. A side of a vertex whose count is zero holds no neighbour.
+//! 2. No edge closes a cycle, or seals off a component that has no other edge to come.
+//! 3. With two or three edges to come, a neighbour needs partners that make up every count.
+//! 4. A side with as many candidates as its count holds only neighbours.
+
+use std::collections::VecDeque;
+
+use super::forest::Forest;
+use super::pairs::Pairs;
+use super::{earlier_neighbours, partners};
+use crate::problem::History;
+use crate::problems::search::{Dead, Steps};
+
+/// Rules 3 and 4 wait until a vertex has no more candidates than this: before, they seldom apply.
+const CROWD: usize = 160;
+
+/// What one query says of one vertex.
+#[derive(Clone, Copy)]
+pub(super) struct Clue {
+    pub place: u16,
+    /// How many neighbours that are not joined yet come before the vertex.
+    pub earlier: u16,
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Struck(u16, u16),
+    Joined,
+}
+
+pub(super) struct Clues {
+    pub n: usize,
+    pub candidates: Pairs,
+    pub forest: Forest,
+    /// A step is one look at one pair under one query.
+    pub steps: Steps,
+    /// By vertex, then by query.
+    clues: Vec<Vec<Clue>>,
+    /// How many queries each vertex's candidates have passed rule 1 for.
+    passed: Vec<usize>,
+    /// The vertices at which a rule may apply.
+    queue: VecDeque<usize>,
+    queued: Vec<bool>,
+    /// What to take back, once a search has made a guess.
+    trail: Option<Vec<Change>>,
+}
+
+impl Clues {
+    pub fn new(n: usize, steps: Steps) -> Self {
+        Self {
+            n,
+            candidates: Pairs::all(n),
+            forest: Forest::new(n),
+            steps,
+            clues: vec![Vec::new(); n + 1],
+            passed: vec![0; n + 1],
+            queue: VecDeque::new(),
+            queued: vec![false; n + 1],
+            trail: None,
+        }
+    }
+
+    pub fn from_history(history: History, steps: Steps) -> Result<Self, Dead> {
+        let mut clues = Self::new(history.n, steps);
+        clues.clues.iter_mut().for_each(|list| list.reserve_exact(history.len()));
+        history.iter().try_for_each(|(order, reply)| clues.learn(order, reply))?;
+        Ok(clues)
+    }
+
+    /// Takes in one reply. [`Self::deduce`] draws the conclusions.
+    pub fn learn(&mut self, order: &[usize], components: &[usize]) -> Result<(), Dead> {
+        let mut earlier = earlier_neighbours(order, components).ok_or(Dead::Contradiction)?;
+        let mut place = vec![0; self.n + 1];
+        order.iter().enumerate().for_each(|(at, &vertex)| place[vertex] = at);
+        for &(u, v) in self.forest.edges() {
+            let later = if place[u] > place[v] { u } else { v };
+            earlier[later] = earlier[later].checked_sub(1).ok_or(Dead::Contradiction)?;
+        }
+        // A neighbour comes earlier in a permutation or in its reverse, so the two give the degrees.
+        let reverse = (0..self.queries()).find(|&query| {
+            (1..=self.n).all(|v| usize::from(self.clues[v][query].place) + place[v] == self.n - 1)
+        });
+        for vertex in 1..=self.n {
+            let later = match reverse {
+                Some(query) => Some(usize::from(self.clues[vertex][query].earlier)),
+                None => (place[vertex] == self.n - 1).then_some(0),
+            };
+            if let (Some(later), None) = (later, self.forest.to_come(vertex)) {
+                self.forest.expect(vertex, earlier[vertex] + later);
+                self.passed[vertex] = 0;
+            }
+            self.clues[vertex].push(Clue { place: place[vertex] as u16, earlier: earlier[vertex] as u16 });
+            self.wake(vertex);
+        }
+        Ok(())
+    }
+
+    pub fn queries(&self) -> usize {
+        self.clues[1].len()
+    }
+
+    /// The end of a pair that comes later in a query. An edge counts towards that end.
+    pub fn later(&self, query: usize, u: usize, v: usize) -> usize {
+        if self.clues[u][query].place > self.clues[v][query].place { u } else { v }
+    }
+
+    /// Applies the rules until none has more to say.
+    pub fn deduce(&mut self) -> Result<(), Dead> {
+        while let Some(vertex) = self.queue.pop_front() {
+            self.queued[vertex] = false;
+            self.strike_misfits(vertex)?;
+            if self.candidates.count(vertex) <= CROWD {
+                self.strike_the_partnerless(vertex)?;
+                self.join_the_needed(vertex)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rules 1 and 2.
+    fn strike_misfits(&mut self, vertex: usize) -> Result<(), Dead> {
+        let to_come = self.forest.to_come(vertex);
+        // For each new query with an empty side: the query, the vertex's place, and the other side.
+        let mut one_sided = Vec::new();
+        for (query, clue) in self.clues[vertex].iter().enumerate().skip(self.passed[vertex]) {
+            let earlier = usize::from(clue.earlier);
+            if to_come.is_some_and(|all| all < earlier) {
+                return Err(Dead::Contradiction);
+            } else if earlier == 0 || to_come == Some(earlier) {
+                one_sided.push((query, clue.place, earlier > 0));
+            }
+        }
+        let mut looks = 1 + self.queries() - self.passed[vertex];
+        self.passed[vertex] = self.queries();
+        for other in self.candidates.of(vertex) {
+            let on_empty_side = |&(query, place, before): &(usize, u16, bool)| {
+                looks += 1;
+                (self.clues[other][query].place < place) != before
+            };
+            if !self.forest.may_join(vertex, other) || one_sided.iter().any(on_empty_side) {
+                self.strike(vertex, other);
+            }
+            looks += 2;
+        }
+        self.steps.spend(looks)
+    }
+
+    /// Rule 3.
+    fn strike_the_partnerless(&mut self, vertex: usize) -> Result<(), Dead> {
+        let Some(to_come @ 2..=3) = self.forest.to_come(vertex) else {
+            return Ok(());
+        };
+        let others = self.candidates.of(vertex);
+        let theirs: Vec<&[Clue]> = others.iter().map(|&other| &self.clues[other][..]).collect();
+        let partnered = partners::find(&self.clues[vertex], to_come, &theirs, &mut self.steps)?;
+        for (other, _) in others.into_iter().zip(partnered).filter(|&(_, partnered)| !partnered) {
+            self.strike(vertex, other);
+        }
+        Ok(())
+    }
+
+    /// Rule 4. It joins one edge, which wakes the vertex for the next.
+    fn join_the_needed(&mut self, vertex: usize) -> Result<(), Dead> {
+        let others = self.candidates.of(vertex);
+        self.steps.spend((1 + others.len()) * self.queries())?;
+        let to_come = self.forest.to_come(vertex);
+        for (query, clue) in self.clues[vertex].iter().enumerate() {
+            let is_before = |other: usize| self.clues[other][query].place < clue.place;
+            let before = others.iter().filter(|&&other| is_before(other)).count();
+            let earlier = usize::from(clue.earlier);
+            let later = to_come.map_or(0, |all| all - earlier);
+            for (side, candidates, needed) in [(true, before, earlier), (false, others.len() - before, later)]
+            {
+                if needed > 0 && candidates <= needed {
+                    let neighbour = others.iter().find(|&&other| is_before(other) == side);
+                    return self.join(vertex, *neighbour.ok_or(Dead::Contradiction)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn strike(&mut self, u: usize, v: usize) {
+        self.candidates.set(u, v, false);
+        self.record(Change::Struck(u as u16, v as u16));
+        for end in [u, v] {
+            if self.candidates.count(end) <= CROWD {
+                self.wake(end);
+            }
+        }
+    }
+
+    pub fn join(&mut self, u: usize, v: usize) -> Result<(), Dead> {
+        let has_room = |query: usize| self.clues[self.later(query, u, v)][query].earlier > 0;
+        if !self.forest.may_join(u, v) || !(0..self.queries()).all(has_room) {
+            return Err(Dead::Contradiction);
+        }
+        self.strike(u, v);
+        self.record(Change::Joined);
+        self.recount(u, v, -1);
+        (self.passed[u], self.passed[v]) = (0, 0);
+        let affected = self.forest.join(u, v);
+        affected.iter().chain([&u, &v]).for_each(|&vertex| self.wake(vertex));
+        self.steps.spend(4 * self.queries() + affected.len())
+    }
+
+    fn recount(&mut self, u: usize, v: usize, change: i16) {
+        for query in 0..self.queries() {
+            let later = self.later(query, u, v);
+            let earlier = &mut self.clues[later][query].earlier;
+            *earlier = earlier.wrapping_add_signed(change);
+        }
+    }
+
+    fn wake(&mut self, vertex: usize) {
+        if !std::mem::replace(&mut self.queued[vertex], true) {
+            self.queue.push_back(vertex);
+        }
+    }
+
+    fn record(&mut self, change: Change) {
+        if let Some(trail) = &mut self.trail {
+            trail.push(change);
+        }
+    }
+
+    /// A point to come back to. Take it only when [`Self::deduce`] has finished.
+    pub fn mark(&mut self) -> usize {
+        self.trail.get_or_insert_default().len()
+    }
+
+    pub fn undo_to(&mut self, mark: usize) {
+        self.queue.drain(..).for_each(|vertex| self.queued[vertex] = false);
+        while let Some(change) = self.trail.as_mut().filter(|trail| trail.len() > mark).and_then(Vec::pop) {
+            match change {
+                Change::Struck(u, v) => self.candidates.set(u.into(), v.into(), true),
+                Change::Joined => {
+                    let (u, v) = self.forest.undo_join();
+                    self.recount(u, v, 1);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What the replies say about the tree. The answers are never wrong, but may be "unknown".
+
+use std::collections::BTreeSet;
+
+use super::clues::Clues;
+use super::{climb, edges, guess, nearby, secret_from};
+use crate::base::text::counted;
+use crate::problem::{Fit, History, Proof};
+use crate::problems::search::{Dead, Steps, fit_with, proof_from};
+
+const SEARCH_STEPS: usize = 100_000_000;
+const CHANGE_STEPS: usize = 50_000_000;
+const CLIMB_STEPS: usize = 100_000_000;
+/// With more replies than this, too few trees fit for hill climbing to come upon one.
+const CLIMB_QUERIES: usize = 8;
+
+pub(super) fn fit(history: History) -> Fit {
+    let search = |history: History, steps| guess::find(&mut Clues::from_history(history, steps)?, None);
+    match fit_with(history, SEARCH_STEPS, search) {
+        Fit::Unknown if history.len() <= CLIMB_QUERIES => {
+            climb::find(history, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found)
+        }
+        fit => fit,
+    }
+}
+
+pub(super) fn prove(history: History, secret: &[usize]) -> Proof {
+    proof_from(rival(history, &secret_from(edges(secret))))
+}
+
+fn rival(history: History, tree: &[usize]) -> Result<Vec<usize>, Dead> {
+    let mut clues = Clues::from_history(history, Steps::new(SEARCH_STEPS))?;
+    // Even if elimination runs out of steps, it leaves fewer small changes to try.
+    let eliminated = clues.deduce();
+    match nearby::rival(&clues, tree, Steps::new(CHANGE_STEPS)) {
+        Some(rival) => Ok(rival),
+        None => eliminated.and_then(|()| guess::find(&mut clues, Some(tree))),
+    }
+}
+
+pub(super) fn contrast(secret: &[usize], other: &[usize]) -> String {
+    const SHOWN: usize = 3;
+    let [ours, theirs] = [secret, other].map(|tree| edges(tree).collect::<BTreeSet<_>>());
+    let only_in = |a: &BTreeSet<(usize, usize)>, b| {
+        a.difference(b).take(SHOWN).map(|(u, v)| format!("{u}-{v}")).collect::<Vec<_>>().join(", ")
+    };
+    let (old, new) = (only_in(&ours, &theirs), only_in(&theirs, &ours));
+    match ours.difference(&theirs).count() {
+        0 => "nothing differs".to_owned(),
+        1 => format!("edge {old} could be {new}"),
+        2..=SHOWN => format!("edges {old} could be {new}"),
+        all => format!("edges {old} could be {new}, with {}", counted(all - SHOWN, "more change")),
+    }
+}
