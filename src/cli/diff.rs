@@ -14,6 +14,7 @@ use crate::render::{self, json};
 enum Format {
     Terminal,
     Unified,
+    Html,
 }
 
 /// Compare two transcripts
@@ -42,6 +43,7 @@ impl Args {
             _ if self.json => json::line(&json::diff(&diff)),
             Format::Terminal => render::diff::terminal(console::look(), &diff, self.all),
             Format::Unified => render::unified::unified(&diff),
+            Format::Html => render::html::diff(&diff),
         });
         Ok(Exit::failure_if(!diff.is_identical()))
     }

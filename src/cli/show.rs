@@ -7,11 +7,13 @@ use super::exit::Exit;
 use crate::base::error::Result;
 use crate::ops::case::Case;
 use crate::ops::check::judge;
-use crate::render::{Look, json, show};
+use crate::render::{Look, html, json, show};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Terminal,
+    /// One page with pictures, which needs no network
+    Html,
 }
 
 /// Read one transcript
@@ -19,7 +21,8 @@ enum Format {
 #[command(after_help = "\
 Examples:
   toolkit show transcripts/shuffle/sample.ron
-  toolkit show big.ron --all | less")]
+  toolkit show big.ron --all | less
+  toolkit show big.ron --format html -o big.html")]
 pub(super) struct Args {
     file: PathBuf,
     #[arg(long, value_enum, default_value = "terminal")]
@@ -37,11 +40,15 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let report = judge(Case::load(&self.file)?)?;
+        let mut report = judge(Case::load(&self.file)?)?;
         let look = if self.output.is_some() { Look::PLAIN } else { console::look() };
         let text = match self.format {
             _ if self.json => json::line(&json::report(&report)),
             Format::Terminal => show::conversation(look, &report, self.all),
+            Format::Html => {
+                report.prove();
+                html::show(&report)
+            }
         };
         console::deliver(&text, self.output.as_deref())?;
         Ok(Exit::Success)

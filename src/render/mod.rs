@@ -1,6 +1,7 @@
 //! Reports as text. Everything that came from a file or a child passes through `base::text` first.
 
 pub(crate) mod diff;
+pub(crate) mod html;
 pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod list;

@@ -1,0 +1,12 @@
+//! Reports as one web page that needs no network.
+//!
+//! Rust writes the frame and the data. The files in `scripts/`, `pictures/` and `styles/` go into
+//! the page as they are.
+
+mod data;
+mod document;
+mod pictures;
+mod summary;
+mod viewer;
+
+pub(crate) use viewer::{diff, show};

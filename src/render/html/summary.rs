@@ -1,0 +1,127 @@
+//! A run at a glance: its verdict, who ran, and how much of the budget it used.
+
+use maud::{Markup, html};
+
+use crate::base::paths::shown;
+use crate::base::text::{clipped, visible};
+use crate::base::verdict::Verdict;
+use crate::ops::report::Report;
+use crate::render::report::budget_note;
+
+/// 50005 as "50,005".
+pub(super) fn grouped(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// "+12" in red for more queries, "−12" in green for fewer.
+pub(super) fn change(old: usize, new: usize) -> Markup {
+    html! {
+        @if new > old { span.toned.bad { "+" (grouped(new - old)) } }
+        @else if new < old { span.toned.good { "−" (grouped(old - new)) } }
+    }
+}
+
+pub(super) fn verdict_badge(verdict: Verdict) -> Markup {
+    let tone = match verdict {
+        Verdict::Accepted => "good",
+        Verdict::Unjudged | Verdict::Interrupted => "plain",
+        _ if verdict.blames_jury() => "warn",
+        _ => "bad",
+    };
+    html! { span.verdict.(tone) { (verdict) } }
+}
+
+/// A bar as long as the budget, or as the queries if they are more.
+pub(super) fn meter(queries: usize, budget: usize) -> Markup {
+    let whole = queries.max(budget).max(1) as f64;
+    let share = |count: usize| format!("{:.2}%", count as f64 * 100.0 / whole);
+    html! {
+        svg.meter aria-hidden="true" {
+            @if queries > budget { rect.over width="100%" height="100%" {} }
+            rect.used width=(share(queries.min(budget))) height="100%" {}
+        }
+    }
+}
+
+/// "n = 1,023 · shape random · seed 7", or as much of it as is known.
+pub(super) fn case_facts(report: &Report) -> String {
+    let transcript = &report.transcript;
+    let facts = [
+        report.n().map(|n| format!("n = {}", grouped(n))),
+        transcript.shape.as_ref().map(|shape| format!("shape {}", clipped(shape, 40))),
+        transcript.seed.map(|seed| format!("seed {seed}")),
+        transcript.subtask.map(|subtask| format!("subtask {subtask}")),
+        transcript.adaptive.then(|| "adaptive jury".to_owned()),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// In a diff, `side` is "old" or "new", and the new side has the queries `before` it.
+pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -> Markup {
+    let transcript = &report.transcript;
+    let facts = [
+        report.file().map(|path| shown(path).to_string()),
+        report.solver().map(|it| format!("solver {}", clipped(it, 120))),
+        transcript.interactor.as_ref().map(|it| format!("interactor {}", clipped(it, 120))),
+        transcript.score.map(|score| format!("score {score}")),
+    ];
+    html! {
+        section.card.summary {
+            .outcome {
+                p {
+                    @if let Some(side) = side { span.side { (side) } }
+                    (verdict_badge(report.verdict())) (explanation(report))
+                }
+                p.soft { (facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
+            }
+            (budget_used(report, before))
+            @for warning in warnings(report) { p.note { (warning) } }
+            @if let Some(stderr) = transcript.stderr.as_ref().filter(|text| !text.is_empty()) {
+                details {
+                    summary { "The solver's stderr" }
+                    pre { @for line in stderr.lines() { (visible(line)) "\n" } }
+                }
+            }
+        }
+    }
+}
+
+fn explanation(report: &Report) -> String {
+    match report.judgement.message.as_str() {
+        "" if report.determined() == Some(true) => "the replies determine the answer".to_owned(),
+        "" if report.verdict() == Verdict::Unjudged => "nothing is wrong, but no rules are known".to_owned(),
+        message => clipped(message, 300),
+    }
+}
+
+fn warnings(report: &Report) -> impl Iterator<Item = String> {
+    let luck = report.alternative().filter(|_| report.verdict().passes());
+    let luck = luck.map(|other| format!("a lucky guess: another answer fits every reply: {other}"));
+    let disagreements = report.disagreements.iter().map(|(message, _)| visible(message).into_owned());
+    budget_note(report).into_iter().chain(luck).chain(disagreements)
+}
+
+fn budget_used(report: &Report, before: Option<usize>) -> Markup {
+    let (queries, budget) = (report.judgement.queries, report.judgement.budget);
+    html! {
+        .budget {
+            p {
+                strong { (grouped(queries)) }
+                @if let Some(before) = before { (change(before, queries)) }
+                @if let Some(budget) = budget {
+                    " of " (grouped(budget)) @if budget == 1 { " query" } @else { " queries" }
+                    span.share {
+                        @if queries > budget { (grouped(queries - budget)) " over" }
+                        @else { (grouped(budget - queries)) " left" }
+                    }
+                } @else {
+                    @if queries == 1 { " query" } @else { " queries" } ", no budget"
+                }
+            }
+            @if let Some(budget) = budget { (meter(queries, budget)) }
+        }
+    }
+}
