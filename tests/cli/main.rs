@@ -1,3 +1,4 @@
 //! Tests of the real binary with real child processes. They share one test program, so it is linked once.
 
+mod docs;
 mod support;
