@@ -1,50 +1,142 @@
 //! `toolkit diff`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::Exit;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::output::check_writable;
+use crate::base::paths::{is_ron, shown};
 use crate::ops::case::Case;
 use crate::ops::check::judge;
-use crate::ops::diff::Diff;
-use crate::render::{self, json};
+use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
+use crate::ops::git::Revision;
+use crate::ops::record::TRANSCRIPTS;
+use crate::ops::shelf::Shelf;
+use crate::render::{self, Look, json, markdown, unified};
+use crate::transcript::Source;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Terminal,
     Unified,
+    Markdown,
     Html,
 }
 
-/// Compare two transcripts
+/// Compare two transcripts, two folders of them, or a git revision with the working tree
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "toolkit diff [OPTIONS] OLD NEW\n       toolkit diff [OPTIONS] --rev REV [PATH]",
+    after_help = "\
 Examples:
   toolkit diff big.ron mine.ron
-  toolkit diff big.ron mine.ron --all --format unified")]
+  toolkit diff big.ron mine.ron --all --format unified
+  toolkit diff before/ after/ --format html -o diff.html
+  toolkit diff --rev main                         transcripts/ at main, against now
+  toolkit diff --rev main --gate --margin 2% --format markdown"
+)]
 pub(super) struct Args {
-    old: PathBuf,
-    new: PathBuf,
+    /// OLD and NEW; with --rev, one file or folder [default: transcripts]
+    #[arg(value_name = "PATH", required_unless_present = "rev")]
+    paths: Vec<PathBuf>,
+    /// Take the old side from this git revision
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
     #[arg(long, value_enum, default_value = "terminal")]
     format: Format,
-    /// Show every hunk in full
+    /// Show every case and every hunk in full
     #[arg(long)]
     all: bool,
-    /// Print a JSON object
+    /// Fail only on a worse verdict, or on more queries than the margin
+    #[arg(long)]
+    gate: bool,
+    /// The extra queries that the gate allows each case, as in 3 or 2.5%; implies --gate [default: 0]
+    #[arg(long, value_name = "Q")]
+    margin: Option<Gate>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object for each case
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let diff = Diff::new(judge(Case::load(&self.old)?)?, judge(Case::load(&self.new)?)?);
-        console::print(match self.format {
-            _ if self.json => json::line(&json::diff(&diff)),
-            Format::Terminal => render::diff::terminal(console::look(), &diff, self.all),
-            Format::Unified => render::unified::unified(&diff),
+        self.output.as_deref().map(check_writable).transpose()?;
+        match (&self.rev, &self.paths[..]) {
+            (Some(revision), []) => self.since(revision, Path::new(TRANSCRIPTS)),
+            (Some(revision), [path]) => self.since(revision, path),
+            (Some(_), _) => Err(Error::new("with --rev, give one file or folder")),
+            (None, [old, new]) if old.is_dir() || new.is_dir() => {
+                if let Some(file) = [old, new].into_iter().find(|path| path.is_file()) {
+                    let message = format!("{} is a file; compare two files or two folders", shown(file));
+                    return Err(Error::new(message));
+                }
+                self.folders(Shelf::of_folder(old)?, Shelf::of_folder(new)?)
+            }
+            (None, [old, new]) => self.files(Source::read(old)?, Source::read(new)?),
+            (None, _) => Err(Error::new("give two transcripts or two folders, as in `toolkit diff OLD NEW`")),
+        }
+    }
+
+    fn since(&self, revision: &str, path: &Path) -> Result<Exit> {
+        let revision = Revision::find(revision, path)?;
+        if path.is_file() || is_ron(path) && !path.is_dir() {
+            return self.files(revision.read(None)?, Source::read(path)?);
+        }
+        self.folders(Shelf::of_revision(revision)?, Shelf::of_folder_if_any(path)?)
+    }
+
+    fn files(&self, old: Source, new: Source) -> Result<Exit> {
+        let diff = Diff::new(judge(Case::parse(old)?)?, judge(Case::parse(new)?)?);
+        let (gate, case) = (self.gate(), diff.brief());
+        let text = match self.format {
+            _ if self.json => json::line(&json::diff(&case, gate)),
+            Format::Terminal => render::diff::terminal(self.look(), &diff, gate, self.all),
+            Format::Unified => unified::unified(&diff, gate),
+            Format::Markdown => markdown::single(&diff, gate, self.all),
             Format::Html => render::html::diff(&diff),
-        });
-        Ok(Exit::failure_if(!diff.is_identical()))
+        };
+        self.deliver(&text, &[case])
+    }
+
+    fn folders(&self, old: Shelf, new: Shelf) -> Result<Exit> {
+        let (folder, gate) = (FolderDiff::new(old, new)?, self.gate());
+        if interrupt::requested() {
+            return Ok(Exit::Interrupted);
+        }
+        let text = match self.format {
+            _ if self.json => folder.cases.iter().map(|case| json::line(&json::diff(case, gate))).collect(),
+            Format::Terminal => render::folder::terminal(self.look(), &folder, gate, self.all)?,
+            Format::Unified => unified::folder(&folder, gate)?,
+            Format::Markdown => markdown::folder(&folder, gate, self.all)?,
+            Format::Html => return Err(Error::new("a page compares two files, not folders")),
+        };
+        self.deliver(&text, &folder.cases)
+    }
+
+    /// The exit code comes from the same cases as the text, whatever its format.
+    fn deliver(&self, text: &str, cases: &[CaseDiff]) -> Result<Exit> {
+        console::deliver(text, self.output.as_deref())?;
+        if let Some(gate) = self.gate().filter(|_| self.output.is_some() || self.format == Format::Html) {
+            console::remark(&format!("gate {}\n", render::cases::gate(console::stderr_look(), gate, cases)));
+        }
+        let exit = |case: &CaseDiff| match (&case.error, self.gate()) {
+            (Some(error), _) => console::fail(error),
+            (None, Some(gate)) => Exit::failure_if(gate.stops(case)),
+            (None, None) => Exit::failure_if(case.status != Status::Same),
+        };
+        Ok(cases.iter().map(exit).max().unwrap_or(Exit::Success))
+    }
+
+    fn gate(&self) -> Option<Gate> {
+        self.margin.or(self.gate.then_some(Gate::Queries(0)))
+    }
+
+    fn look(&self) -> Look {
+        if self.output.is_some() { Look::PLAIN } else { console::look() }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod case;
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(crate) mod git;
 pub(crate) mod import;
 mod oracle;
 pub(crate) mod package;
@@ -11,4 +12,5 @@ pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod save;
+pub(crate) mod shelf;
 pub(crate) mod solver;

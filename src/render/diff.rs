@@ -3,10 +3,10 @@
 use similar::{DiffOp, DiffTag, group_diff_ops};
 
 use super::report::budget_note;
-use super::{Look, Tone, row};
+use super::{Look, Tone, cases, hunk};
 use crate::base::paths::shown;
-use crate::base::text::{counted, visible};
-use crate::ops::diff::{Diff, Sameness};
+use crate::base::text::{clipped, counted, visible};
+use crate::ops::diff::{Diff, Gate, Sameness};
 use crate::ops::report::Report;
 use crate::transcript::{Exchange, Exchanges};
 
@@ -41,17 +41,13 @@ pub(crate) fn pairs<'a>(
 }
 
 /// The rows of the summary: a name, and how it went from old to new.
-pub(crate) fn summary(look: Look, diff: &Diff) -> Vec<(&'static str, String)> {
+pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'static str, String)> {
     let both = |value: &dyn Fn(&Report) -> String| match [value(&diff.old), value(&diff.new)] {
         [old, new] if old == new => old,
         [old, new] => format!("{old} → {new}"),
     };
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
-    let change = diff.new.judgement.queries as i64 - diff.old.judgement.queries as i64;
-    let change = match change {
-        0 => String::new(),
-        _ => look.paint(if change > 0 { Tone::Old } else { Tone::New }, format!(" ({change:+})")),
-    };
+    let change = cases::change(look, diff.old.judgement.queries, diff.new.judgement.queries);
     let incomparable =
         |what: &str| look.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
     let mut budget = both(&|report| or_none(report.judgement.budget.map(|it| it.to_string())));
@@ -62,7 +58,7 @@ pub(crate) fn summary(look: Look, diff: &Diff) -> Vec<(&'static str, String)> {
     let case = match &diff.case {
         Sameness::Same => "the same".to_owned(),
         Sameness::Unknown => "unknown: a file has no secret or input".to_owned(),
-        Sameness::Changed(how) => incomparable(&format!("changed: {}", visible(how))),
+        Sameness::Changed(how) => incomparable(&format!("changed: {}", clipped(how, 200))),
     };
 
     let mut rows = vec![
@@ -75,42 +71,49 @@ pub(crate) fn summary(look: Look, diff: &Diff) -> Vec<(&'static str, String)> {
         rows.insert(1, ("score", both(&|report| or_none(report.transcript.score.map(|it| it.to_string())))));
     }
     if !diff.new.verdict().passes() && !diff.new.judgement.message.is_empty() {
-        rows.insert(1, ("fault", visible(&diff.new.judgement.message).into_owned()));
+        rows.insert(1, ("fault", clipped(&diff.new.judgement.message, 600)));
     }
     rows.push(match &diff.divergence {
         Some(divergence) => ("diverges", format!("at {}", divergence.title)),
         None if diff.is_identical() => ("result", "identical".to_owned()),
         None => ("diverges", "nowhere: both have the same lines".to_owned()),
     });
+    if let Some(explanation) = &diff.explanation {
+        let unchanged = || "none in the queries or their order".to_owned();
+        rows.push(("change", cases::explanation(explanation).unwrap_or_else(unchanged)));
+        let first =
+            explanation.first_repeat.map(|(again, first)| format!("; query {again} repeats query {first}"));
+        rows.extend(cases::repeats(explanation).map(|it| ("repeats", it + &first.unwrap_or_default())));
+    }
+    for (side, report) in [("old", &diff.old), ("new", &diff.new)] {
+        let warning = |message| look.paint(Tone::Warning, format!("{side}: {}", visible(message)));
+        rows.extend(report.disagreements.iter().map(|(message, _)| ("warning", warning(message))));
+    }
+    rows.extend(gate.map(|gate| ("gate", cases::gate(look, gate, &[diff.brief()]))));
     rows
 }
 
+pub(super) fn not_shown(look: Look, what: String) -> String {
+    look.paint(Tone::Faint, format!("… {what} not shown; --all shows everything"))
+}
+
 /// `is_full` lifts the caps on hunks and on their length.
-pub(crate) fn terminal(look: Look, diff: &Diff, is_full: bool) -> String {
+pub(crate) fn terminal(look: Look, diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     let name = |report: &Report| {
-        let solver = report
-            .solver()
-            .map_or_else(String::new, |solver| format!(" ({})", crate::base::text::clipped(solver, 40)));
+        let solver = report.solver().map_or_else(String::new, |solver| format!(" ({})", clipped(solver, 40)));
         report.file().map(shown).unwrap_or_default() + &solver
     };
     let mut lines = vec![look.paint(Tone::Strong, format!("{} → {}", name(&diff.old), name(&diff.new)))];
-    lines.extend(summary(look, diff).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
+    lines.extend(summary(look, diff, gate).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
 
     let (most_hunks, most_rows) =
         if is_full { (usize::MAX, usize::MAX) } else { (MOST_HUNKS, MOST_ROWS_IN_A_HUNK) };
     let (old, new, hunks) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges(), hunks(diff));
-    let more = |what: String| look.paint(Tone::Faint, format!("… {what} not shown; --all shows everything"));
+    let more = |what| not_shown(look, what);
     for hunk in hunks.iter().take(most_hunks) {
         lines.push(String::new());
         let mut pairs = pairs(hunk, &old, &new);
-        for pair in pairs.by_ref().take(most_rows) {
-            if pair.is_changed {
-                lines.extend(pair.old.map(|it| row::line(look, Tone::Old, it, pair.new)));
-                lines.extend(pair.new.map(|it| row::line(look, Tone::New, it, pair.old)));
-            } else {
-                lines.extend(pair.new.map(|it| row::line(look, Tone::Plain, it, None)));
-            }
-        }
+        lines.extend(hunk::lines(look, &pairs.by_ref().take(most_rows).collect::<Vec<_>>()));
         lines.extend(
             Some(pairs.count()).filter(|&left| left > 0).map(|left| more(counted(left, "more exchange"))),
         );

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::base::error::Error;
 use crate::base::text::is_unsafe;
-use crate::ops::diff::{Diff, Sameness};
+use crate::ops::diff::{Brief, CaseDiff, Gate, Sameness, Status};
 use crate::ops::report::Report;
 
 /// The object on one line, with nothing in it that a terminal would act on.
@@ -74,21 +74,41 @@ pub(crate) fn failure(file: &Path, error: &Error) -> Value {
     })
 }
 
-pub(crate) fn diff(diff: &Diff) -> Value {
-    let side = |report: &Report| {
-        json!({
-            "file": path(report.file()),
-            "verdict": report.verdict().name(),
-            "queries": report.judgement.queries,
-            "budget": report.judgement.budget,
-            "score": report.transcript.score,
-        })
-    };
+pub(crate) fn brief(run: &Brief) -> Value {
     json!({
-        "identical": diff.is_identical(),
-        "diverged_at": diff.divergence.as_ref().map(|divergence| divergence.query),
-        "same_case": (diff.case != Sameness::Unknown).then_some(diff.case == Sameness::Same),
-        "old": side(&diff.old),
-        "new": side(&diff.new),
+        "file": path(run.file.as_deref()),
+        "problem": run.problem,
+        "n": run.n,
+        "verdict": run.verdict.name(),
+        "queries": run.queries,
+        "budget": run.budget,
+        "score": run.score,
+        "solver": run.solver,
+        "message": Some(&run.message).filter(|message| !message.is_empty()),
+    })
+}
+
+pub(crate) fn diff(case: &CaseDiff, gate: Option<Gate>) -> Value {
+    let explanation = case.explanation.map(|it| {
+        json!({
+            "kept": it.kept,
+            "dropped": it.dropped,
+            "added": it.added,
+            "only_reordered": it.is_only_reordered,
+            "asked_twice": {"old": it.repeats[0], "new": it.repeats[1]},
+        })
+    });
+    json!({
+        "case": path(Some(&case.name)),
+        "status": case.status.name(),
+        "identical": case.status == Status::Same,
+        "diverged_at": case.divergence.as_ref().map(|divergence| divergence.query),
+        "same_case": (case.case != Sameness::Unknown).then_some(case.case == Sameness::Same),
+        "comparable": case.counts().is_some(),
+        "old": case.old.as_ref().map(brief),
+        "new": case.new.as_ref().map(brief),
+        "change": explanation,
+        "passes_gate": gate.map(|gate| case.error.is_none() && !gate.stops(case)),
+        "message": case.error.as_ref().map(Error::message),
     })
 }

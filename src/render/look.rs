@@ -65,6 +65,15 @@ impl Look {
         self.paint(tone, verdict)
     }
 
+    /// The columns that painted text takes.
+    pub fn width_of(text: &str) -> usize {
+        anstream::adapter::strip_str(text).map(unicode_width::UnicodeWidthStr::width).sum()
+    }
+
+    pub fn padded(text: &str, width: usize) -> String {
+        text.to_owned() + &" ".repeat(width.saturating_sub(Self::width_of(text)))
+    }
+
     fn styled(self, style: Style, text: impl Display) -> String {
         if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }

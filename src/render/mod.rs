@@ -1,11 +1,15 @@
 //! Reports as text. Everything that came from a file or a child passes through `base::text` first.
 
+pub(crate) mod cases;
 pub(crate) mod diff;
+pub(crate) mod folder;
 pub(crate) mod html;
+mod hunk;
 pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod list;
 mod look;
+pub(crate) mod markdown;
 pub(crate) mod package;
 pub(crate) mod report;
 pub(crate) mod row;

@@ -2,20 +2,38 @@
 
 use similar::DiffTag;
 
-use super::Look;
 use super::diff::{hunks, summary};
+use super::{Look, folder};
+use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::visible;
-use crate::ops::diff::Diff;
+use crate::ops::diff::{Diff, FolderDiff, Gate, Status};
 use crate::ops::report::Report;
 use crate::transcript::Exchange;
 
-pub(crate) fn unified(diff: &Diff) -> String {
+/// The table as comments, which names the added and removed cases too; then each changed case.
+pub(crate) fn folder(diff: &FolderDiff, gate: Option<Gate>) -> Result<String> {
+    if diff.is_identical() {
+        return Ok(String::new());
+    }
+    let mut out: String =
+        folder::table(Look::PLAIN, diff, false).iter().map(|row| format!("# {row}\n")).collect();
+    out += &comments(&folder::summary(Look::PLAIN, diff, gate));
+    for case in diff.cases.iter().filter(|case| case.status == Status::Changed) {
+        out.extend(["\n", &unified(&diff.detail(case)?, None)]);
+    }
+    Ok(out)
+}
+
+fn comments(rows: &[(&str, String)]) -> String {
+    rows.iter().map(|(name, value)| format!("# {name}: {value}\n")).collect()
+}
+
+pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
     if diff.is_identical() {
         return String::new();
     }
-    let mut out: String =
-        summary(Look::PLAIN, diff).iter().map(|(name, value)| format!("# {name}: {value}\n")).collect();
+    let mut out = comments(&summary(Look::PLAIN, diff, gate));
     let name = |report: &Report| report.file().map(shown).unwrap_or_default();
     out += &format!("--- {}\n+++ {}\n", name(&diff.old), name(&diff.new));
     let (old, new) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges());

@@ -1,9 +1,17 @@
 //! Compares two runs. Behaviour counts; the solver's name, the seed, comments and spacing don't.
 
 mod align;
+mod case;
+mod explain;
+mod folder;
+mod gate;
 
 use similar::DiffOp;
 
+pub(crate) use self::case::{Brief, CaseDiff, Status};
+pub(crate) use self::explain::Explanation;
+pub(crate) use self::folder::FolderDiff;
+pub(crate) use self::gate::Gate;
 use super::report::Report;
 use crate::transcript::Transcript;
 
@@ -12,6 +20,8 @@ pub(crate) struct Diff {
     pub new: Report,
     pub case: Sameness,
     pub divergence: Option<Divergence>,
+    /// There is one if the runs diverge.
+    pub explanation: Option<Explanation>,
     /// The alignment of the two lists of exchanges, from end to end.
     pub alignment: Vec<DiffOp>,
 }
@@ -50,13 +60,20 @@ impl Divergence {
 
 impl Diff {
     pub fn new(old: Report, new: Report) -> Self {
-        Self {
-            case: compare_cases(&old, &new),
-            divergence: Divergence::find(&old.transcript, &new.transcript),
-            alignment: align::align(&old.transcript.exchanges(), &new.transcript.exchanges()),
-            old,
-            new,
-        }
+        let alignment = align::align(&old.transcript.exchanges(), &new.transcript.exchanges());
+        Self { alignment, ..Self::unaligned(old, new) }
+    }
+
+    fn unaligned(old: Report, new: Report) -> Self {
+        let divergence = Divergence::find(&old.transcript, &new.transcript);
+        let explain = |_| Explanation::new(&old.transcript.exchanges(), &new.transcript.exchanges());
+        let explanation = divergence.as_ref().map(explain);
+        Self { case: compare_cases(&old, &new), divergence, explanation, alignment: Vec::new(), old, new }
+    }
+
+    /// As a table's row, under the new file's name.
+    pub fn brief(&self) -> CaseDiff {
+        CaseDiff::of(self.new.file().map(Into::into).unwrap_or_default(), self)
     }
 
     pub fn budget_changed(&self) -> bool {

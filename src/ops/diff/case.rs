@@ -1,0 +1,126 @@
+//! One case before and after, without its conversations, so that thousands fit in memory.
+
+use std::path::PathBuf;
+
+use super::{Diff, Divergence, Explanation, Sameness};
+use crate::base::error::Error;
+use crate::base::text::clipped;
+use crate::base::verdict::Verdict;
+use crate::ops::report::Report;
+
+/// What a table says of one run.
+#[derive(Clone, Debug)]
+pub(crate) struct Brief {
+    pub file: Option<PathBuf>,
+    pub problem: Option<String>,
+    pub n: Option<usize>,
+    pub verdict: Verdict,
+    pub message: String,
+    pub queries: usize,
+    pub budget: Option<usize>,
+    pub score: Option<f64>,
+    pub solver: Option<String>,
+}
+
+impl Brief {
+    pub fn of(report: &Report) -> Self {
+        Self {
+            file: report.file().map(PathBuf::from),
+            problem: report.transcript.problem_name().map(str::to_owned),
+            n: report.n(),
+            verdict: report.verdict(),
+            message: clipped(&report.judgement.message, 600),
+            queries: report.judgement.queries,
+            budget: report.judgement.budget,
+            score: report.transcript.score,
+            solver: report.solver().map(str::to_owned),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Unreadable,
+    Changed,
+    Added,
+    Removed,
+    Same,
+}
+
+impl Status {
+    pub const ALL: [Self; 5] = [Self::Unreadable, Self::Changed, Self::Added, Self::Removed, Self::Same];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unreadable => "unreadable",
+            Self::Changed => "changed",
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Same => "same",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CaseDiff {
+    /// Relative to the folders, and without `.gz`.
+    pub name: PathBuf,
+    pub status: Status,
+    pub old: Option<Brief>,
+    pub new: Option<Brief>,
+    pub case: Sameness,
+    pub divergence: Option<Divergence>,
+    pub explanation: Option<Explanation>,
+    /// Why the case is [`Status::Unreadable`].
+    pub error: Option<Error>,
+}
+
+impl CaseDiff {
+    pub(super) fn bare(name: PathBuf, status: Status) -> Self {
+        let case = Sameness::Unknown;
+        Self { name, status, old: None, new: None, case, divergence: None, explanation: None, error: None }
+    }
+
+    /// Compares two runs without the work of aligning them.
+    pub fn new(name: PathBuf, old: Report, new: Report) -> Self {
+        Self::of(name, &Diff::unaligned(old, new))
+    }
+
+    pub fn of(name: PathBuf, diff: &Diff) -> Self {
+        Self {
+            old: Some(Brief::of(&diff.old)),
+            new: Some(Brief::of(&diff.new)),
+            case: diff.case.clone(),
+            divergence: diff.divergence.clone(),
+            explanation: diff.explanation,
+            ..Self::bare(name, if diff.is_identical() { Status::Same } else { Status::Changed })
+        }
+    }
+
+    pub fn both(&self) -> Option<(&Brief, &Brief)> {
+        self.old.as_ref().zip(self.new.as_ref())
+    }
+
+    pub fn budget_changed(&self) -> bool {
+        self.both().is_some_and(|(old, new)| old.budget != new.budget)
+    }
+
+    /// A run that passed now fails.
+    pub fn has_worse_verdict(&self) -> bool {
+        self.both().is_some_and(|(old, new)| old.verdict.passes() && !new.verdict.passes())
+    }
+
+    /// The old and the new count, if they can be compared: the case and the budget are the same, and
+    /// both runs pass. A solver that crashes early has saved no queries.
+    pub fn counts(&self) -> Option<(usize, usize)> {
+        let is_same_task = !matches!(self.case, Sameness::Changed(_)) && !self.budget_changed();
+        let (old, new) = self.both().filter(|_| is_same_task)?;
+        (old.verdict.passes() && new.verdict.passes()).then_some((old.queries, new.queries))
+    }
+
+    /// Greater is worse: any worse verdict, then the number of queries more. `None` is no regression.
+    pub(super) fn regression(&self) -> Option<(bool, usize)> {
+        let more = self.counts().map_or(0, |(old, new)| new.saturating_sub(old));
+        (self.has_worse_verdict() || more > 0).then_some((self.has_worse_verdict(), more))
+    }
+}

@@ -1,0 +1,104 @@
+//! Compares two sets of transcripts, case by case. Only a summary of each is kept.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::{Brief, CaseDiff, Diff, Status};
+use crate::base::error::{Error, Result};
+use crate::base::parallel;
+use crate::base::paths::shown;
+use crate::ops::case::Case;
+use crate::ops::check::judge;
+use crate::ops::report::Report;
+use crate::ops::shelf::Shelf;
+use crate::transcript::Source;
+
+pub(crate) struct FolderDiff {
+    pub old: Shelf,
+    pub new: Shelf,
+    /// In the order of their names.
+    pub cases: Vec<CaseDiff>,
+}
+
+/// Sums over the cases whose counts can be compared.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub cases: usize,
+    pub old: usize,
+    pub new: usize,
+}
+
+impl FolderDiff {
+    pub fn new(old: Shelf, new: Shelf) -> Result<Self> {
+        let mut names: Vec<&Path> = old.names().chain(new.names()).collect();
+        names.sort();
+        names.dedup();
+        if names.is_empty() {
+            let (old, new) = (shown(&old.label), shown(&new.label));
+            return Err(Error::new(format!("neither {old} nor {new} has a .ron file to compare")));
+        }
+        let cases = parallel::map(&names, parallel::cores(), |&name| {
+            compare(name, &old, &new).unwrap_or_else(|error| CaseDiff {
+                error: Some(error),
+                ..CaseDiff::bare(name.to_owned(), Status::Unreadable)
+            })
+        });
+        Ok(Self { old, new, cases })
+    }
+
+    pub fn is_identical(&self) -> bool {
+        self.count(Status::Same) == self.cases.len()
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.cases.iter().filter(|case| case.status == status).count()
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.cases.iter().filter_map(CaseDiff::counts).fold(Totals::default(), |sum, (old, new)| Totals {
+            cases: sum.cases + 1,
+            old: sum.old + old,
+            new: sum.new + new,
+        })
+    }
+
+    /// A worse verdict, else the greatest rise in queries.
+    pub fn worst_regression(&self) -> Option<&CaseDiff> {
+        let regressions = self.cases.iter().filter(|case| case.regression().is_some());
+        regressions.min_by_key(|case| Reverse(case.regression()))
+    }
+
+    /// The cases with what a reviewer must not miss first, so that a list may be cut short.
+    pub fn worst_first(&self) -> Vec<&CaseDiff> {
+        let mut cases: Vec<&CaseDiff> = self.cases.iter().collect();
+        cases.sort_by_key(|case| (case.status, Reverse(case.regression())));
+        cases
+    }
+
+    /// Reads a case that both sides have again, and aligns its exchanges.
+    pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
+        let load = |shelf: &Shelf| {
+            let source = shelf.read(&case.name)?;
+            judged(
+                source
+                    .ok_or_else(|| Error::in_file(&shelf.label.join(&case.name), "there is no such file"))?,
+            )
+        };
+        Ok(Diff::new(load(&self.old)?, load(&self.new)?))
+    }
+}
+
+fn judged(source: Source) -> Result<Report> {
+    judge(Case::parse(source)?)
+}
+
+fn compare(name: &Path, old: &Shelf, new: &Shelf) -> Result<CaseDiff> {
+    let brief = |source: Option<Source>| source.map(|it| judged(it).map(|run| Brief::of(&run))).transpose();
+    Ok(match (old.read(name)?, new.read(name)?) {
+        (Some(old), Some(new)) => CaseDiff::new(name.to_owned(), judged(old)?, judged(new)?),
+        (old, new) => {
+            let status = if old.is_some() { Status::Removed } else { Status::Added };
+            CaseDiff { old: brief(old)?, new: brief(new)?, ..CaseDiff::bare(name.to_owned(), status) }
+        }
+    })
+}

@@ -1,0 +1,36 @@
+//! Everything that knows git. It runs the user's own `git`, so their configuration holds.
+
+mod revision;
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+pub(crate) use revision::Revision;
+
+use crate::base::error::{Error, Result, io_cause};
+
+fn git(folder: &Path, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    let mut command = Command::new("git");
+    command.arg("--literal-pathspecs").args(arguments).current_dir(folder).stdin(Stdio::null());
+    command
+}
+
+fn cannot_start(error: std::io::Error) -> Error {
+    Error::new(format!("can't start git: {}", io_cause(&error)))
+}
+
+/// What git printed, or its own words for why it failed.
+fn answer(mut command: Command) -> Result<Vec<u8>> {
+    checked(command.output().map_err(cannot_start)?)
+}
+
+fn checked(output: Output) -> Result<Vec<u8>> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let cause =
+        stderr.lines().next().map_or(output.status.to_string(), |line| line.replacen("fatal: ", "", 1));
+    Err(Error::new(format!("git: {cause}")))
+}

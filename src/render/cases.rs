@@ -1,0 +1,128 @@
+//! The words for a comparison of cases, which every format shares.
+
+use super::{Look, Tone};
+use crate::base::paths::shown;
+use crate::base::text::{clipped, counted};
+use crate::ops::diff::{Brief, CaseDiff, Explanation, FolderDiff, Gate, Sameness, Status};
+
+pub(crate) fn name(case: &CaseDiff) -> String {
+    clipped(&shown(&case.name), 200)
+}
+
+/// "old → new", or one value if it is the same or the case has one side.
+fn both(case: &CaseDiff, value: impl Fn(&Brief) -> String) -> String {
+    match [&case.old, &case.new].map(|side| side.as_ref().map(&value)) {
+        [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
+        [old, new] => old.or(new).unwrap_or_default(),
+    }
+}
+
+fn or_none(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| "none".to_owned(), |value| value.to_string())
+}
+
+pub(crate) fn verdicts(look: Look, case: &CaseDiff) -> String {
+    both(case, |run| look.verdict(run.verdict))
+}
+
+pub(crate) fn queries(look: Look, case: &CaseDiff) -> String {
+    let change = case.counts().map(|(old, new)| change(look, old, new)).unwrap_or_default();
+    both(case, |run| run.queries.to_string()) + &change
+}
+
+/// " (+3)", or nothing.
+pub(crate) fn change(look: Look, old: usize, new: usize) -> String {
+    match new as i64 - old as i64 {
+        0 => String::new(),
+        change => look.paint(if change > 0 { Tone::Old } else { Tone::New }, format!(" ({change:+})")),
+    }
+}
+
+/// How the queries changed; nothing if they are the same and in the same order.
+pub(crate) fn explanation(explanation: &Explanation) -> Option<String> {
+    let Explanation { kept, dropped, added, is_only_reordered, .. } = *explanation;
+    Some(match (dropped, added) {
+        (0, 0) => return is_only_reordered.then(|| "queries only reordered".to_owned()),
+        (0, _) => format!("{} added", counted(added, "query")),
+        (_, 0) => format!("{} dropped", counted(dropped, "query")),
+        _ => format!("{} dropped, {added} added, {kept} kept", counted(dropped, "query")),
+    })
+}
+
+pub(crate) fn repeats(explanation: &Explanation) -> Option<String> {
+    let [old, new] = explanation.repeats;
+    let before = if old == new { "as before".to_owned() } else { format!("was {old}") };
+    (old + new > 0).then(|| format!("{} asked twice ({before})", counted(new, "query")))
+}
+
+/// What happened to the case, beyond its verdict and its count. It may quote a file.
+pub(crate) fn note(case: &CaseDiff) -> String {
+    if let Some(error) = &case.error {
+        return format!("unreadable: {}", clipped(error.message(), 200));
+    }
+    if case.status != Status::Changed {
+        return case.status.name().to_owned();
+    }
+    let mut notes = Vec::new();
+    if let Sameness::Changed(how) = &case.case {
+        notes.push(format!("not comparable: {}", clipped(how, 200)));
+    } else {
+        if case.budget_changed() {
+            notes.push(format!("not comparable: budget {}", both(case, |run| or_none(run.budget))));
+        }
+        let elsewhere =
+            || case.divergence.as_ref().map(|divergence| format!("differs at {}", divergence.title));
+        notes.extend(case.explanation.as_ref().and_then(explanation).or_else(elsewhere));
+        notes.extend(case.explanation.as_ref().filter(|it| it.repeats[0] != it.repeats[1]).and_then(repeats));
+    }
+    if case.both().is_some_and(|(old, new)| old.score != new.score) {
+        notes.push(format!("score {}", both(case, |run| or_none(run.score))));
+    }
+    if notes.is_empty() { "the same lines".to_owned() } else { notes.join("; ") }
+}
+
+/// "5 cases: 2 changed, 3 same".
+pub(crate) fn tally(folder: &FolderDiff) -> String {
+    let present = Status::ALL.into_iter().filter(|&status| folder.count(status) > 0);
+    let parts: Vec<String> =
+        present.map(|status| format!("{} {}", folder.count(status), status.name())).collect();
+    let identical = if folder.is_identical() { " (identical)" } else { "" };
+    format!("{}: {}{identical}", counted(folder.cases.len(), "case"), parts.join(", "))
+}
+
+pub(crate) fn totals(look: Look, folder: &FolderDiff) -> String {
+    let totals = folder.totals();
+    let (old, new, cases) = (totals.old, totals.new, counted(totals.cases, "comparable case"));
+    match totals.cases {
+        0 => "no case has counts that can be compared".to_owned(),
+        _ if old == new => format!("{} in {cases}, as before", counted(new, "query")),
+        _ => format!("{old} → {new}{} queries in {cases}", change(look, old, new)),
+    }
+}
+
+/// What got worse in a case that regressed.
+pub(crate) fn regression(look: Look, case: &CaseDiff) -> String {
+    if case.has_worse_verdict() { verdicts(look, case) } else { queries(look, case) + " queries" }
+}
+
+/// The gate's decision, in words that quote no file.
+pub(crate) fn gate(look: Look, gate: Gate, cases: &[CaseDiff]) -> String {
+    let count = |is_wanted: &dyn Fn(&CaseDiff) -> bool| cases.iter().filter(|case| is_wanted(case)).count();
+    let over = format!("more queries than the margin of {gate}");
+    let faults = [
+        (count(&|case| case.status == Status::Unreadable), "a file that can't be read"),
+        (count(&CaseDiff::has_worse_verdict), "a worse verdict"),
+        (count(&|case| gate.stops(case) && !case.has_worse_verdict()), &over),
+    ];
+    let faults = faults.iter().filter(|fault| fault.0 > 0);
+    let faults: Vec<_> =
+        faults.map(|(count, what)| format!("{} with {what}", counted(*count, "case"))).collect();
+    if !faults.is_empty() {
+        return format!("{}: {}", look.paint(Tone::Bad, "failed"), faults.join("; "));
+    }
+    let unchecked = match count(&|case| case.status != Status::Same && case.counts().is_none()) {
+        0 => String::new(),
+        count => format!("; the counts of {} could not be compared", counted(count, "case")),
+    };
+    format!("{}: no worse verdict, and no {over}{unchecked}", look.paint(Tone::Good, "passed"))
+}

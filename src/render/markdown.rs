@@ -1,0 +1,101 @@
+//! A comparison as a pull request comment: the table first, then each change, folded.
+//!
+//! Text from a file stands only in code, where no markup, link or mention works.
+
+use super::folder::MOST_SAME_ROWS;
+use super::{Look, cases, diff};
+use crate::base::error::Result;
+use crate::base::paths::shown;
+use crate::base::text::{clipped, counted};
+use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Sameness, Status};
+
+/// GitHub takes 65,536 characters. These count bytes, and leave room for the closing lines.
+const MOST_BYTES: usize = 64_000;
+const MOST_TABLE_BYTES: usize = 44_000;
+const LOOK: Look = Look::PLAIN;
+const HEADER: &str = "| case | verdict | queries | change |\n| --- | --- | --- | --- |\n";
+
+pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
+    let case = diff.brief();
+    let mut out = format!("{HEADER}{}\n", row(&case));
+    if let Some(gate) = gate {
+        out += &format!("**Gate** {}\n\n", cases::gate(LOOK, gate, std::slice::from_ref(&case)));
+    }
+    if diff.is_identical() {
+        out += "The runs are identical.\n";
+    } else if !push_details(&mut out, &case, diff, is_full) {
+        out += "The exchanges don't fit in a comment.\n";
+    }
+    out
+}
+
+pub(crate) fn folder(folder: &FolderDiff, gate: Option<Gate>, is_full: bool) -> Result<String> {
+    let all = folder.worst_first();
+    let lists_same = is_full || folder.count(Status::Same) <= MOST_SAME_ROWS;
+    let mut out = String::from(HEADER);
+    let mut left = all.len();
+    for case in all.iter().filter(|case| lists_same || case.status != Status::Same) {
+        if out.len() > MOST_TABLE_BYTES {
+            break;
+        }
+        out += &row(case);
+        left -= 1;
+    }
+    if left > 0 {
+        let kind = if left <= folder.count(Status::Same) { "unchanged case" } else { "more case" };
+        out += &format!("| … {} | | | |\n", counted(left, kind));
+    }
+
+    let [old, new] = [&folder.old, &folder.new].map(|shelf| code(&clipped(&shown(&shelf.label), 200)));
+    out += &format!("\n- **Result** {}, from {old} to {new}\n", cases::tally(folder));
+    out += &format!("- **Total** {}\n", cases::totals(LOOK, folder));
+    let worst = |case| format!("{}: {}", code(&cases::name(case)), cases::regression(LOOK, case));
+    out +=
+        &format!("- **Worst regression** {}\n", folder.worst_regression().map_or("none".to_owned(), worst));
+    out.extend(gate.map(|gate| format!("- **Gate** {}\n", cases::gate(LOOK, gate, &folder.cases))));
+    out.push('\n');
+
+    let mut left = folder.count(Status::Changed);
+    for case in all.iter().filter(|case| case.status == Status::Changed) {
+        if !push_details(&mut out, case, &folder.detail(case)?, is_full) {
+            out += &format!("The exchanges of {} don't fit in a comment.\n", counted(left, "changed case"));
+            break;
+        }
+        left -= 1;
+    }
+    Ok(out)
+}
+
+fn row(case: &CaseDiff) -> String {
+    let quotes_a_file = case.error.is_some() || matches!(case.case, Sameness::Changed(_));
+    let note = if quotes_a_file { code(&cases::note(case)) } else { cases::note(case) };
+    let bold = if case.has_worse_verdict() { "**" } else { "" };
+    let (name, verdicts) = (code(&cases::name(case)), cases::verdicts(LOOK, case));
+    format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", cases::queries(LOOK, case))
+}
+
+/// Adds as full a view of the change as there is room for, and says whether any fitted.
+fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, is_full: bool) -> bool {
+    let folded = |is_full| {
+        let text = diff::terminal(LOOK, diff, None, is_full);
+        let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&cases::name(case)));
+        format!("<details><summary>{name}</summary>\n\n{fence}diff\n{text}{fence}\n\n</details>\n\n")
+    };
+    let mut views = is_full.then_some(true).into_iter().chain([false]).map(folded);
+    let view = views.find(|view| out.len() + view.len() <= MOST_BYTES);
+    view.map(|view| out.push_str(&view)).is_some()
+}
+
+/// Inline code that is safe in a table's cell. Parsers differ on escapes there, so none is used.
+fn code(text: &str) -> String {
+    if text.contains(['`', '|', '\\', '<', '&']) { html_code(text) } else { format!("`{text}`") }
+}
+
+fn html_code(text: &str) -> String {
+    let is_inert =
+        |c: char| !c.is_ascii_punctuation() || "/-".contains(c) || c == '.' && !text.contains("www.");
+    let escaped =
+        text.chars().map(|c| if is_inert(c) { c.to_string() } else { format!("&#{};", u32::from(c)) });
+    format!("<code>{}</code>", escaped.collect::<String>())
+}
