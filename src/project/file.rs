@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use crate::base::error::Result;
 use crate::base::input::read_text;
 use crate::base::text::{quoted, same_name, unknown_name};
-use crate::transcript::syntax::parse_ron;
+use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
 
 const PROTOCOLS: [&str; 3] = ["plain", "testlib", "kattis"];
 
@@ -28,7 +28,7 @@ pub(super) struct ProjectFile {
 
 impl ProjectFile {
     pub fn read(path: &Path) -> Result<Self> {
-        parse_ron(path, &read_text(path)?)
+        parse_ron(path, &with_lowercase_fields(&read_text(path)?))
     }
 }
 

@@ -1,4 +1,7 @@
 //! Tests of the real binary with real child processes. They share one test program, so it is linked once.
 
 mod docs;
+mod foreign;
+mod package;
+mod project;
 mod support;

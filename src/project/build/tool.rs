@@ -39,10 +39,9 @@ pub(crate) fn run(
 ) -> Result<()> {
     let tool = argv[0].to_string_lossy();
     require(&tool, subject)?;
-    let (program, name) = match Path::new(&argv[0]) {
-        path if tool.contains('/') => (folder.join(path), path.file_name().unwrap_or_default().display()),
-        path => (path.to_owned(), argv[0].display()),
-    };
+    let program = if tool.contains('/') { folder.join(&argv[0]) } else { argv[0].clone().into() };
+    let script = argv.get(1).filter(|word| tool == "sh" && folder.join(word).is_file());
+    let name = Path::new(script.unwrap_or(&argv[0])).file_name().unwrap_or_default().display();
     let cant = |cause: String| Error::new(format!("can't build {}: {cause}", shown(subject)));
     let failed = |error| cant(format!("`{name}` can't be run: {}", io_cause(&error)));
 

@@ -66,7 +66,7 @@ fn nearest_arguments(data: &Path, input: &Path, constants: &Constants) -> Result
         if path.is_file() {
             let text = read_settings(&path)?;
             if let Some(arguments) =
-                arguments_in(&Yaml::parse(&path, constants.fill(&text).unwrap_or(text))?)?
+                arguments_in(&Yaml::parse(&path, &constants.fill(&text).unwrap_or(text))?)?
             {
                 return Ok(arguments);
             }

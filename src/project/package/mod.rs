@@ -48,7 +48,7 @@ impl Package {
         if !path.exists() {
             return Err(Error::in_file(folder, "this is no problem package: it has no problem.yaml"));
         }
-        let settings = Yaml::parse(&path, read_settings(&path)?)?;
+        let settings = Yaml::parse(&path, &read_settings(&path)?)?;
         if settings.is_empty() {
             return Err(Error::in_file(&path, "the file is empty"));
         }

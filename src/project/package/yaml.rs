@@ -53,9 +53,8 @@ pub(super) struct Yaml {
 }
 
 impl Yaml {
-    pub fn parse(path: &Path, text: String) -> Result<Self> {
-        let mut yaml =
-            Self { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n"), root: None };
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let mut yaml = Self { path: path.to_owned(), text: tidy(text), root: None };
         if let Some(at) = format!("\n{}", yaml.text).find("\n<<<<<<<") {
             let place = Place::new(path, &yaml.text, at..at + 7);
             return Err(Error::at(place, "a merge conflict marker; resolve the conflict first"));
@@ -123,6 +122,16 @@ impl Yaml {
             None => Error::in_file(&self.path, format!("the file is cut off: {}", message.into())),
         }
     }
+}
+
+/// Mends what YAML refuses though its meaning is plain: an indent of tabs, and a no-break space.
+fn tidy(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let indent_with_spaces = |line: &str| {
+        let rest = line.trim_start_matches('\t');
+        "    ".repeat(line.len() - rest.len()) + rest
+    };
+    text.split_inclusive('\n').map(indent_with_spaces).collect()
 }
 
 struct Reader<'a> {

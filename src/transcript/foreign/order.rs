@@ -126,9 +126,21 @@ fn arrange<'s, 'a>(
         let script = by_rules(document, jury, solver);
         return script.map(|script| (script, Order::Rules)).or_else(|error| by_rows().ok_or(error));
     }
-    by_rows().map_or_else(|| alternate(jury, solver, hints.first), Ok).map_err(|reason| {
-        Error::in_file(document.path, format!("the order of the turns is ambiguous: {reason}; {ADVICE}"))
-    })
+    // Blank lines that make no sense as turns are strays, if each query has just one line to answer it.
+    let despite_gaps = |reason| {
+        let is_regular = jury.len() == solver.len()
+            && hints.first != Some(Kind::Solver)
+            && solver.split_last().is_some_and(|(answer, queries)| {
+                answer.starts_with(&['!']) && queries.iter().all(|query| query.starts_with(&['?']))
+            });
+        let script = by_rules(document, jury, solver).ok().filter(|_| is_regular);
+        script.map(|script| (script, Order::Alternating(Kind::Jury))).ok_or(reason)
+    };
+    by_rows().map_or_else(|| alternate(jury, solver, hints.first), Ok).or_else(despite_gaps).map_err(
+        |reason| {
+            Error::in_file(document.path, format!("the order of the turns is ambiguous: {reason}; {ADVICE}"))
+        },
+    )
 }
 
 fn by_rows<'s, 'a>(jury: Turn<'s, 'a>, solver: Turn<'s, 'a>) -> Option<Script<'s, 'a>> {
@@ -183,8 +195,14 @@ fn alternate<'s, 'a>(
             "the jury's extra line may belong to its opening, to a reply, or after the answer".to_owned()
         );
     }
-    if solver_turns.iter().any(|turn| turn.iter().filter(|said| said.starts_with(&['?'])).count() > 1) {
-        return Err("several queries stand together, and may or may not be one turn".to_owned());
+    let goes_on_after_query = |turn: &Turn| {
+        turn.iter()
+            .skip_while(|said| !said.starts_with(&['?']))
+            .skip(1)
+            .any(|said| said.starts_with(&['?', '!']))
+    };
+    if solver_turns.iter().any(goes_on_after_query) {
+        return Err("a query and the message after it may or may not be one turn".to_owned());
     }
 
     let mut queues = [(Kind::Jury, jury_turns.into_iter()), (Kind::Solver, solver_turns.into_iter())];

@@ -13,27 +13,31 @@ pub(super) fn starts(document: &Document) -> bool {
 }
 
 pub(super) fn read(document: &Document) -> Result<Events> {
-    read_records(document, false).or_else(|_| {
-        // An editor or git has changed the line endings, which the counts don't allow for.
+    // The counts don't allow for what an editor or git adds to each line: a CR, or spaces too.
+    let repaired = |trim: fn(&[u8]) -> &[u8]| {
         let mut bytes = Vec::with_capacity(document.bytes.len());
         for line in document.lines() {
-            bytes.extend_from_slice(line.bytes);
+            bytes.extend_from_slice(trim(line.bytes));
             bytes.push(b'\n');
         }
         if !document.bytes.ends_with(b"\n") {
             bytes.pop();
         }
         read_records(&Document { path: document.path, bytes }, true)
-    })
+    };
+    read_records(document, false)
+        .or_else(|_| repaired(|line| line))
+        .or_else(|error| repaired(<[u8]>::trim_ascii_end).map_err(|_| error))
 }
 
 fn read_records(document: &Document, allow_gaps: bool) -> Result<Events> {
     let mut collector = Collector::default();
     let mut pass = Pass::default();
     let mut rest = &document.bytes[..];
-    let mut last_record = 0;
+    let (mut last_record, mut is_mid_line) = (0, false);
     loop {
-        if allow_gaps {
+        // A gap in the middle of a line means that a count has swallowed the wrong bytes.
+        if allow_gaps && (!is_mid_line || rest.trim_ascii_start().is_empty()) {
             rest = rest.trim_ascii_start();
         }
         if rest.is_empty() {
@@ -43,6 +47,7 @@ fn read_records(document: &Document, allow_gaps: bool) -> Result<Events> {
         last_record = document.bytes.len() - rest.len();
         let at = |cause: String| document.error(last_record, cause);
         let (side, chunk) = record(&mut rest).map_err(at)?;
+        is_mid_line = chunk.is_some_and(|chunk| !chunk.ends_with(b"\n"));
         // Logs of several passes, joined: a side speaks again after its end of file.
         if pass.ended[side] && chunk.is_some() {
             std::mem::take(&mut pass).finish(&mut collector).map_err(at)?;

@@ -46,6 +46,7 @@ const FORMS: &[(Format, &str)] = &[
     (Format::Columns, "standard input\tstandard output\n3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "stdin   stdout\n-----   ------\n3\n<       ? 1 2\n>       ? 2 3\n        ! 1 3 2\n"),
     (Format::Columns, "Solver\t\tJury\n? 1 2\t\t3\n? 2 3\t\t<\n! 1 3 2\t\t>\n"),
+    (Format::Columns, "Input\tOutput\n3\t? 1 2\n\t\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "3\n      ? 1 2\n<\n      ? 2 3\n>\n      ! 1 3 2\n"),
     (
@@ -95,6 +96,12 @@ fn the_solver_may_speak_first() {
 fn a_runpipe_chunk_may_hold_anything() {
     let log = "[  0.001s/18]>: [  0.001s/2]<: x\n\r\n[  0.002s/0]][  0.003s/1]<: y\n[  0.000s/2]>: 2\n\n";
     assert_eq!(conversation(log, Hints::default()), "<[  0.001s/2]<: x\n<\n>y\n---\n<2\n");
+}
+
+#[test]
+fn spaces_added_to_a_runpipe_log_join_no_lines() {
+    let log = "[  0.001s/2]>: 3 \n\n[  0.002s/2]<: 1 \n\n[  0.003s/2]>: < \n\n";
+    assert_eq!(conversation(log, Hints::default()), "<3\n>1\n<<\n");
 }
 
 #[test]

@@ -106,6 +106,17 @@ pub(crate) fn field_value<'a>(text: &'a str, field: &'a str) -> impl Iterator<It
     value.take_while(|token| token.depth > 1 || token.depth == 1 && &text[token.span.clone()] != ",")
 }
 
+/// The text with its fields' names in lower case, for a struct that serde matches exactly.
+pub(crate) fn with_lowercase_fields(text: &str) -> String {
+    let mut lowered = text.to_owned();
+    for (name, next) in lexer::tokens(text).zip(lexer::tokens(text).skip(1)) {
+        if name.class == Class::Name && &text[next.span] == ":" {
+            lowered[name.span].make_ascii_lowercase();
+        }
+    }
+    lowered
+}
+
 pub(crate) fn has_comment(text: &str) -> bool {
     (text.contains("//") || text.contains("/*"))
         && lexer::lex(text).any(|token| token.class == Class::Comment)
