@@ -32,3 +32,11 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) 
     results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// One of `count` machines' part of a job: every `count`-th case, from case `number`.
+#[derive(Clone, Copy)]
+pub(crate) struct Shard {
+    /// In `1..=count`.
+    pub number: usize,
+    pub count: usize,
+}

@@ -11,7 +11,7 @@ use crate::base::paths::{is_ron, shown};
 use crate::ops::case::Case;
 use crate::ops::check::judge;
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
-use crate::ops::git::Revision;
+use crate::ops::git::{Change, Revision, pages_in_color};
 use crate::ops::record::TRANSCRIPTS;
 use crate::ops::shelf::Shelf;
 use crate::render::{self, Look, json, markdown, unified};
@@ -65,6 +65,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if let Some(change) = Change::from_arguments(&self.paths) {
+            return Ok(self.for_git(change));
+        }
         self.output.as_deref().map(check_writable).transpose()?;
         match (&self.rev, &self.paths[..]) {
             (Some(revision), []) => self.since(revision, Path::new(TRANSCRIPTS)),
@@ -78,6 +81,11 @@ impl Args {
                 self.folders(Shelf::of_folder(old)?, Shelf::of_folder(new)?)
             }
             (None, [old, new]) => self.files(Source::read(old)?, Source::read(new)?),
+            // Git names a file with a merge conflict alone.
+            (None, [path]) if std::env::var_os("GIT_DIFF_PATH_COUNTER").is_some() => {
+                console::print(format!("unmerged {}\n", shown(path)));
+                Ok(Exit::Success)
+            }
             (None, _) => Err(Error::new("give two transcripts or two folders, as in `toolkit diff OLD NEW`")),
         }
     }
@@ -92,15 +100,25 @@ impl Args {
 
     fn files(&self, old: Source, new: Source) -> Result<Exit> {
         let diff = Diff::new(judge(Case::parse(old)?)?, judge(Case::parse(new)?)?);
-        let (gate, case) = (self.gate(), diff.brief());
-        let text = match self.format {
-            _ if self.json => json::line(&json::diff(&case, gate)),
-            Format::Terminal => render::diff::terminal(self.look(), &diff, gate, self.all),
-            Format::Unified => unified::unified(&diff, gate),
-            Format::Markdown => markdown::single(&diff, gate, self.all),
-            Format::Html => render::html::diff(&diff),
-        };
-        self.deliver(&text, &[case])
+        self.deliver(&self.draw(self.look(), &diff), &[diff.brief()])
+    }
+
+    fn draw(&self, look: Look, diff: &Diff) -> String {
+        match self.format {
+            _ if self.json => json::line(&json::diff(&diff.brief(), self.gate())),
+            Format::Terminal => render::diff::terminal(look, diff, self.gate(), self.all),
+            Format::Unified => unified::unified(diff, self.gate()),
+            Format::Markdown => markdown::single(diff, self.gate(), self.all),
+            Format::Html => render::html::diff(diff),
+        }
+    }
+
+    /// Git gives up at the first exit code that is not 0, so nothing here is a failure.
+    fn for_git(&self, change: Change) -> Exit {
+        let mut look = console::look();
+        look.color |= std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty()) && pages_in_color();
+        console::print(render::git::change(look, change, |diff| self.draw(look, diff)));
+        Exit::Success
     }
 
     fn folders(&self, old: Shelf, new: Shelf) -> Result<Exit> {

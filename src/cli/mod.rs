@@ -5,6 +5,7 @@ mod console;
 mod diff;
 mod exit;
 mod export;
+mod git;
 mod import;
 mod jury;
 mod list;
@@ -15,6 +16,7 @@ mod record;
 mod replay;
 mod show;
 mod solve;
+mod test;
 
 use std::process::ExitCode;
 
@@ -47,6 +49,9 @@ enum Command {
     Check(check::Args),
     Diff(diff::Args),
     Show(show::Args),
+    Test(test::Args),
+    GitSetup(git::SetupArgs),
+    GitText(git::TextArgs),
     Import(import::Args),
     Export(export::Args),
     Solve(solve::Args),
@@ -64,6 +69,9 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Show(args) => args.run(),
+            Self::Test(args) => args.run(),
+            Self::GitSetup(args) => args.run(),
+            Self::GitText(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Solve(args) => args.run(),

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::console;
 use crate::base::error::{Error, Result};
+use crate::base::parallel::Shard;
 use crate::ops::check::Overrides;
 use crate::ops::run::Runner;
 use crate::ops::solver::Solver;
@@ -67,6 +68,15 @@ impl ChildOptions {
         let limits = Limits { time: time.unwrap_or(default.time), memory_mib };
         Ok(Runner { project, limits, pin_random: self.pin_random, ..Runner::default() })
     }
+}
+
+pub(super) fn shard(text: &str) -> Result<Shard, String> {
+    let parse = |(number, count): (&str, &str)| {
+        Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
+    };
+    let shard =
+        text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.number));
+    shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/4".to_owned())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -14,3 +14,4 @@ pub(crate) mod run;
 pub(crate) mod save;
 pub(crate) mod shelf;
 pub(crate) mod solver;
+pub(crate) mod suite;

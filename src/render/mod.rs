@@ -3,10 +3,12 @@
 pub(crate) mod cases;
 pub(crate) mod diff;
 pub(crate) mod folder;
+pub(crate) mod git;
 pub(crate) mod html;
 mod hunk;
 pub(crate) mod import;
 pub(crate) mod json;
+pub(crate) mod junit;
 pub(crate) mod list;
 mod look;
 pub(crate) mod markdown;
@@ -14,6 +16,7 @@ pub(crate) mod package;
 pub(crate) mod report;
 pub(crate) mod row;
 pub(crate) mod show;
+pub(crate) mod suite;
 pub(crate) mod unified;
 
 pub(crate) use look::{Look, Tone};

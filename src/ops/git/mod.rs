@@ -1,12 +1,16 @@
 //! Everything that knows git. It runs the user's own `git`, so their configuration holds.
 
+mod change;
 mod revision;
+mod setup;
 
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
+pub(crate) use change::{Change, Version, pages_in_color};
 pub(crate) use revision::Revision;
+pub(crate) use setup::{Step, set_up};
 
 use crate::base::error::{Error, Result, io_cause};
 

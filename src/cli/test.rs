@@ -1,0 +1,99 @@
+//! `toolkit test`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::console;
+use super::exit::Exit;
+use super::options::{SolverOptions, shard};
+use crate::base::error::{Error, Result};
+use crate::base::output::check_writable;
+use crate::base::parallel::Shard;
+use crate::base::{interrupt, parallel};
+use crate::ops::suite::{Suite, Tested};
+use crate::render::{junit, suite};
+
+/// Rerun the fixtures, and compare each with its stored transcript
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  toolkit test                           all of fixtures/ against transcripts/
+  toolkit test --update                  accept what changed
+  toolkit test shuffle/ --solver sol.cpp
+  toolkit test --shard 2/4 --junit junit.xml")]
+pub(super) struct Args {
+    /// Run only the cases that have one of these in their name
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// Write changed and missing transcripts, and remove orphaned ones
+    #[arg(long)]
+    update: bool,
+    /// Run only the I-th of N parts of the suite
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<Shard>,
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "K")]
+    jobs: Option<NonZeroUsize>,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print one JSON object for each case
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    solver: SolverOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.junit.as_deref().map(check_writable).transpose()?;
+        let suite = Suite::open(self.solver.runner()?, self.update)?;
+        let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let names: Vec<&Path> =
+            suite.names(&self.filters)?.into_iter().skip(number - 1).step_by(count).collect();
+        if names.is_empty() {
+            return Err(Error::new(format!(
+                "shard {number}/{count} is empty; there are fewer cases than shards"
+            )));
+        }
+        let progress = console::progress(names.len());
+        let results = parallel::map(&names, self.jobs.map_or_else(parallel::cores, usize::from), |name| {
+            let tested = suite.test(name);
+            progress.inc(1);
+            tested
+        });
+        progress.finish_and_clear();
+        if interrupt::requested() {
+            return Ok(Exit::Interrupted);
+        }
+        if results.iter().all(Tested::is_skipped) {
+            return Err(Error::new("none of these fixtures is for that solver"));
+        }
+
+        let exit = results.iter().map(exit).max().unwrap_or(Exit::Success);
+        if self.json {
+            results.iter().for_each(|tested| console::print_json(&suite::object(tested)));
+        } else {
+            console::print(suite::terminal(console::look(), &results, self.how_to_accept()));
+        }
+        if let Some(path) = &self.junit {
+            console::deliver(&junit::junit(&results)?, Some(path))?;
+        }
+        Ok(exit)
+    }
+
+    /// A bare update would store the runs of other solvers, or of other cases.
+    fn how_to_accept(&self) -> &'static str {
+        let is_bare =
+            self.filters.is_empty() && self.solver.solver.is_none() && self.solver.command.is_empty();
+        if is_bare { "run `toolkit test --update`" } else { "run this again as `toolkit test --update ...`" }
+    }
+}
+
+fn exit(tested: &Tested) -> Exit {
+    match (tested.error(), &tested.run) {
+        (Some(error), _) => console::fail(error),
+        (None, Some(run)) if !tested.passes() && run.verdict.blames_jury() => Exit::JuryFault,
+        (None, _) => Exit::failure_if(!tested.passes()),
+    }
+}

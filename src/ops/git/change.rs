@@ -1,0 +1,74 @@
+//! The files that git hands to an external diff or a textconv. Any of them may be no transcript.
+
+use std::path::{Path, PathBuf};
+
+use super::{answer, git};
+use crate::base::error::{Error, Result};
+use crate::base::input::{decode_text, read_bytes};
+use crate::base::paths::shown;
+use crate::ops::case::Case;
+use crate::ops::check::judge;
+use crate::ops::report::Report;
+use crate::transcript::{Source, is_recorded};
+
+/// One version of a file.
+pub(crate) struct Version {
+    /// Its name in the repository; what git gives is often a temporary copy.
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Whether it was written by this program, so that its run is all there is to it.
+    pub is_recorded: bool,
+    pub run: Result<Report>,
+}
+
+impl Version {
+    pub fn read(name: &Path, copy: &Path) -> Self {
+        let renamed = |error: Error| Error::new(error.message().replacen(&shown(copy), &shown(name), 1));
+        let bytes = read_bytes(copy).map_err(renamed);
+        let source = bytes.clone().and_then(|bytes| decode_text(name, bytes));
+        let source = source.map(|text| Source { path: name.to_owned(), text });
+        Self {
+            name: name.to_owned(),
+            is_recorded: source.as_ref().is_ok_and(|source| is_recorded(&source.text)),
+            run: source.and_then(Case::parse).and_then(judge),
+            bytes: bytes.unwrap_or_default(),
+        }
+    }
+
+    /// Why it can't be read, unless it never claimed to be a conversation, as a fixture doesn't.
+    pub fn damage(&self) -> Option<&Error> {
+        let has = |word: &[u8]| memchr::memmem::find(&self.bytes, word).is_some();
+        let looks_like_one = self.is_recorded || has(b"Jury(") || has(b"Solver(") || self.bytes.is_empty();
+        self.run.as_ref().err().filter(|_| looks_like_one)
+    }
+}
+
+/// A side is `None` if the file was added or deleted.
+pub(crate) struct Change {
+    pub old: Option<Version>,
+    pub new: Option<Version>,
+    /// The file's old and new mode, if it changed.
+    pub modes: Option<[PathBuf; 2]>,
+}
+
+impl Change {
+    /// `path old-file old-hex old-mode new-file new-hex new-mode`, and for a rename `new-path message`.
+    pub fn from_arguments(arguments: &[PathBuf]) -> Option<Self> {
+        let [path, old, _, old_mode, new, _, new_mode, rename @ ..] = arguments else { return None };
+        let is_mode = |mode: &Path| mode.to_str().is_some_and(|it| it == "." || it.parse::<u32>().is_ok());
+        if rename.len() > 2 || !is_mode(old_mode) || !is_mode(new_mode) {
+            return None;
+        }
+        let read = |name, copy: &Path| (copy != Path::new("/dev/null")).then(|| Version::read(name, copy));
+        let (old, new) = (read(path, old), read(rename.first().unwrap_or(path), new));
+        let modes = (old.is_some() && new.is_some() && old_mode != new_mode)
+            .then(|| [old_mode.clone(), new_mode.clone()]);
+        Some(Self { old, new, modes })
+    }
+}
+
+/// Whether git, which started this program, is sending coloured output to its pager.
+pub(crate) fn pages_in_color() -> bool {
+    let wants_color = || answer(git(Path::new("."), ["config", "--get-colorbool", "color.diff", "true"]));
+    std::env::var_os("GIT_PAGER_IN_USE").is_some() && wants_color().is_ok_and(|it| it.starts_with(b"true"))
+}

@@ -1,0 +1,219 @@
+//! Reruns each fixture, and holds the run against its stored transcript.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::case::Case;
+use super::check::judge;
+use super::diff::{Brief, CaseDiff, Status};
+use super::record::{FIXTURES, TRANSCRIPTS};
+use super::report::Report;
+use super::run::Runner;
+use super::save::check_target;
+use super::shelf::Shelf;
+use super::solver::Solver;
+use crate::base::error::{Error, Result};
+use crate::base::text::{quoted, unknown_name};
+use crate::base::verdict::Verdict;
+use crate::problems;
+use crate::transcript::{Source, is_recorded};
+
+pub(crate) struct Suite {
+    fixtures: Shelf,
+    transcripts: Shelf,
+    runner: Runner,
+    /// Whether what is found is accepted. Otherwise nothing is written.
+    updates: bool,
+    /// Held while a solver is looked up, so that two cases don't both build it.
+    building: Mutex<()>,
+}
+
+/// How the stored transcript stands to the run.
+pub(crate) enum Finding {
+    Same,
+    Changed(Box<CaseDiff>),
+    /// The lines are the same, but the file misstates its verdict or its count.
+    Misstated(String),
+    Missing,
+    Orphaned {
+        is_hand_written: bool,
+    },
+    /// The run went well, but the stored file can't be read.
+    Damaged(Error),
+    /// The case could not be run, or its update could not be written.
+    Error(Error),
+    /// The given solver is for another problem.
+    Skipped(String),
+}
+
+pub(crate) struct Tested {
+    pub name: PathBuf,
+    pub finding: Finding,
+    pub run: Option<Brief>,
+    pub expected: Option<Verdict>,
+    pub is_updated: bool,
+    pub time: Duration,
+}
+
+impl Tested {
+    /// The verdict that the fixture expects, if the run had another.
+    pub fn unmet(&self) -> Option<Verdict> {
+        self.expected.filter(|&expected| self.run.as_ref().is_some_and(|run| run.verdict != expected))
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.is_updated || matches!(self.finding, Finding::Same | Finding::Skipped(_))
+    }
+
+    pub fn passes(&self) -> bool {
+        self.is_settled() && self.unmet().is_none()
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        matches!(self.finding, Finding::Skipped(_))
+    }
+
+    /// Whether an update is all that the case needs.
+    pub fn awaits_update(&self) -> bool {
+        !self.is_settled()
+            && self.unmet().is_none()
+            && !matches!(self.finding, Finding::Error(_) | Finding::Orphaned { is_hand_written: true })
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        match &self.finding {
+            Finding::Error(error) | Finding::Damaged(error) if !self.is_updated => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl Suite {
+    /// A suite with no fixture is an error, so that an update can't take every transcript for an orphan.
+    pub fn open(runner: Runner, updates: bool) -> Result<Self> {
+        let fixtures = Shelf::of_folder_if_any(Path::new(FIXTURES))?;
+        if fixtures.names().next().is_none() {
+            return Err(Error::new(format!("the suite is empty: there is no .ron file in {FIXTURES}/"))
+                .with_detail("A fixture can be as short as (problem: \"shuffle\", n: 10, seed: 1)."));
+        }
+        let transcripts = Shelf::of_folder_if_any(Path::new(TRANSCRIPTS))?;
+        Ok(Self { fixtures, transcripts, runner, updates, building: Mutex::new(()) })
+    }
+
+    /// The fixtures, then the orphans, whose names hold one of `filters`. Each filter must find one.
+    pub fn names(&self, filters: &[String]) -> Result<Vec<&Path>> {
+        let orphans = self.transcripts.names().filter(|name| !self.fixtures.has(name));
+        let all: Vec<&Path> = self.fixtures.names().chain(orphans).collect();
+        if let Some(filter) = filters.iter().find(|filter| !all.iter().any(|name| matches(name, filter))) {
+            return Err(Error::new(format!("no case has {} in its name", quoted(filter))));
+        }
+        let is_wanted = |name: &&Path| filters.is_empty() || filters.iter().any(|it| matches(name, it));
+        Ok(all.into_iter().filter(is_wanted).collect())
+    }
+
+    pub fn test(&self, name: &Path) -> Tested {
+        let start = Instant::now();
+        let mut tested = Tested {
+            name: name.to_owned(),
+            finding: Finding::Same,
+            run: None,
+            expected: None,
+            is_updated: false,
+            time: Duration::ZERO,
+        };
+        if let Err(error) = self.examine(&mut tested) {
+            tested.finding = Finding::Error(error);
+        }
+        Tested { time: start.elapsed(), ..tested }
+    }
+
+    fn examine(&self, tested: &mut Tested) -> Result<()> {
+        let name = &tested.name.clone();
+        let file = self.transcripts.file(name)?.or(self.fixtures.file(name)?).unwrap_or(name);
+        let path = self.transcripts.label.join(file);
+        let Some(fixture) = self.fixtures.read(name)? else { return self.orphan(tested, &path) };
+        let mut case = Case::parse(fixture)?;
+        if let Some(why) = self.runner.solver.as_ref().and_then(|solver| solver.misfit(&case)) {
+            tested.finding = Finding::Skipped(why);
+            return Ok(());
+        }
+        let stored = self.transcripts.read(name).transpose().map(|source| Case::parse(source?));
+        let stored_pin = stored.as_ref().and_then(|stored| stored.as_ref().ok()?.file.pin);
+        case.file.pin = case.file.pin.or(stored_pin);
+
+        let run = self.runner.run_with(&case, &self.solver(&case)?)?;
+        (tested.run, tested.expected) = (Some(Brief::of(&run)), case.file.expect);
+        if run.transcript.unfinished {
+            return Err(Error::new("the run was interrupted"));
+        }
+        let update = self.updates.then(|| run.transcript.clone());
+        tested.finding = match stored {
+            Some(stored) => stored.and_then(|it| compare(name, it, run)).unwrap_or_else(Finding::Damaged),
+            None => Finding::Missing,
+        };
+        // A new pin is stored even if the lines are the same, since later runs depend on it.
+        if let Some(update) = update.filter(|update| !tested.is_settled() || update.pin != stored_pin) {
+            check_target(&path, false).map_err(|error| hand_written(&path, error))?;
+            update.save(&path)?;
+            tested.is_updated = true;
+        }
+        Ok(())
+    }
+
+    fn orphan(&self, tested: &mut Tested, path: &Path) -> Result<()> {
+        let is_hand_written = !is_recorded(&Source::read(path)?.text);
+        tested.finding = Finding::Orphaned { is_hand_written };
+        if self.updates && !is_hand_written {
+            fs::remove_file(path).map_err(|error| Error::io("remove", path, &error))?;
+            tested.is_updated = true;
+        }
+        Ok(())
+    }
+
+    /// Unlike a replay, a test must not pass over the solver that its fixture names.
+    fn solver(&self, case: &Case) -> Result<Solver> {
+        let project = &self.runner.project;
+        let _alone = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        match (&self.runner.solver, &case.file.solver) {
+            (Some(solver), _) => Ok(solver.clone()),
+            (None, None) => Ok(Solver::for_case(case, project)?.0),
+            (None, Some(name)) => Solver::known(name, project)?.ok_or_else(|| {
+                let names = problems::solvers().map(|(_, it)| it.name).chain(project.solver_names());
+                case.error("solver", unknown_name("solver", name, names))
+            }),
+        }
+    }
+}
+
+/// A filter may also be the path of a fixture or a transcript, as a shell completes it.
+fn matches(name: &Path, filter: &str) -> bool {
+    let filter = filter.strip_prefix("./").unwrap_or(filter);
+    let is_path =
+        |folder| Path::new(folder).join(name).starts_with(filter.strip_suffix(".gz").unwrap_or(filter));
+    name.to_string_lossy().contains(filter) || is_path(FIXTURES) || is_path(TRANSCRIPTS)
+}
+
+/// `record` offers `--force` here, which `test` doesn't have.
+fn hand_written(path: &Path, refusal: Error) -> Error {
+    match check_target(path, true) {
+        Ok(()) => {
+            Error::in_file(path, "this file was not written by toolkit, so it is left alone; remove it first")
+        }
+        Err(_) => refusal,
+    }
+}
+
+fn compare(name: &Path, stored: Case, run: Report) -> Result<Finding> {
+    if stored.file == run.transcript {
+        return Ok(Finding::Same);
+    }
+    let stored = judge(stored)?;
+    let misstated = stored.disagreements.first().map(|(message, _)| message.clone());
+    let diff = CaseDiff::new(name.to_owned(), stored, run);
+    Ok(match diff.status {
+        Status::Same => misstated.map_or(Finding::Same, Finding::Misstated),
+        _ => Finding::Changed(Box::new(diff)),
+    })
+}

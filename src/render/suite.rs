@@ -1,0 +1,95 @@
+//! The results of `test`, for the terminal and as JSON.
+
+use serde_json::{Value, json};
+
+use super::{Look, Tone, cases, json};
+use crate::base::paths::shown;
+use crate::base::text::{clipped, counted, visible};
+use crate::ops::suite::{Finding, Tested};
+
+pub(super) fn status(tested: &Tested) -> &'static str {
+    match tested.finding {
+        Finding::Same => "same",
+        Finding::Changed(_) => "changed",
+        Finding::Misstated(_) => "misstated",
+        Finding::Missing => "missing",
+        Finding::Orphaned { .. } => "orphaned",
+        Finding::Damaged(_) => "damaged",
+        Finding::Error(_) => "error",
+        Finding::Skipped(_) => "skipped",
+    }
+}
+
+/// All that there is to say of a case, on one line. It is empty for a plain pass.
+pub(super) fn account(look: Look, tested: &Tested) -> String {
+    let run = tested.run.as_ref();
+    let outcome = run.map(|run| format!("{}, {}", look.verdict(run.verdict), counted(run.queries, "query")));
+    let is_surprise = run.is_some_and(|run| tested.expected.is_none() && !run.verdict.passes());
+    let mut parts = match &tested.finding {
+        Finding::Same if tested.is_updated => vec!["the pin changed".to_owned()],
+        Finding::Same => outcome.into_iter().filter(|_| is_surprise || tested.unmet().is_some()).collect(),
+        Finding::Changed(case) => {
+            let (verdicts, queries) = (cases::verdicts(look, case), cases::queries(look, case));
+            vec![format!("{verdicts}, queries {queries}"), cases::note(case)]
+        }
+        Finding::Missing if tested.is_updated => outcome.into_iter().collect(),
+        Finding::Missing => ["no transcript".to_owned()].into_iter().chain(outcome).collect(),
+        Finding::Orphaned { is_hand_written: false } => vec!["a transcript with no fixture".to_owned()],
+        Finding::Orphaned { is_hand_written: true } => {
+            vec!["a hand-written file with no fixture; move it or remove it yourself".to_owned()]
+        }
+        Finding::Misstated(why) | Finding::Skipped(why) => vec![visible(why).into_owned()],
+        Finding::Damaged(error) | Finding::Error(error) => vec![clipped(error.message(), 400)],
+    };
+    let fault = run.filter(|run| !run.verdict.passes() && (is_surprise || tested.unmet().is_some()));
+    parts.extend(fault.map(|run| clipped(&run.message, 200)).filter(|message| !message.is_empty()));
+    parts.extend(tested.unmet().map(|expected| format!("the fixture expects {expected}")));
+    let solver = run.and_then(|run| run.solver.as_ref()).filter(|_| !parts.is_empty());
+    parts.join("; ") + &solver.map(|solver| format!(" ({})", clipped(solver, 40))).unwrap_or_default()
+}
+
+/// A line for each case that needs a look, and the tally. `accept` says how to accept the changes.
+pub(crate) fn terminal(look: Look, results: &[Tested], accept: &str) -> String {
+    let mut out = String::new();
+    for tested in results.iter().filter(|tested| !tested.is_skipped()) {
+        let (tone, word) = match tested.finding {
+            _ if tested.unmet().is_some() => (Tone::Bad, "failed"),
+            Finding::Orphaned { .. } if tested.is_updated => (Tone::Good, "removed"),
+            Finding::Missing if tested.is_updated => (Tone::Good, "added"),
+            _ if tested.is_updated => (Tone::Good, "updated"),
+            _ => (if tested.passes() { Tone::Warning } else { Tone::Bad }, status(tested)),
+        };
+        let account = account(look, tested);
+        if !account.is_empty() {
+            out += &format!("{} {}: {account}\n", look.paint(tone, format!("{word:9}")), shown(&tested.name));
+        }
+    }
+    let count = |is_wanted: fn(&Tested) -> bool| results.iter().filter(|tested| is_wanted(tested)).count();
+    let (passed, failed) = (count(|it| it.passes() && !it.is_skipped()), count(|it| !it.passes()));
+    out += &format!("{}: {passed} passed, {failed} failed", counted(results.len(), "case"));
+    let others = [
+        (count(|it| it.is_updated), "updated"),
+        (count(Tested::is_skipped), "skipped as the solver is for another problem"),
+    ];
+    out.extend(others.iter().filter(|other| other.0 > 0).map(|(count, what)| format!(", {count} {what}")));
+    if results.iter().any(Tested::awaits_update) {
+        out += &format!("\nTo accept the changes, {accept}.");
+    }
+    out + "\n"
+}
+
+pub(crate) fn object(tested: &Tested) -> Value {
+    let changed = if let Finding::Changed(case) = &tested.finding { Some(case) } else { None };
+    json!({
+        "case": json::path(Some(&tested.name)),
+        "status": status(tested),
+        "passed": tested.passes(),
+        "updated": tested.is_updated,
+        "verdict": tested.run.as_ref().map(|run| run.verdict.name()),
+        "queries": tested.run.as_ref().map(|run| run.queries),
+        "solver": tested.run.as_ref().and_then(|run| run.solver.as_ref()),
+        "expect": tested.expected.map(|verdict| verdict.name()),
+        "diff": changed.map(|case| json::diff(case, None)),
+        "message": Some(account(Look::PLAIN, tested)).filter(|account| !account.is_empty()),
+    })
+}
