@@ -131,7 +131,7 @@ impl Args {
             Format::Terminal => render::folder::terminal(self.look(), &folder, gate, self.all)?,
             Format::Unified => unified::folder(&folder, gate)?,
             Format::Markdown => markdown::folder(&folder, gate, self.all)?,
-            Format::Html => return Err(Error::new("a page compares two files, not folders")),
+            Format::Html => render::html::folder_diff(&folder, gate),
         };
         self.deliver(&text, &folder.cases)
     }

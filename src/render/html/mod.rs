@@ -5,8 +5,11 @@
 
 mod data;
 mod document;
+mod folder;
 mod pictures;
+mod plot;
 mod summary;
 mod viewer;
 
+pub(crate) use folder::folder_diff;
 pub(crate) use viewer::{diff, show};

@@ -36,12 +36,13 @@ pub(super) fn verdict_badge(verdict: Verdict) -> Markup {
 
 /// A bar as long as the budget, or as the queries if they are more.
 pub(super) fn meter(queries: usize, budget: usize) -> Markup {
-    let whole = queries.max(budget).max(1) as f64;
-    let share = |count: usize| format!("{:.2}%", count as f64 * 100.0 / whole);
+    let share = queries.min(budget) as f64 * 100.0 / queries.max(budget).max(1) as f64;
+    // One query over 50,005 must still show.
+    let share = if queries > budget { share.min(95.0) } else { share };
     html! {
         svg.meter aria-hidden="true" {
             @if queries > budget { rect.over width="100%" height="100%" {} }
-            rect.used width=(share(queries.min(budget))) height="100%" {}
+            rect.used width=(format!("{share:.2}%")) height="100%" {}
         }
     }
 }
@@ -106,19 +107,18 @@ fn warnings(report: &Report) -> impl Iterator<Item = String> {
 
 fn budget_used(report: &Report, before: Option<usize>) -> Markup {
     let (queries, budget) = (report.judgement.queries, report.judgement.budget);
+    let noun = if budget.unwrap_or(queries) == 1 { "query" } else { "queries" };
     html! {
         .budget {
             p {
                 strong { (grouped(queries)) }
-                @if let Some(before) = before { (change(before, queries)) }
-                @if let Some(budget) = budget {
-                    " of " (grouped(budget)) @if budget == 1 { " query" } @else { " queries" }
-                    span.share {
-                        @if queries > budget { (grouped(queries - budget)) " over" }
-                        @else { (grouped(budget - queries)) " left" }
+                @if let Some(budget) = budget { " of " (grouped(budget)) " " (noun) }
+                @else { " " (noun) ", no budget" }
+                span.share {
+                    @if let Some(before) = before { (change(before, queries)) }
+                    @else if let Some(budget) = budget {
+                        (grouped(queries.abs_diff(budget))) @if queries > budget { " over" } @else { " left" }
                     }
-                } @else {
-                    @if queries == 1 { " query" } @else { " queries" } ", no budget"
                 }
             }
             @if let Some(budget) = budget { (meter(queries, budget)) }

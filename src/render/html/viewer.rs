@@ -9,6 +9,7 @@ use super::{pictures, summary};
 use crate::base::text::clipped;
 use crate::ops::diff::{Diff, Sameness};
 use crate::ops::report::Report;
+use crate::render::cases;
 
 const STYLES: &[&str] = &[include_str!("styles/viewer.css"), include_str!("styles/pictures.css")];
 const PARTS: &[&str] = &[
@@ -40,7 +41,7 @@ pub(crate) fn diff(diff: &Diff) -> String {
     let top = html! {
         .summaries {
             (summary::card(old, Some(SIDES[0]), None))
-            (summary::card(new, Some(SIDES[1]), Some(old.judgement.queries)))
+            (summary::card(new, Some(SIDES[1]), diff.brief().counts().map(|(before, _)| before)))
         }
         @if let Sameness::Changed(how) = &diff.case {
             p.note { "The case changed, so the counts can't be compared: " (clipped(how, 200)) "." }
@@ -53,13 +54,15 @@ pub(crate) fn diff(diff: &Diff) -> String {
         None if diff.is_identical() => "identical".to_owned(),
         None => "the conversations are the same".to_owned(),
     };
-    let facts = summary::case_facts(new);
+    let explanation = diff.explanation.iter().flat_map(|it| [cases::explanation(it), cases::repeats(it)]);
+    let facts = [summary::case_facts(new), finding].into_iter().chain(explanation.flatten());
+    let subtitle = facts.filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(" · ");
     let viewer = Viewer {
         runs: vec![RunData::new(old), RunData::new(new)],
         hunks: diff.alignment.iter().map(Stretch::from).collect(),
         divergence: diff.divergence.as_ref().map(|divergence| divergence.exchange),
     };
-    viewer.page(new, &if facts.is_empty() { finding } else { format!("{facts} · {finding}") }, top)
+    viewer.page(new, &subtitle, top)
 }
 
 impl Viewer<'_> {

@@ -76,7 +76,13 @@ PICTURES["binary-tree"] = (run) => {
     const mark = (vertex, kind) => ({ vertex, kind, side: points[vertex].x < points[top].x ? -1 : 1 });
     const ends = [...new Set([x, y])].map((vertex) => mark(vertex, "asked"));
     return {
-      lines: [edgeShapes(path.slice(1).map((vertex, at) => [path[at], vertex]), points, "asked")],
+      lines: [
+        edgeShapes(
+          path.slice(1).map((vertex, at) => [path[at], vertex]),
+          points,
+          "asked",
+        ),
+      ],
       marked: [...ends, ...path.slice(1, -1).map((vertex) => mark(vertex, "passed"))],
       caption: `${counted(path.length - 1, "edge")} from ${x} to ${y}${path.length > 2 ? `: ${path.join(" – ")}` : "."}`,
       legend: { asked: "the path asked about" },
@@ -99,8 +105,13 @@ PICTURES["binary-tree"] = (run) => {
       edgeShapes(edgesTo(parents, vertices), points, n > 127 ? "fine" : ""),
       ...lines,
       ...vertices.map((v) => vertexShape(v, points[v], points[v].radius, points[v].radius < 10 ? "dot" : "")),
-      ...marked.map(({ vertex, kind }) => vertexShape(vertex, points[vertex], Math.max(4.5, points[vertex].radius), kind)),
-      ...tagShapes(small.map((mark) => ({ ...mark, point: points[mark.vertex] })), width),
+      ...marked.map(({ vertex, kind }) =>
+        vertexShape(vertex, points[vertex], Math.max(4.5, points[vertex].radius), kind),
+      ),
+      ...tagShapes(
+        small.map((mark) => ({ ...mark, point: points[mark.vertex] })),
+        width,
+      ),
     ];
     return { shapes, caption, legend };
   }

@@ -18,7 +18,9 @@ const pairsOf = (ends) => range(1, Math.floor(ends.length / 2)).map((at) => ends
 
 function isTree(edges, n) {
   const sets = disjointSets(n);
-  return edges.length === n - 1 && edges.every((edge) => edge.every((v) => v >= 1 && v <= n) && sets.join(...edge));
+  return (
+    edges.length === n - 1 && edges.every((edge) => edge.every((v) => v >= 1 && v <= n) && sets.join(...edge))
+  );
 }
 
 /** The slider that picks the prefix. The stage redraws when it moves. */
@@ -59,7 +61,7 @@ PICTURES["guess-tree"] = (run) => {
   if (!isTree(edges, n)) return NO_TREE;
   const vertices = range(1, n);
   const neighbours = range(0, n).map(() => []);
-  for (const [u, v] of edges) neighbours[u].push(v), neighbours[v].push(u);
+  for (const [u, v] of edges) (neighbours[u].push(v), neighbours[v].push(u));
   // The order of the edges must not move the picture, so that two runs on one tree look alike.
   neighbours.forEach((list) => list.sort((a, b) => a - b));
   const { slider, keys, controls } = prefixSlider(n);
@@ -82,7 +84,8 @@ PICTURES["guess-tree"] = (run) => {
       return list.filter((edge) => !names.has(name(edge)));
     };
     const [missed, invented] = [without(edges, given), without(given, edges)];
-    if (missed.length + invented.length === 0) return { caption: "The answer has exactly the secret's edges." };
+    if (missed.length + invented.length === 0)
+      return { caption: "The answer has exactly the secret's edges." };
     const readable = invented.filter((edge) => !edge.some(Number.isNaN));
     const some = (list) => list.slice(0, 3).map(name).join(", ") + (list.length > 3 ? ", …" : "");
     const listed = (list, noun) => counted(list.length, noun) + (list.length > 0 ? ` (${some(list)})` : "");
@@ -106,9 +109,16 @@ PICTURES["guess-tree"] = (run) => {
     const tintOf = (v) => `tint-${place[sets.find(v)] % TINTS}`;
     const tints = range(0, TINTS - 1).map((tint) => `tint-${tint}`);
     const components = counted(kept.length - inside.length, "component");
-    const prefix = kept.length === 1 ? "The first vertex makes" : `The first ${grouped(kept.length)} vertices make`;
+    const prefix =
+      kept.length === 1 ? "The first vertex makes" : `The first ${grouped(kept.length)} vertices make`;
     return {
-      lines: tints.map((tint) => edgeShapes(inside.filter(([u]) => tintOf(u) === tint), points, `kept ${tint}`)),
+      lines: tints.map((tint) =>
+        edgeShapes(
+          inside.filter(([u]) => tintOf(u) === tint),
+          points,
+          `kept ${tint}`,
+        ),
+      ),
       kindOf: (v) => (place[v] >= 0 ? `kept ${tintOf(v)}` : "left-out"),
       marked: [kept.at(-1)],
       markKind: "newest",
@@ -129,10 +139,18 @@ PICTURES["guess-tree"] = (run) => {
     controls.classList.toggle("unused", !order);
     const { points, radius } = layout(width, order ? height - CHART_HEIGHT : height);
     const plain = () => (radius < 10 ? "dot" : "");
-    const { lines = [], kindOf = plain, marked = [], markKind, caption, legend = {} } = about(index, order, points);
+    const {
+      lines = [],
+      kindOf = plain,
+      marked = [],
+      markKind,
+      caption,
+      legend = {},
+    } = about(index, order, points);
     const reply = order ? numbersIn(run.jury[index]) : [];
     const hasChart = reply.length === n && reply.every((count) => count >= 1 && count <= n);
-    const tags = radius < 10 ? marked.map((vertex) => ({ vertex, point: points[vertex], kind: markKind })) : [];
+    const tags =
+      radius < 10 ? marked.map((vertex) => ({ vertex, point: points[vertex], kind: markKind })) : [];
     const shapes = [
       svg(
         "g",

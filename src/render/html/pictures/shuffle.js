@@ -14,10 +14,16 @@ function positionsAround(wanted, room, n) {
 /** Each position's centre. Where positions are left out there is half a column of space. */
 function arrayColumns(positions, width) {
   let slots = 0;
-  const slotOf = positions.map((position, at) => (slots += at > 0 && positions[at - 1] < position - 1 ? 1.5 : 1));
+  const slotOf = positions.map(
+    (position, at) => (slots += at > 0 && positions[at - 1] < position - 1 ? 1.5 : 1),
+  );
   const step = Math.min(84, (width - 72) / slots);
   const left = 56 + (width - 72 - step * slots) / 2;
-  return { step, left, x: new Map(positions.map((position, at) => [position, left + (slotOf[at] - 0.5) * step])) };
+  return {
+    step,
+    left,
+    x: new Map(positions.map((position, at) => [position, left + (slotOf[at] - 0.5) * step])),
+  };
 }
 
 PICTURES.shuffle = (run) => {
@@ -26,7 +32,8 @@ PICTURES.shuffle = (run) => {
   const pairs = range(0, run.length - 1).map((index) => run.query(index, 2));
   const firstAsked = new Int32Array(n + 1).fill(run.length);
   pairs.forEach((pair, index) => pair?.forEach((at) => (firstAsked[at] = Math.min(firstAsked[at], index))));
-  const wrong = run.secret && run.answer ? range(1, n).filter((at) => run.answer[at - 1] !== values[at - 1]) : [];
+  const wrong =
+    run.secret && run.answer ? range(1, n).filter((at) => run.answer[at - 1] !== values[at - 1]) : [];
   const isWrong = new Set(wrong);
   const spell = (value) => (Number.isSafeInteger(value) && value < 1e6 ? value : "?");
 
@@ -104,18 +111,22 @@ PICTURES.shuffle = (run) => {
     const judging = run.judgesAnswer(index);
     const room = Math.max(4, Math.floor((width - 72) / Math.max(36, 14 + 8.5 * String(n).length)));
     const mistakes = wrong.length > 0 ? wrong.slice(0, Math.ceil(room / 4)) : [1];
-    const wanted = judging ? mistakes : (pairs.slice(0, index + 1).findLast(Boolean) ?? pairs.find(Boolean) ?? [1]);
+    const wanted = judging
+      ? mistakes
+      : (pairs.slice(0, index + 1).findLast(Boolean) ?? pairs.find(Boolean) ?? [1]);
     const positions = positionsAround(wanted, room, n);
     const columns = arrayColumns(positions, width);
     const arcRoom = judging ? 0 : Math.min(84, height / 6);
     const base = height - arcRoom - (judging ? 150 : 120);
-    const kindOf = (at) => (judging ? (isWrong.has(at) ? "missed" : "") : pairs[index]?.includes(at) ? "asked" : "");
+    const kindOf = (at) =>
+      judging ? (isWrong.has(at) ? "missed" : "") : pairs[index]?.includes(at) ? "asked" : "";
     const labelY = base + (judging ? 82 : 44);
     const shapes = array(positions, columns, base, kindOf);
     shapes.push(svgText(columns.left - 6, labelY, "position", "axis end"));
     for (const [at, x] of columns.x) {
       shapes.push(svgText(x, labelY, at, `axis ${kindOf(at)}`));
-      if (judging) shapes.push(cell(x, base + 38, columns.step, run.answer[at - 1], isWrong.has(at) ? "wrong" : ""));
+      if (judging)
+        shapes.push(cell(x, base + 38, columns.step, run.answer[at - 1], isWrong.has(at) ? "wrong" : ""));
     }
     if (judging) shapes.push(svgText(columns.left - 6, base + 54, "answer", "axis end"));
     else shapes.push(...arcs(index, columns, labelY + 10, arcRoom));

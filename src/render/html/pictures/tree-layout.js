@@ -13,7 +13,7 @@ function hang(neighbours, root) {
   }
   for (const v of reached.toReversed()) size[parent[v]] += size[v];
   const order = [];
-  for (const stack = [root]; stack.length > 0; ) {
+  for (const stack = [root]; stack.length > 0;) {
     const u = stack.pop();
     order.push(u);
     stack.push(...neighbours[u].filter((v) => v !== parent[u]).sort((a, b) => size[b] - size[a]));
@@ -24,7 +24,9 @@ function hang(neighbours, root) {
 /** Rings around the root, in which each subtree has a wedge as wide as it is large. */
 function ringSketch({ order, depth, size }) {
   const rank = [];
-  order.toSorted((a, b) => depth[a] - depth[b] || ((a * 0.618) % 1) - ((b * 0.618) % 1)).forEach((v, at) => (rank[v] = at));
+  order
+    .toSorted((a, b) => depth[a] - depth[b] || ((a * 0.618) % 1) - ((b * 0.618) % 1))
+    .forEach((v, at) => (rank[v] = at));
   return order.map((v, at) => {
     const angle = (2 * Math.PI * (at + size[v] / 2)) / order.length;
     const reach = Math.sqrt(rank[v] / order.length) / 2;
@@ -91,14 +93,21 @@ function layOutTree(neighbours, fullWidth, fullHeight) {
   const isThin = length > 6 * Math.sqrt(n) || length === n - 1;
   const tree = isThin ? fromEnd : hang(neighbours, centre);
   const sketch = isThin ? snakeSketch(tree, width / height) : ringSketch(tree);
-  const [xs, ys] = [width, height].map((side, axis) => Float64Array.from(sketch, (point) => point[axis] * side));
+  const [xs, ys] = [width, height].map((side, axis) =>
+    Float64Array.from(sketch, (point) => point[axis] * side),
+  );
   const place = [];
   tree.order.forEach((v, at) => (place[v] = at));
   // A hub pulls each of its many neighbours only weakly, or they would pile up around it.
   const strength = (u, v) => 0.8 / Math.max(2, neighbours[u].length, neighbours[v].length);
-  const edges = tree.order.slice(1).map((v) => [place[v], place[tree.parent[v]], strength(v, tree.parent[v])]);
+  const edges = tree.order
+    .slice(1)
+    .map((v) => [place[v], place[tree.parent[v]], strength(v, tree.parent[v])]);
   const gap = Math.min(120, 0.8 * Math.sqrt((width * height) / n));
   settle(xs, ys, edges, gap, width, height);
-  const [left, top] = [[xs, fullWidth], [ys, fullHeight]].map(([at, side]) => (side - Math.max(...at) - Math.min(...at)) / 2);
+  const [left, top] = [
+    [xs, fullWidth],
+    [ys, fullHeight],
+  ].map(([at, side]) => (side - Math.max(...at) - Math.min(...at)) / 2);
   return { gap, points: place.map((at) => ({ x: left + xs[at], y: top + ys[at] })) };
 }

@@ -15,11 +15,20 @@ function tagShapes(tags, width) {
   const placed = [];
   return tags.flatMap(({ vertex, point, kind, side = 1 }) => {
     const wide = 10 + 7 * String(vertex).length;
-    const places = [[side, 0], [-side, 0], [side, 19], [-side, 19], [side, -19], [-side, -19]];
+    const places = [
+      [side, 0],
+      [-side, 0],
+      [side, 19],
+      [-side, 19],
+      [side, -19],
+      [-side, -19],
+    ];
     const spot = places
       .map(([way, drop]) => ({ x: point.x + way * (wide / 2 + 9), y: point.y + drop, wide }))
       .filter(({ x, y }) => x > wide / 2 && x < width - wide / 2 && y > 8)
-      .find(({ x, y }) => placed.every((it) => Math.abs(it.x - x) > (it.wide + wide) / 2 || Math.abs(it.y - y) > 18));
+      .find(({ x, y }) =>
+        placed.every((it) => Math.abs(it.x - x) > (it.wide + wide) / 2 || Math.abs(it.y - y) > 18),
+      );
     if (!spot) return [];
     placed.push(spot);
     const box = svg("rect", { x: spot.x - wide / 2, y: spot.y - 9, width: wide, height: 18, rx: 5 });

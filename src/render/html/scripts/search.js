@@ -5,7 +5,10 @@ function searchPattern(text) {
   const words = text.trim();
   if (!words) return null;
   const body = words.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
-  return new RegExp(`${/^\d/.test(words) ? "(?<!\\d)" : ""}${body}${/\d$/.test(words) ? "(?!\\d)" : ""}`, "i");
+  return new RegExp(
+    `${/^\d/.test(words) ? "(?<!\\d)" : ""}${body}${/\d$/.test(words) ? "(?!\\d)" : ""}`,
+    "i",
+  );
 }
 
 function matchingRows(rows, pattern) {

@@ -13,7 +13,10 @@ function spotIn(row, side, speaker) {
   const { culprit, [speaker]: messages } = runs[side];
   const text = messages[exchangeAt(row, side)];
   const blamed = row === faults[side] && culprit?.speaker === speaker ? tokenAt(text, culprit.token) : null;
-  const other = rows.changed[row] ? runs[1 - side][speaker][exchangeAt(row, 1 - side)] : undefined;
+  // Replies to different queries differ as a matter of course.
+  const [old, now] = runs.map((run, side) => run.solver[exchangeAt(row, side)]);
+  const isComparable = rows.changed[row] && (speaker === "solver" || old === now);
+  const other = isComparable ? runs[1 - side][speaker][exchangeAt(row, 1 - side)] : undefined;
   return matchIn(text, state.pattern) ?? blamed ?? (other === undefined ? null : differenceIn(text, other));
 }
 
@@ -43,7 +46,9 @@ function drawRow(row) {
 function drawMap() {
   const changed = runs.length > 1 ? range(0, rows.length - 1).filter((row) => rows.changed[row]) : [];
   const layers = { changed, found: state.found, "at-fault": faults.filter((row) => row >= 0) };
-  byId("marks").replaceChildren(...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)));
+  byId("marks").replaceChildren(
+    ...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)),
+  );
 }
 
 function drawCount() {
@@ -150,7 +155,14 @@ document.addEventListener("click", (event) => {
 addEventListener("resize", () => go(state.row));
 addEventListener("hashchange", () => rowNamed(location.hash) >= 0 && go(rowNamed(location.hash)));
 
+// A short conversation doesn't scroll, and then its map lines up with its rows.
+byId("map").style.maxHeight = `${list.trackHeight}px`;
 drawMap();
-const starts = [rowNamed(location.hash), DATA.divergence ?? -1, faults.at(-1), rows.rowOfQuery(state.side, 1)];
+const starts = [
+  rowNamed(location.hash),
+  DATA.divergence ?? -1,
+  faults.at(-1),
+  rows.rowOfQuery(state.side, 1),
+];
 go(starts.find((row) => row >= 0) ?? 0);
 byId("list").focus({ preventScroll: true });

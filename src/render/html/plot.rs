@@ -1,0 +1,74 @@
+//! What `scripts/plot.js` draws: for each problem, every case's queries against its n.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::base::text::clipped;
+use crate::ops::diff::{Brief, FolderDiff};
+use crate::problem::Builtin;
+use crate::problems;
+use crate::render::cases;
+
+/// Points on the budget's line are at least a part in this many apart.
+const LINE_DETAIL: usize = 16;
+
+#[derive(Serialize)]
+pub(super) struct Plot {
+    pub problem: String,
+    cases: Vec<Case>,
+    /// Pairs of n and the built-in problem's own budget there.
+    budget: Vec<[usize; 2]>,
+}
+
+#[derive(Serialize)]
+struct Case {
+    name: String,
+    old: Option<Point>,
+    new: Option<Point>,
+}
+
+#[derive(Serialize)]
+struct Point {
+    n: usize,
+    queries: usize,
+    passes: bool,
+    budget: Option<usize>,
+}
+
+/// A run with no `n` has no place in a plot.
+pub(super) fn plots(folder: &FolderDiff) -> Vec<Plot> {
+    let mut by_problem: BTreeMap<Option<&str>, Vec<Case>> = BTreeMap::new();
+    for case in &folder.cases {
+        let Some(newest) = case.new.as_ref().or(case.old.as_ref()) else { continue };
+        let point = |run: &Option<Brief>| {
+            let run = run.as_ref().filter(|run| run.problem == newest.problem)?;
+            Some(Point { n: run.n?, queries: run.queries, passes: run.verdict.passes(), budget: run.budget })
+        };
+        let plotted = Case { name: cases::name(case), old: point(&case.old), new: point(&case.new) };
+        if plotted.old.is_some() || plotted.new.is_some() {
+            by_problem.entry(newest.problem.as_deref()).or_default().push(plotted);
+        }
+    }
+    let plot = |(name, cases): (Option<&str>, Vec<Case>)| {
+        let builtin = name.and_then(|name| problems::find(name).ok());
+        let budget = builtin.map(|builtin| budget_line(builtin, &cases)).unwrap_or_default();
+        Plot { problem: clipped(name.unwrap_or("no named problem"), 80), cases, budget }
+    };
+    by_problem.into_iter().map(plot).collect()
+}
+
+/// From the smallest case to the largest, through every case's own n.
+fn budget_line(builtin: &Builtin, cases: &[Case]) -> Vec<[usize; 2]> {
+    let mut sizes: Vec<usize> =
+        cases.iter().flat_map(|case| [&case.old, &case.new]).flatten().map(|it| it.n).collect();
+    sizes.sort_unstable();
+    let mut line: Vec<[usize; 2]> = Vec::new();
+    for n in builtin.rules.sizes().filter(|n| Some(n) >= sizes.first() && Some(n) <= sizes.last()) {
+        let is_due = line.last().is_none_or(|[last, _]| n > last + last / LINE_DETAIL);
+        if (is_due || sizes.binary_search(&n).is_ok()) && builtin.validate_size(n).is_ok() {
+            line.push([n, builtin.rules.budget(n)]);
+        }
+    }
+    line
+}
