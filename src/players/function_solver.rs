@@ -13,7 +13,9 @@ pub(crate) struct FunctionSolver<'a, F> {
 
 impl<F: FnMut(&mut Jury) -> Result<Vec<usize>, Stop>> SolverPlayer for FunctionSolver<'_, F> {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
-        let stop = problem::play(self.problem, session, &mut self.solve).err().filter(|_| !session.is_over());
+        let stop = problem::play(self.problem, session, &mut self.solve).err();
+        // A stop that we caused is no crash: the lines show what went wrong.
+        let stop = stop.filter(|stop| !session.is_over() && *stop != no_reply());
         Ok(stop.map(|stop| Outcome::new(Verdict::Crashed, format!("the solver gave up: {stop}"))))
     }
 }
@@ -28,6 +30,10 @@ impl Wire for Session<'_> {
         if !self.has_reply() {
             self.wait(Until::Speech);
         }
-        self.next_reply().ok_or_else(|| Stop::new("the jury sent no reply"))
+        self.next_reply().ok_or_else(no_reply)
     }
+}
+
+fn no_reply() -> Stop {
+    Stop::new("the jury sent no reply")
 }

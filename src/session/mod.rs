@@ -5,6 +5,8 @@
 
 mod decide;
 mod player;
+#[cfg(test)]
+mod properties;
 mod reading;
 mod referee;
 

@@ -196,7 +196,8 @@ fn attach_replies(events: &Events, rule: &QueryRule, batch: &mut [Span], start: 
     let skipped = if batch.len() > 1 && replies.clone().count() != batch.len() { batch.len() - 1 } else { 0 };
     for (span, index) in batch[skipped..].iter_mut().zip(replies) {
         span.jury = (index as u32, index as u32 + 1);
-        span.is_query |=
-            rule.counts_replied_turns() && !rule.marks_answer(events.get(span.solver.0 as usize).line);
+    }
+    if let Some(last) = batch.last_mut().filter(|_| rule.counts_replied_turns()) {
+        last.is_query |= !rule.marks_answer(events.get(last.solver.0 as usize).line);
     }
 }

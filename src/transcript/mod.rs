@@ -5,6 +5,8 @@ mod exchange;
 mod fields;
 pub(crate) mod foreign;
 mod plain_events;
+#[cfg(test)]
+mod properties;
 mod read;
 pub(crate) mod syntax;
 mod write;

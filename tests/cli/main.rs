@@ -1,9 +1,18 @@
 //! Tests of the real binary with real child processes. They share one test program, so it is linked once.
 
 mod browser;
+mod check;
 mod docs;
+mod files;
 mod foreign;
+mod interactor;
+mod layers;
+mod library;
+mod misbehaviour;
 mod package;
 mod page;
 mod project;
+mod record;
+mod replay;
+mod stalls;
 mod support;

@@ -31,6 +31,8 @@ const EAGER: Duration = Duration::from_micros(300);
 const REACTION: Duration = Duration::from_millis(200);
 /// The most that it may say without hearing a line.
 const MONOLOGUE_BYTES: usize = CONVERSATION_BYTES / 4;
+/// Lines kept of a monologue that passes that.
+const MONOLOGUE_SAMPLE: usize = 20;
 
 /// How to run an outside problem's jury.
 #[derive(Clone, Debug)]
@@ -67,6 +69,8 @@ pub(crate) struct InteractorJury<'a> {
     passes: usize,
     pacing: Pacing,
     is_caught_up: bool,
+    /// What it has said since it last heard a line: the first event, and the size.
+    monologue_start: usize,
     monologue_bytes: usize,
     said_minus_one: bool,
     _shield: Shield,
@@ -100,6 +104,7 @@ impl<'a> InteractorJury<'a> {
             passes: 0,
             pacing: Pacing::Untried,
             is_caught_up: false,
+            monologue_start: 0,
             monologue_bytes: 0,
             said_minus_one: false,
             _shield: shield,
@@ -116,6 +121,9 @@ impl<'a> InteractorJury<'a> {
     /// Records its whole lines, and says whether there were any.
     fn collect(&mut self, child: &mut Child, events: &mut Events) -> Result<bool, Ruling> {
         let before = events.len();
+        if self.monologue_bytes == 0 {
+            self.monologue_start = before;
+        }
         while let Some(line) = child.lines.next() {
             let Line::Whole(line) = line else {
                 return Err(jury_error(format!(
@@ -125,6 +133,7 @@ impl<'a> InteractorJury<'a> {
             };
             self.monologue_bytes += Event { kind: Kind::Jury, line }.stored_size();
             if self.monologue_bytes > MONOLOGUE_BYTES {
+                events.truncate(self.monologue_start + MONOLOGUE_SAMPLE);
                 return Err(jury_error(format!(
                     "wrote more than {} MiB without reading",
                     MONOLOGUE_BYTES / MIB
@@ -248,7 +257,7 @@ impl JuryPlayer for InteractorJury<'_> {
                 .map_err(|error| Error::io("move", &next_input, &error))?;
         }
         self.passes += 1;
-        self.is_caught_up = false;
+        (self.is_caught_up, self.monologue_bytes) = (false, 0);
         self.child =
             Some(self.start(&self.interactor.program, "the interactor", &self.interactor.arguments)?);
         Ok(Turn::Listening)

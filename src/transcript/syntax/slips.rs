@@ -110,7 +110,13 @@ fn missing_between(text: &str, previous: &Token, token: &Token) -> Option<Slip> 
         Class::Name if previous.depth == 1 && !["true", "false", "None"].contains(&word) => {
             "a colon is missing after this name, or quotes around it"
         }
+        _ if is_in_bare_text(&text[..previous.span.start]) => "an opening quote is missing",
         _ => "a comma is missing after this",
     };
     Some((previous.span.clone(), message.to_owned()))
+}
+
+/// Whether what follows `before` is the text of an event, which needs quotes.
+fn is_in_bare_text(before: &str) -> bool {
+    before.trim_end().strip_suffix('(').is_some_and(|call| call.ends_with(char::is_alphabetic))
 }
