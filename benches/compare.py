@@ -1,0 +1,202 @@
+"""Measures toolkit beside two bare pipes and other runners, and prints Markdown tables.
+
+Usage: python3 benches/compare.py [--rounds K] [--toolkit BINARY] [SECTION...]
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+BENCHES = Path(__file__).resolve().parent
+MIB = 1 << 20
+PIPES = "./solver < pipe | ./jury case.in > pipe"
+OUTSIDE = "toolkit record --interactor ./jury --time-limit 600"
+
+
+@dataclass
+class Job:
+    name: str
+    command: str
+    baseline: "Job | None" = None
+    target: float | None = None
+    # The files whose size its memory is held against.
+    files: str = ""
+    exit_code: int = 0
+    seconds: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+
+    def run(self) -> None:
+        start = time.perf_counter()
+        child = subprocess.Popen(["sh", "-c", self.command], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        self.seconds.append(time.perf_counter() - start)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != self.exit_code:
+            raise SystemExit(f"`{self.command}` exited with {child.returncode}")
+        self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
+
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
+    def row(self) -> str:
+        ratio = memory = ""
+        if self.baseline:
+            ratio = f"{self.median() / self.baseline.median():.2f} × {self.baseline.name}"
+        if self.files:
+            size = sum(os.path.getsize(name) for name in self.files.split()) / MIB
+            memory = f"{self.peak_bytes / MIB:.0f} of {5 * size + 20:.0f}"
+        target = f"{self.target:.2f}" if self.target else ""
+        return f"| {self.name} | {self.median():.3f} | {ratio} | {target} | {memory} |"
+
+
+def shell(command: str) -> None:
+    subprocess.run(command, shell=True, check=True, stdout=subprocess.DEVNULL)
+
+
+def write_shuffle_case(n: int) -> None:
+    shell(f"./generator {n} 1 > case.in")
+    secret = ", ".join(Path("case.in").read_text().split()[1:])
+    Path("case.ron").write_text(f'(problem: "shuffle", secret: [{secret}])')
+
+
+def diff_jobs(old: str, new: str) -> list[Job]:
+    git = Job("git diff", f"git diff --no-index {old} {new}", exit_code=1)
+    return [git, Job("diff two unlike runs", f"toolkit diff {old} {new}", git, 2, f"{old} {new}", 1)]
+
+
+def peers(floor: Job) -> list[Job]:
+    tees = "./solver < pipe | tee solver.log | ./jury case.in | tee jury.log > pipe"
+    jobs = [Job("two `tee`s", tees, floor)]
+    if shutil.which("oj"):
+        jobs.append(Job("`oj test-reactive`", "oj test-reactive -c ./solver './jury case.in' 2>&1", floor))
+    if shutil.which("bt"):
+        # BAPCtools runs only packages. Its time includes starting Python and reading the package.
+        shell(
+            "mkdir -p p/data/secret p/output_validator p/submissions/accepted && cp case.in p/data/secret/1.in"
+            f" && : > p/data/secret/1.ans && cp '{BENCHES}/solver.cpp' p/submissions/accepted/ && cp jury p/output_validator/"
+        )
+        run = Path("p/output_validator/run")
+        run.write_text('#!/bin/sh\n"$(dirname "$0")/jury" "$1" && exit 42\nexit 43\n')
+        run.chmod(0o755)
+        Path("p/problem.yaml").write_text(
+            "problem_format_version: 2025-09\ntype: interactive\nname: p\n"
+            "uuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 60\n"
+        )
+        jobs.append(Job("BAPCtools `bt run`", "cd p && bt run --no-generate --no-bar 2>&1", floor))
+    return jobs
+
+
+def full_size() -> list[Job]:
+    """shuffle at n = 30,000"""
+    write_shuffle_case(30_000)
+    shell("toolkit record case.ron -o unlike.ron -- ./solver 1 mirrored")
+    shell("toolkit record shuffle --n 30000 --seed 2 -o other.ron")
+    floor = Job("floor", PIPES)
+    return [
+        floor,
+        *peers(floor),
+        Job("record a child", "toolkit record case.ron -o a.ron -- ./solver", floor, 1.1, "a.ron"),
+        Job("replay a child", "toolkit replay a.ron -- ./solver", floor, 1.1, "a.ron"),
+        Job("record with an interactor", f"{OUTSIDE} --input case.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
+        Job("record the built-in solver", "toolkit record shuffle --n 30000 -o c.ron", floor, 0.15, "c.ron"),
+        Job("check", "toolkit check c.ron", floor, 0.15, "c.ron"),
+        *diff_jobs("a.ron", "unlike.ron"),
+        *diff_jobs("c.ron", "other.ron"),
+    ]
+
+
+def stress() -> list[Job]:
+    """500 cases of shuffle at n = 20"""
+    loop = Job("shell loop", f"for seed in $(seq 500); do ./generator 20 $seed > case.in; {PIPES} || exit 1; done")
+    return [loop, Job("stress", "toolkit stress shuffle --n 20 --runs 500 -- ./solver", loop, 1 / 3)]
+
+
+def ten_times() -> list[Job]:
+    """Ten times the exchanges: each query asked ten times, and an outside jury at n = 300,000"""
+    write_shuffle_case(30_000)
+    shell("./generator 300000 1 > huge.in")
+    record = "toolkit record case.ron --budget 600000 --time-limit 600"
+    shell(f"{record} -o unlike.ron -- ./solver 10 mirrored")
+    floor = Job("floor", "./solver < pipe | ./jury huge.in > pipe")
+    return [
+        floor,
+        Job("record a child", f"{record} -o a.ron -- ./solver 10", floor, 1.1, "a.ron"),
+        Job("replay a child", "toolkit replay a.ron --time-limit 600 -- ./solver 10", floor, 1.1, "a.ron"),
+        Job("record with an interactor", f"{OUTSIDE} --input huge.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
+        Job("check", "toolkit check a.ron", floor, 0.15, "a.ron"),
+        *diff_jobs("a.ron", "unlike.ron"),
+    ]
+
+
+def long_lines() -> list[Job]:
+    """guess-tree at n = 2,000, with 105 and 1,050 queries"""
+    edges = ", ".join(f"({vertex}, {vertex + 1})" for vertex in range(1, 2000))
+    Path("path.ron").write_text(f'(problem: "guess-tree", subtask: 6, secret: [{edges}])')
+    jobs = []
+    for count in (105, 1050):
+        run, unlike = f"{count}.ron", f"{count}-unlike.ron"
+        shell(f"toolkit record path.ron -o {unlike} -- ./long_lines {count} 2")
+        jobs += [
+            Job(f"record {count}", f"toolkit record path.ron -o {run} -- ./long_lines {count} 1", files=run),
+            Job(f"replay {count}", f"toolkit replay {run} -- ./long_lines {count} 1", files=run),
+            Job(f"check {count}", f"toolkit check {run}", files=run),
+            *diff_jobs(run, unlike),
+        ]
+    return jobs
+
+
+def crowded() -> list[Job]:
+    """shuffle at n = 30,000, twice as many runs at once as there are cores"""
+    write_shuffle_case(30_000)
+    copies = range(2 * (os.cpu_count() or 1))
+    shell("; ".join(f"mkfifo pipe{copy}" for copy in copies))
+
+    def together(command: str) -> str:
+        return "".join(f"{command.format(copy)} & " for copy in copies) + "wait"
+
+    floor = Job("floor", together("./solver < pipe{0} | ./jury case.in > pipe{0}"))
+    return [
+        floor,
+        Job("record a child", together("toolkit record case.ron -o a{}.ron -- ./solver"), floor),
+        Job("record with an interactor", together(OUTSIDE + " --input case.in -o b{}.ron -- ./solver"), floor),
+    ]
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in (full_size, stress, ten_times, long_lines, crowded)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--toolkit", type=Path, help="measure this binary instead of building one")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(sections):
+        parser.error(f"unknown section: {', '.join(unknown)}")
+    if not arguments.toolkit:
+        subprocess.run(["cargo", "build", "--release"], cwd=BENCHES, check=True)
+    binary = (arguments.toolkit or BENCHES.parent / "target/release/toolkit").resolve()
+    os.environ["PATH"] = f"{binary.parent}{os.pathsep}{os.environ['PATH']}"
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.mkfifo("pipe")
+        for source in BENCHES.glob("*.cpp"):
+            subprocess.run(["g++", "-O2", "-o", source.stem, source], check=True)
+        for name in arguments.sections or sections:
+            jobs = sections[name]()
+            # Jobs take turns, so that a change in the machine's load falls on all alike.
+            for _ in range(arguments.rounds):
+                for job in jobs:
+                    job.run()
+            print(f"\n### {sections[name].__doc__}\n")
+            print("| job | seconds | ratio | at most | peak MiB |\n| --- | --- | --- | --- | --- |")
+            print("\n".join(job.row() for job in jobs), flush=True)
+
+
+if __name__ == "__main__":
+    main()
