@@ -49,7 +49,7 @@ fn a_later_symptom_does_not_hide_the_fault() {
     judged("", "echo ! 1 2 3 4; exit 9", "crashed");
     judged("", "printf '! 1 2'; exit 9", "crashed");
     judged("", "true", "no-answer");
-    judged("", "echo ! 1 2 3 4; cat", "accepted");
+    judged("", "echo ! 1 2 3 4; cat > rest", "accepted");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn every_solver_talks_alike_in_process_and_as_a_child_and_is_judged_alike_offlin
             .flat_map(|solver| names(&entry["shapes"]).map(move |shape| (solver, shape)))
         {
             // The tight budget makes every solver fail, so that both kinds of run are compared.
-            for budget in ["", "--budget 2"] {
+            for budget in ["", "--budget 0"] {
                 let case = format!("record {problem} --n 15 --seed 7 --shape {shape} {budget} --json");
                 let live = here.run(&format!("{case} -o in.ron --solver {solver}")).json();
                 assert_eq!(
