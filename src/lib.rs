@@ -27,6 +27,9 @@ compile_error!("toolkit needs a Unix system; on Windows, use WSL");
 mod api;
 mod base;
 mod cli;
+#[cfg(any(fuzzing, clippy))]
+#[doc(hidden)]
+pub mod fuzz;
 mod ops;
 mod players;
 mod problem;
