@@ -57,7 +57,7 @@ impl Request<'_> {
         let recording = Recording { package: &package, folder: &folder, overrides, force, jobs };
 
         let bar = (!self.live.verbose).then(|| console::progress(package.cases.len()));
-        bar.iter().for_each(|bar| bar.set_message("building the validator"));
+        bar.iter().for_each(|bar| bar.tick());
         let runs = recording.run(&runner, |run| {
             if let Some(bar) = &bar {
                 bar.set_message(shown(&run.case.name));
