@@ -127,9 +127,11 @@ impl Yaml {
 /// Mends what YAML refuses though its meaning is plain: an indent of tabs, and a no-break space.
 fn tidy(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let indents = text.lines().filter_map(|line| line.find(|c| c != ' '));
+    let step = indents.filter(|indent| (1..=8).contains(indent)).min().unwrap_or(2);
     let indent_with_spaces = |line: &str| {
         let rest = line.trim_start_matches('\t');
-        "    ".repeat(line.len() - rest.len()) + rest
+        " ".repeat(step * (line.len() - rest.len())) + rest
     };
     text.split_inclusive('\n').map(indent_with_spaces).collect()
 }

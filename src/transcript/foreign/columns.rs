@@ -127,6 +127,9 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         Error::in_file(document.path, "no row has two columns, set apart by a tab, a bar or several spaces")
     })?;
     let is_table = matches!(layout.separator, Separator::Bar);
+    // A spreadsheet that quotes its headings quotes every cell.
+    let is_quoted = start > 0 && document.bytes[start - 1] == b'"';
+    let quotes = |c| is_quoted && c == '"';
     let ends_table = |line: &Line| match line.text() {
         text if is_table => !line.is_blank() && !text.contains(BARS) && !heading::is_rule(text),
         text => text.starts_with("```") || heading::starts_notes(text),
@@ -155,7 +158,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         let row = next_row;
         next_row += 1;
         for (side, cell) in layout.sides.iter().zip(cells).filter_map(|(side, cell)| Some(((*side)?, cell))) {
-            let lines = if is_table { markdown_lines(cell) } else { vec![cell.trim().into()] };
+            let lines =
+                if is_table { markdown_lines(cell) } else { vec![cell.trim().trim_matches(quotes).into()] };
             next_row = next_row.max(row + lines.len());
             for (down, text) in lines.into_iter().enumerate() {
                 sides.add(side, row + down, line.offset, text).map_err(at)?;

@@ -47,6 +47,7 @@ const FORMS: &[(Format, &str)] = &[
     (Format::Columns, "stdin   stdout\n-----   ------\n3\n<       ? 1 2\n>       ? 2 3\n        ! 1 3 2\n"),
     (Format::Columns, "Solver\t\tJury\n? 1 2\t\t3\n? 2 3\t\t<\n! 1 3 2\t\t>\n"),
     (Format::Columns, "Input\tOutput\n3\t? 1 2\n\t\n<\t? 2 3\n>\t! 1 3 2\n"),
+    (Format::Columns, "\"Input\"\t\"Output\"\n\"3\"\t\"? 1 2\"\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "3\n      ? 1 2\n<\n      ? 2 3\n>\n      ! 1 3 2\n"),
     (
