@@ -14,9 +14,12 @@ mod options;
 mod package;
 mod record;
 mod replay;
+mod search;
 mod show;
+mod shrink;
 mod solve;
 mod test;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -54,6 +57,8 @@ enum Command {
     GitText(git::TextArgs),
     Import(import::Args),
     Export(export::Args),
+    Stress(stress::Args),
+    Shrink(shrink::Args),
     Solve(solve::Args),
     Jury(jury::Args),
     List(list::Args),
@@ -74,6 +79,8 @@ impl Command {
             Self::GitText(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Export(args) => args.run(),
+            Self::Stress(args) => args.run(),
+            Self::Shrink(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),

@@ -120,7 +120,7 @@ impl Runner {
     }
 
     /// The project's interactor for a fixture of an outside problem that holds no replies of its own.
-    fn configured_interactor(&self, case: &Case, header: &mut Transcript) -> Result<Option<Interactor>> {
+    pub fn configured_interactor(&self, case: &Case, header: &mut Transcript) -> Result<Option<Interactor>> {
         let name = case.file.outside.as_deref().filter(|_| self.interactor.is_none() && !case.has_replies());
         let Some(entry) = name.and_then(|name| self.project.interactor(name)) else { return Ok(None) };
         header.budget = header.budget.or(entry.budget);

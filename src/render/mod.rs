@@ -13,10 +13,13 @@ pub(crate) mod list;
 mod look;
 pub(crate) mod markdown;
 pub(crate) mod package;
+pub(crate) mod repeat;
 pub(crate) mod report;
 pub(crate) mod row;
 pub(crate) mod show;
 pub(crate) mod suite;
+pub(crate) mod shrink;
+pub(crate) mod stress;
 pub(crate) mod unified;
 
 pub(crate) use look::{Look, Tone};

@@ -15,6 +15,6 @@ int main() {
               << "steady " << steady_clock::now().time_since_epoch().count() << '\n'
               << "system " << system_clock::now().time_since_epoch().count() << '\n'
               << "device " << std::random_device{}() << '\n'
-              << "heap " << reinterpret_cast<std::uintptr_t>(new char) << '\n'
-              << "stack " << reinterpret_cast<std::uintptr_t>(&local) << std::endl;
+              << "heap address " << reinterpret_cast<std::uintptr_t>(new char) << '\n'
+              << "stack address " << reinterpret_cast<std::uintptr_t>(&local) << std::endl;
 }

@@ -1,0 +1,52 @@
+//! Tries a solver on one case, and says in what way it failed.
+
+use crate::base::error::Result;
+use crate::base::verdict::Verdict;
+use crate::ops::case::Case;
+use crate::ops::report::Report;
+use crate::ops::run::Runner;
+use crate::ops::solver::Solver;
+
+/// What a long search has to tell a progress bar.
+pub(crate) enum Progress<'a> {
+    /// A stage begins, of so many runs if that is known.
+    Stage(&'a str, Option<usize>),
+    /// A run has ended, on a case of this size.
+    Ran(Option<usize>),
+}
+
+/// A way of failing. Shrinking keeps it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fault {
+    Verdict(Verdict),
+    /// The message, which holds the signal or the exit code.
+    Crash(String),
+    LuckyGuess,
+}
+
+pub(crate) struct Bench<'a> {
+    pub runner: &'a Runner,
+    pub solver: &'a Solver,
+    /// Whether a lucky guess is a failure.
+    pub strict: bool,
+    pub jobs: usize,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Bench<'_> {
+    pub fn run(&self, case: &Case) -> Result<Report> {
+        let mut report = self.runner.run_with(case, self.solver)?;
+        if self.strict && report.verdict().passes() {
+            report.prove();
+        }
+        Ok(report)
+    }
+
+    pub fn fault(&self, report: &Report) -> Option<Fault> {
+        match report.verdict() {
+            Verdict::Crashed => Some(Fault::Crash(report.judgement.message.clone())),
+            verdict if !verdict.passes() => Some(Fault::Verdict(verdict)),
+            _ => (self.strict && report.determined() == Some(false)).then_some(Fault::LuckyGuess),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The command that prints an input for an outside problem, given a seed.
+
+use std::time::{Duration, Instant};
+
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::limits::MIB;
+use crate::process::{Child, Exit, Program, SEED_VARIABLE};
+
+const INPUT_BYTES: usize = 32 * MIB;
+
+#[derive(Clone)]
+pub(crate) struct Generator {
+    pub program: Program,
+    pub patience: Duration,
+}
+
+impl Generator {
+    pub(super) fn mentions(&self, placeholder: &str) -> bool {
+        self.program.argv[1..].iter().any(|word| word.to_string_lossy().contains(placeholder))
+    }
+
+    /// `{seed}` and `{n}` in its arguments are filled in. With no `{seed}`, the seed comes last.
+    pub(super) fn generate(&self, seed: u64, n: Option<usize>) -> Result<Vec<u8>> {
+        let (seed, n) = (seed.to_string(), n.unwrap_or(0).to_string());
+        let mut program = self.program.clone();
+        for word in &mut program.argv[1..] {
+            if let Some(text) = word.to_str() {
+                *word = text.replace("{seed}", &seed).replace("{n}", &n).into();
+            }
+        }
+        program.argv.extend((!self.mentions("{seed}")).then(|| seed.clone().into()));
+        let mut command = program.command();
+        command.env(SEED_VARIABLE, &seed);
+
+        let mut child = Child::spawn(command, "the generator")?;
+        child.close_stdin();
+        let outcome = self.await_output(&mut child);
+        child.end();
+        outcome.map(|()| child.lines.unread().to_vec()).map_err(|cause| {
+            Error::new(format!("the generator `{}` {cause}, given the seed {seed}", self.program.label))
+                .with_detail(child.stderr.tail())
+        })
+    }
+
+    fn await_output(&self, child: &mut Child) -> Result<(), String> {
+        let start = Instant::now();
+        while !(child.has_exited() && child.lines.is_closed()) {
+            if child.lines.unread().len() > INPUT_BYTES {
+                return Err(format!("printed more than {} MiB", INPUT_BYTES / MIB));
+            }
+            if start.elapsed() > self.patience || interrupt::requested() {
+                return Err(format!("did not end within {} s", self.patience.as_secs_f64()));
+            }
+            child.pump(Duration::from_millis(20), None);
+        }
+        match child.await_exit(Duration::ZERO) {
+            Some(exit) if exit != Exit::Code(0) => Err(exit.to_string()),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Shrinks a case of an outside problem. Only its generator knows which inputs are valid, so this
+//! generates more of them and keeps the smallest that fails.
+
+use super::{Best, Shrunk};
+use crate::base::error::Result;
+use crate::base::{interrupt, parallel};
+use crate::ops::report::Report;
+use crate::ops::search::{Bench, Cases, Request};
+
+/// Inputs of the same length are told apart by this much of their start.
+const PREFIX: usize = 256;
+
+/// Shorter first, then in byte order, which puts smaller numbers first.
+fn rank(input: Option<&[u8]>) -> (usize, Vec<u8>) {
+    let input = input.unwrap_or_default();
+    (input.len(), input[..input.len().min(PREFIX)].to_vec())
+}
+
+pub(crate) fn input(bench: &Bench, report: Report, request: &Request) -> Result<Shrunk> {
+    let start = rank(report.transcript.input.as_deref());
+    let mut best = Best::new(bench, report);
+    // The seeds of the search that led here are spent.
+    let request = Request { runs: None, seed: !request.seed, ..request.clone() };
+    let cases = Cases::new(&request)?;
+    let case = |&index: &usize| cases.case(&cases.origin(index));
+
+    let indices: Vec<usize> = (0..cases.len()).collect();
+    let ranked =
+        parallel::map(&indices, bench.jobs, |index| Ok((rank(case(index)?.file.input.as_deref()), *index)));
+    if !interrupt::requested() {
+        let mut smaller = ranked.into_iter().collect::<Result<Vec<_>>>()?;
+        smaller.retain(|(rank, _)| *rank < start);
+        smaller.sort();
+        smaller.dedup_by(|(later, _), (earlier, _)| later == earlier && later.0 <= PREFIX);
+        best.try_all(&smaller, |(_, index)| case(index))?;
+    }
+    best.finish(Some(start.0), false)
+}

@@ -1,0 +1,156 @@
+//! Makes a failing case small, while the solver fails in the same way.
+
+mod input;
+mod secret;
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
+
+pub(crate) use input::input;
+pub(crate) use secret::secret;
+
+use super::case::Case;
+use super::diff::Divergence;
+use super::report::Report;
+use super::search::{Bench, Fault, Generator, Progress, Request, ordered};
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::verdict::Verdict;
+use crate::transcript::Transcript;
+
+pub(crate) struct Shrunk {
+    /// The run on the smallest case found.
+    pub report: Report,
+    /// The size before: `n`, or for an outside problem the bytes of the input. `None` if nothing was tried.
+    pub from: Option<usize>,
+    pub runs: usize,
+}
+
+impl Shrunk {
+    pub fn untouched(report: Report) -> Self {
+        Self { report, from: None, runs: 0 }
+    }
+}
+
+/// Shrinks a file's case. If the solver does not fail on it, the run is given back untouched.
+pub(crate) fn shrink(
+    bench: &Bench,
+    case: &Case,
+    generated: Option<(Generator, Option<usize>)>,
+) -> Result<Shrunk> {
+    if generated.is_none() && case.builtin.is_none() {
+        let message = "only its generator knows which inputs of an outside problem are valid; \
+                       give --interactor and --generator, or name both in toolkit.ron";
+        return Err(case.error("outside", message));
+    }
+    let mut report = bench.run(case)?;
+    let verdict = report.verdict();
+    if let Some(stored) = case.file.verdict.filter(|&stored| stored != verdict) {
+        report.notes.push(format!("the file's own verdict is {stored}"));
+    }
+    if bench.fault(&report).is_none() || verdict.blames_jury() || interrupt::requested() {
+        return Ok(Shrunk::untouched(report));
+    }
+    let notes = std::mem::take(&mut report.notes);
+    let mut shrunk = match generated {
+        Some((generator, largest)) => {
+            let (base, generator) = (common_fields(&report), Some(generator));
+            input(bench, report, &Request { base, generator, largest, runs: None, seed: 0, adaptive: false })?
+        }
+        None if report.transcript.secret.is_none() => {
+            return Err(
+                case.error("secret", "the file has no secret to shrink, and none was found to fit it")
+            );
+        }
+        None => secret(bench, report, false)?,
+    };
+    shrunk.report.notes.splice(..0, notes);
+    Ok(shrunk)
+}
+
+/// What a smaller case keeps of a run. The solver keeps its seed; the problem's own budget follows `n`.
+fn common_fields(report: &Report) -> Transcript {
+    let (run, judgement) = (&report.transcript, &report.judgement);
+    Transcript {
+        problem: run.problem.clone(),
+        outside: run.outside.clone(),
+        subtask: run.subtask,
+        budget: judgement.budget.filter(|_| judgement.budget != judgement.own_budget),
+        query_prefix: run.query_prefix.clone(),
+        seed: run.seed,
+        pin: run.pin,
+        ..Transcript::default()
+    }
+}
+
+/// The smallest failing run so far.
+struct Best<'a> {
+    bench: &'a Bench<'a>,
+    report: Report,
+    fault: Option<Fault>,
+    runs: usize,
+    /// Only for a time-limit failure, where every step costs the whole limit and no count repeats anyway.
+    deadline: Option<Instant>,
+}
+
+impl<'a> Best<'a> {
+    fn new(bench: &'a Bench, report: Report) -> Self {
+        (bench.progress)(Progress::Stage("shrinking", None));
+        let is_slow = report.verdict() == Verdict::TimeLimit;
+        let deadline =
+            is_slow.then(|| Instant::now() + 3 * bench.runner.limits.time + Duration::from_secs(10));
+        Self { bench, fault: bench.fault(&report), report, runs: 0, deadline }
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        interrupt::requested() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// Moves to the first of the candidates that fails in the same way, and gives its index.
+    fn try_all<T: Sync>(
+        &mut self,
+        candidates: &[T],
+        case: impl Fn(&T) -> Result<Case> + Sync,
+    ) -> Result<Option<usize>> {
+        let work = |index: usize| {
+            if self.is_out_of_time() {
+                return Break(Ok(None));
+            }
+            match case(&candidates[index]).and_then(|case| self.bench.run(&case)) {
+                Ok(report) if self.bench.fault(&report) != self.fault => Continue(Ok(None)),
+                last => Break(last.map(Some)),
+            }
+        };
+        let mut tried = 0;
+        let take = |result: Result<Option<Report>, Error>| {
+            tried += 1;
+            (self.bench.progress)(Progress::Ran(self.report.n()));
+            result.transpose().map_or(Continue(()), Break)
+        };
+        let found = ordered::search(candidates.len(), self.bench.jobs, work, take).transpose()?;
+        self.runs += tried;
+        Ok(found.map(|report| {
+            self.report = report;
+            tried - 1
+        }))
+    }
+
+    /// Runs the result once more, since a case that fails only now and then is of little use unmarked.
+    fn finish(mut self, from: Option<usize>, was_cut_short: bool) -> Result<Shrunk> {
+        if was_cut_short || self.is_out_of_time() {
+            self.report
+                .notes
+                .push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
+        }
+        if self.deadline.is_none() && !interrupt::requested() {
+            let again = self.bench.run(&Case::new(self.report.transcript.case())?)?;
+            let repeats = self.bench.fault(&again) == self.fault
+                && Divergence::find(&self.report.transcript, &again.transcript).is_none();
+            if !repeats && !interrupt::requested() {
+                let advice = if again.transcript.pin.is_none() { "; try --pin-random" } else { "" };
+                self.report.notes.push(format!("a second run of this case went differently{advice}"));
+            }
+        }
+        Ok(Shrunk { report: self.report, from, runs: self.runs })
+    }
+}

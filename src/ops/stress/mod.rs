@@ -1,0 +1,199 @@
+//! Searches for a case that a solver fails, and shrinks the first one found.
+
+mod rivalry;
+mod spread;
+
+use std::ops::ControlFlow::{Break, Continue};
+
+pub(crate) use rivalry::{Gap, Rivalry};
+pub(crate) use spread::{Sample, Spread};
+
+use super::case::Case;
+use super::report::Report;
+use super::search::{Bench, Cases, Origin, Progress, Request, ordered};
+use super::shrink::{self, Shrunk};
+use super::solver::Solver;
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::verdict::Verdict;
+use crate::problem::Subtask;
+
+/// How many cases of each subtask a score rests on, unless the user says.
+const SCORING_RUNS: usize = 60;
+
+/// One of `count` machines' part of a search: every `count`-th case, from case `number`.
+#[derive(Clone, Copy)]
+pub(crate) struct Shard {
+    /// In `1..=count`.
+    pub number: usize,
+    pub count: usize,
+}
+
+pub(crate) struct Options {
+    pub request: Request,
+    pub shard: Option<Shard>,
+    pub rival: Option<Solver>,
+    pub score: bool,
+    pub shrink: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Stress {
+    pub spread: Spread,
+    /// Every secret up to this `n` was tried.
+    pub exhausted: Option<usize>,
+    pub rivalry: Option<Rivalry>,
+    /// Empty unless a score was asked for.
+    pub subtasks: Vec<Scored>,
+    /// The first case that failed.
+    pub found: Option<Found>,
+    pub failures: usize,
+    /// Runs of a strict search for which it stayed unknown whether they were lucky.
+    pub unproved: usize,
+    pub pin_failure: Option<String>,
+    pub is_interrupted: bool,
+}
+
+pub(crate) struct Scored {
+    pub subtask: &'static Subtask,
+    pub runs: usize,
+    pub max_queries: usize,
+    /// A verdict that passes stands for a lucky guess.
+    pub failure: Option<(Origin, Verdict)>,
+}
+
+pub(crate) struct Found {
+    pub origin: Origin,
+    pub shrunk: Shrunk,
+}
+
+/// One case, tried.
+struct Tried {
+    origin: Origin,
+    report: Report,
+    rival: Option<Report>,
+}
+
+pub(crate) fn stress(bench: &Bench, options: &Options) -> Result<Stress> {
+    let rivalry = options.rival.as_ref().map(|rival| Rivalry::new(rival.label()));
+    let mut stress = Stress { rivalry, ..Stress::default() };
+    let first = if options.score {
+        stress.score_subtasks(bench, options)?
+    } else {
+        let cases = Cases::new(&options.request)?;
+        stress.exhausted = cases.exhausted().filter(|_| options.shard.is_none());
+        stress.search(bench, options, &cases, "searching")?.0
+    };
+    if let Some((origin, report)) = first {
+        // Nothing smaller fails if the search came through every smaller secret.
+        let is_smallest = origin.listed.is_some() && options.shard.is_none();
+        let shrunk = match options.request.generator {
+            _ if !options.shrink || report.verdict().blames_jury() => Shrunk::untouched(report),
+            Some(_) => {
+                shrink::input(bench, report, &Request { largest: origin.n, ..options.request.clone() })?
+            }
+            None => shrink::secret(bench, report, is_smallest)?,
+        };
+        stress.found = Some(Found { origin, shrunk });
+    }
+    stress.is_interrupted = interrupt::requested();
+    Ok(stress)
+}
+
+type Failure = Option<(Origin, Report)>;
+
+impl Stress {
+    /// The points won, and the points that there are.
+    pub fn score(&self) -> Option<(usize, usize)> {
+        let won = self.subtasks.iter().filter(|it| it.failure.is_none()).map(|it| it.subtask.points).sum();
+        let all = self.subtasks.iter().map(|it| it.subtask.points).sum();
+        (all > 0 && !self.is_interrupted).then_some((won, all))
+    }
+
+    /// Runs the cases up to the first failure. Also gives the most queries that one of them took.
+    fn search(
+        &mut self,
+        bench: &Bench,
+        options: &Options,
+        cases: &Cases,
+        stage: &str,
+    ) -> Result<(Failure, usize)> {
+        let Shard { number, count } = options.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let len = cases.len().saturating_sub(number - 1).div_ceil(count);
+        if len == 0 {
+            return Err(Error::new(format!("shard {number}/{count} of {} runs is empty", cases.len())));
+        }
+        (bench.progress)(Progress::Stage(stage, Some(len)));
+        let work = |turn: usize| match try_case(bench, options, cases, number - 1 + turn * count) {
+            Ok(tried) if bench.fault(&tried.report).is_none() => Continue(Ok(tried)),
+            last => Break(last),
+        };
+        let mut max_queries = 0;
+        let take = |tried: Result<Tried>| {
+            let tried = match tried {
+                Ok(tried) => tried,
+                Err(error) => return Break(Err(error)),
+            };
+            (bench.progress)(Progress::Ran(tried.origin.n));
+            max_queries = max_queries.max(tried.report.judgement.queries);
+            self.count(bench, &tried);
+            bench.fault(&tried.report).map_or(Continue(()), |_| Break(Ok((tried.origin, tried.report))))
+        };
+        let failure = ordered::search(len, bench.jobs, work, take).transpose()?;
+        self.failures += usize::from(failure.is_some());
+        Ok((failure, max_queries))
+    }
+
+    fn count(&mut self, bench: &Bench, Tried { origin, report, rival }: &Tried) {
+        self.spread.add(origin, &report.judgement);
+        if let Some((rivalry, rival)) = self.rivalry.as_mut().zip(rival.as_ref()) {
+            rivalry.add(origin, &report.judgement, &rival.judgement);
+        }
+        self.unproved +=
+            usize::from(bench.strict && report.verdict().passes() && report.determined().is_none());
+        if self.pin_failure.is_none() {
+            self.pin_failure = report.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
+        }
+    }
+
+    /// Searches each subtask in turn, and gives the first failure of all.
+    fn score_subtasks(&mut self, bench: &Bench, options: &Options) -> Result<Failure> {
+        let base = Case::new(options.request.base.clone())?;
+        let subtasks = base.builtin.map_or(&[][..], |builtin| builtin.subtasks);
+        if subtasks.is_empty() {
+            let name = base.file.problem_name().unwrap_or("this problem");
+            return Err(Error::new(format!("{name} has no subtasks to score")));
+        }
+        Cases::new(&options.request)?;
+        let mut first = None;
+        for (number, subtask) in (1..).zip(subtasks).take_while(|_| !interrupt::requested()) {
+            let mut request = options.request.clone();
+            request.base.subtask = Some(number);
+            request.largest = request.largest.filter(|&n| n < subtask.max_n);
+            request.runs = request.runs.or(Some(SCORING_RUNS));
+            let before = self.spread.runs;
+            let stage = format!("subtask {number}");
+            let (failure, max_queries) = self.search(bench, options, &Cases::new(&request)?, &stage)?;
+            let summary = failure.as_ref().map(|(origin, report)| (origin.clone(), report.verdict()));
+            self.subtasks.push(Scored {
+                subtask,
+                runs: self.spread.runs - before,
+                max_queries,
+                failure: summary,
+            });
+            first = first.or(failure);
+        }
+        Ok(first)
+    }
+}
+
+fn try_case(bench: &Bench, options: &Options, cases: &Cases, index: usize) -> Result<Tried> {
+    let origin = cases.origin(index);
+    let mut case = cases.case(&origin)?;
+    let report = bench.run(&case)?;
+    let rival = options.rival.as_ref().filter(|_| bench.fault(&report).is_none());
+    // A rival may run past the budget, so that its count is a true one.
+    case.file.budget = report.judgement.budget.map(|budget| budget.saturating_mul(10).saturating_add(1000));
+    let rival = rival.map(|rival| bench.runner.run_with(&case, rival)).transpose()?;
+    Ok(Tried { origin, report, rival })
+}

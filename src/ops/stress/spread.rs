@@ -1,0 +1,92 @@
+//! How the query counts of many runs are spread.
+
+use std::collections::BTreeMap;
+
+use crate::ops::search::Origin;
+use crate::session::Judgement;
+
+const BINS: usize = 10;
+
+/// One run's count.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub origin: Origin,
+    pub queries: usize,
+    pub budget: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Spread {
+    pub runs: usize,
+    pub largest_n: Option<usize>,
+    /// The run with the most queries; of several, the last.
+    pub worst: Option<Sample>,
+    /// The run that used the greatest share of its budget.
+    pub tightest: Option<Sample>,
+    /// How many runs took each count, and each whole percentage of their budget.
+    counts: BTreeMap<usize, usize>,
+    percentages: BTreeMap<usize, usize>,
+    budgets_differ: bool,
+}
+
+/// Runs by their count, or by their percentage of the budget where that differs from run to run.
+pub(crate) struct Histogram {
+    pub is_percentage: bool,
+    pub bins: Vec<Bin>,
+}
+
+/// Both ends are included.
+pub(crate) struct Bin {
+    pub from: usize,
+    pub to: usize,
+    pub runs: usize,
+}
+
+impl Sample {
+    fn share(&self) -> Option<f64> {
+        Some(self.queries as f64 / self.budget?.max(1) as f64)
+    }
+}
+
+impl Spread {
+    pub(super) fn add(&mut self, origin: &Origin, judgement: &Judgement) {
+        let sample = Sample { origin: origin.clone(), queries: judgement.queries, budget: judgement.budget };
+        self.runs += 1;
+        self.largest_n = self.largest_n.max(origin.n);
+        self.budgets_differ |= self.worst.as_ref().is_some_and(|worst| worst.budget != sample.budget);
+        *self.counts.entry(sample.queries).or_default() += 1;
+        if let Some(budget) = sample.budget {
+            *self.percentages.entry((100 * sample.queries).div_ceil(budget.max(1))).or_default() += 1;
+            if self.tightest.as_ref().is_none_or(|tightest| sample.share() >= tightest.share()) {
+                self.tightest = Some(sample.clone());
+            }
+        }
+        if self.worst.as_ref().is_none_or(|worst| sample.queries >= worst.queries) {
+            self.worst = Some(sample);
+        }
+    }
+
+    pub fn min(&self) -> Option<usize> {
+        self.counts.keys().next().copied()
+    }
+
+    pub fn max(&self) -> Option<usize> {
+        self.counts.keys().next_back().copied()
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        let total: usize = self.counts.iter().map(|(queries, runs)| queries * runs).sum();
+        (self.runs > 0).then(|| total as f64 / self.runs as f64)
+    }
+
+    pub fn histogram(&self) -> Histogram {
+        let values = if self.budgets_differ { &self.percentages } else { &self.counts };
+        let (low, high) = (*values.keys().next().unwrap_or(&1), *values.keys().next_back().unwrap_or(&0));
+        let width = (high + 1 - low).div_ceil(BINS).max(1);
+        let bin = |from: usize| {
+            let to = high.min(from + width - 1);
+            Bin { from, to, runs: values.range(from..=to).map(|(_, runs)| runs).sum() }
+        };
+        Histogram { is_percentage: self.budgets_differ, bins: (low..=high).step_by(width).map(bin).collect() }
+    }
+}

@@ -1,0 +1,58 @@
+//! What repeating a replay showed.
+
+use serde_json::{Value, json};
+
+use super::report::budget_used;
+use super::{Look, Tone, row};
+use crate::base::text::counted;
+use crate::ops::repeat::{OddRun, Repeats};
+use crate::ops::report::Report;
+
+/// Exchanges shown before the runs part.
+const CONTEXT: usize = 3;
+
+/// Follows the report of the first run.
+pub(crate) fn text(look: Look, first: &Report, repeats: &Repeats) -> String {
+    let Repeats { runs, odd } = repeats;
+    let Some(OddRun { report, parting }) = odd else {
+        return format!("{}: {}, all the same\n", look.paint(Tone::Good, "steady"), counted(*runs, "run"));
+    };
+    let flaky = look.paint(Tone::Bad, "flaky");
+    let mut lines = Vec::new();
+    if let Some(parting) = parting {
+        lines.push(format!("{flaky}: runs 1 and {runs} part at {} (- run 1, + run {runs}):", parting.title));
+        let (old, new) = (first.transcript.exchanges(), report.transcript.exchanges());
+        let before = old.iter().take(parting.exchange).skip(parting.exchange.saturating_sub(CONTEXT));
+        lines.extend(before.map(|exchange| row::line(look, Tone::Plain, exchange, None)));
+        let (old, new) = (old.get(parting.exchange), new.get(parting.exchange));
+        for (tone, sign, own, other) in [(Tone::Old, '-', old, new), (Tone::New, '+', new, old)] {
+            let ended = || look.paint(tone, format!("{sign}        (the run ends here)"));
+            lines.push(own.map_or_else(ended, |own| row::line(look, tone, own, other)));
+        }
+    } else {
+        lines.push(format!("{flaky}: runs 1 and {runs} say the same, but end differently"));
+    }
+    for (number, run) in [(1, first), (*runs, report)] {
+        lines.push(format!("run {number}: {} ({})", look.verdict(run.verdict()), budget_used(run)));
+    }
+    if first.transcript.pin.is_none() {
+        lines.push("if the solver is random on purpose, --pin-random makes it repeat".to_owned());
+    }
+    lines.join("\n  ") + "\n"
+}
+
+/// The first run's object, with what the other runs add.
+pub(crate) fn json(first: &Report, repeats: &Repeats) -> Value {
+    let mut object = super::json::replay(first);
+    let odd = repeats.odd.as_ref();
+    let parted_at = json!(odd.and_then(|odd| odd.parting.as_ref()).map(|parting| parting.query));
+    // If only the first run keeps to the recording, the solver does not.
+    if object["identical"] == true && !parted_at.is_null() {
+        (object["identical"], object["diverged_at"]) = (json!(false), parted_at.clone());
+    }
+    object["runs"] = json!(repeats.runs);
+    object["flaky"] = json!(odd.is_some());
+    object["parted_at"] = parted_at;
+    object["other_verdict"] = json!(odd.map(|odd| odd.report.verdict().name()));
+    object
+}

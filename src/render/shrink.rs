@@ -1,0 +1,55 @@
+//! A failing case, made small.
+
+use serde_json::{Value, json};
+
+use super::{Look, report};
+use crate::base::text::{clipped, counted, visible};
+use crate::ops::shrink::Shrunk;
+use crate::transcript::Secret;
+
+/// `again` is the command that shows the failure again.
+pub(crate) fn text(look: Look, shrunk: &Shrunk, again: Option<&str>) -> String {
+    let run = &shrunk.report.transcript;
+    let mut out = summary(shrunk).map_or_else(String::new, |summary| summary + "\n");
+    out += &report::full(look, &shrunk.report);
+    let room = look.width.max(40) - 12;
+    match (&run.input, &run.secret) {
+        (Some(input), _) => out += &format!("  input: {}\n", clipped(input.trim_ascii(), room)),
+        (_, Some(secret)) => out += &format!("  secret: {}\n", clipped(&spelt(secret), room)),
+        _ => {}
+    }
+    out.extend(again.map(|command| format!("to see it again: {}\n", visible(command))));
+    out
+}
+
+fn summary(shrunk: &Shrunk) -> Option<String> {
+    let (from, runs) = (shrunk.from?, counted(shrunk.runs, "run"));
+    let (to, spell): (usize, fn(usize) -> String) = match &shrunk.report.transcript.input {
+        Some(input) if shrunk.report.transcript.interactor.is_some() => {
+            (input.len(), |bytes| format!("an input of {}", counted(bytes, "byte")))
+        }
+        _ => (shrunk.report.n()?, |n| format!("n = {n}")),
+    };
+    Some(if to < from {
+        format!("shrunk from {} to {} in {runs}", spell(from), spell(to))
+    } else {
+        format!("no smaller case was found to fail in the same way, so it stays at {}", spell(to))
+    })
+}
+
+/// As in a file: `[2, 1]`, or `[(1, 2), (2, 3)]`.
+pub(super) fn spelt(secret: &Secret) -> String {
+    let item = |values: &[usize]| {
+        let values = values.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+        if secret.width > 1 { format!("({values})") } else { values }
+    };
+    format!("[{}]", secret.values.chunks(secret.width.max(1)).map(item).collect::<Vec<_>>().join(", "))
+}
+
+pub(crate) fn json(shrunk: &Shrunk, again: Option<&str>) -> Value {
+    let mut object = super::json::report(&shrunk.report);
+    object["shrunk_from"] = json!(shrunk.from);
+    object["shrink_runs"] = json!(shrunk.runs);
+    object["replay"] = json!(again);
+    object
+}

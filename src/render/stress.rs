@@ -1,0 +1,229 @@
+//! The outcome of a search: the failure that it found, or how the query counts are spread.
+
+use serde_json::{Value, json};
+
+use super::{Look, Tone, shrink};
+use crate::base::text::{clipped, counted, visible};
+use crate::base::verdict::Verdict;
+use crate::ops::search::Origin;
+use crate::ops::stress::{Gap, Options, Rivalry, Sample, Spread, Stress};
+
+const BAR_WIDTH: usize = 40;
+
+/// A search, with what it was asked to do.
+pub(crate) struct Search<'a> {
+    pub stress: &'a Stress,
+    pub options: &'a Options,
+    pub solver: &'a str,
+    /// The command that shows the failure again.
+    pub again: Option<&'a str>,
+}
+
+pub(crate) fn text(look: Look, search: &Search) -> String {
+    let Search { stress, .. } = search;
+    let mut lines = vec![headline(look, search)];
+    if !stress.subtasks.is_empty() {
+        lines.extend(subtasks(look, stress));
+    } else if stress.found.is_none() && stress.spread.runs > 0 {
+        let exhausted = stress.exhausted.filter(|_| !stress.is_interrupted);
+        lines.extend(exhausted.map(|n| format!("every secret up to n = {n} was tried")));
+        lines.extend(spread(look, &stress.spread));
+    }
+    lines.extend(stress.rivalry.iter().flat_map(|it| rivalry(search.solver, it)));
+    if stress.found.is_none() {
+        lines.push(format!("solver: {}", clipped(search.solver, 80)));
+        lines.extend(stress.pin_failure.iter().map(|why| look.paint(Tone::Warning, visible(why))));
+    }
+    lines.extend(notes(search).iter().map(|note| format!("note: {note}")));
+    let failure = stress.found.as_ref().map(|found| shrink::text(look, &found.shrunk, search.again));
+    lines.join("\n  ") + "\n" + &failure.unwrap_or_default()
+}
+
+fn headline(look: Look, Search { stress, options, .. }: &Search) -> String {
+    let problem = options.request.base.problem_name().map(|name| clipped(name, 40));
+    let sizes = stress.spread.largest_n.filter(|_| stress.found.is_none()).map(|n| format!("n ≤ {n}"));
+    let subtask = options.request.base.subtask.map(|number| format!("subtask {number}"));
+    let shard = options.shard.map(|shard| format!("shard {}/{}", shard.number, shard.count));
+    let about = [problem, subtask, sizes, Some(format!("seed {}", options.request.seed)), shard];
+    let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let runs = counted(stress.spread.runs, "run");
+    match (stress.score(), &stress.found) {
+        (Some((won, all)), _) => {
+            let tone = if won == all { Tone::Good } else { Tone::Bad };
+            format!("{} in {runs} ({about})", look.paint(tone, format!("score {won} of {all}")))
+        }
+        (None, Some(found)) if stress.subtasks.is_empty() => {
+            let failed = look.paint(Tone::Bad, "failed");
+            format!("{failed} at run {} ({about}): {}", stress.spread.runs, case(&found.origin))
+        }
+        _ if stress.is_interrupted => {
+            format!("{} after {runs} ({about})", look.verdict(Verdict::Interrupted))
+        }
+        _ => format!("{} in {runs} ({about})", look.paint(Tone::Good, "no failure")),
+    }
+}
+
+/// A generated case is named by the flags with which `record` makes it again.
+fn case(origin: &Origin) -> String {
+    let Origin { n, seed, shape, adaptive, listed } = origin;
+    match (n, listed, shape) {
+        (_, Some(secret), _) => format!("the secret {}", shrink::spelt(secret)),
+        (Some(n), _, Some(shape)) => format!("--n {n} --shape {shape} --seed {seed}"),
+        (Some(n), ..) if *adaptive => format!("--n {n} --adaptive --seed {seed}"),
+        (Some(n), ..) => format!("the generator's seed {seed}, with n = {n}"),
+        (None, ..) => format!("the generator's seed {seed}"),
+    }
+}
+
+fn sample(sample: &Sample) -> String {
+    let used = match sample.budget {
+        Some(budget) => format!("{} of {}", sample.queries, counted(budget, "query")),
+        None => counted(sample.queries, "query"),
+    };
+    format!("{used}, at {}", case(&sample.origin))
+}
+
+fn spread(look: Look, spread: &Spread) -> Vec<String> {
+    let (min, mean, max) =
+        (spread.min().unwrap_or(0), spread.mean().unwrap_or(0.0), spread.max().unwrap_or(0));
+    let mut lines = vec![format!("queries: least {min}, mean {mean:.1}, most {max}")];
+    let histogram = spread.histogram();
+    let (title, unit) = if histogram.is_percentage { ("budget used", "%") } else { ("queries", "") };
+    let tallest = histogram.bins.iter().map(|bin| bin.runs).max().unwrap_or(1);
+    let room = look.width.saturating_sub(26).clamp(1, BAR_WIDTH);
+    lines.push(look.paint(Tone::Faint, format!("{title:>13} {:>7}", "runs")));
+    for bin in &histogram.bins {
+        let range = if bin.from == bin.to { bin.to.to_string() } else { format!("{}-{}", bin.from, bin.to) };
+        let bar = "█".repeat((bin.runs * room).div_ceil(tallest));
+        lines.push(format!("{:>13} {:>7} {bar}", range + unit, bin.runs).trim_end().to_owned());
+    }
+    let [worst, tightest] = [&spread.worst, &spread.tightest].map(|it| it.as_ref().map(sample));
+    lines.extend(worst.iter().map(|worst| format!("worst case: {worst}")));
+    lines.extend(
+        tightest.filter(|it| Some(it) != worst.as_ref()).map(|it| format!("nearest the budget: {it}")),
+    );
+    lines
+}
+
+fn subtasks(look: Look, stress: &Stress) -> Vec<String> {
+    let mut lines = vec![look.paint(Tone::Faint, "subtask   points   runs  most queries")];
+    for (number, scored) in (1..).zip(&stress.subtasks) {
+        let (won, result) = match &scored.failure {
+            None if stress.is_interrupted && number == stress.subtasks.len() => {
+                (0, look.verdict(Verdict::Interrupted))
+            }
+            None => (scored.subtask.points, look.paint(Tone::Good, "passed")),
+            Some((origin, verdict)) => {
+                (0, format!("{} at {}", look.paint(Tone::Bad, failure(*verdict)), case(origin)))
+            }
+        };
+        let points = format!("{won}/{}", scored.subtask.points);
+        lines
+            .push(format!("{number:>7} {points:>8} {:>6} {:>13}  {result}", scored.runs, scored.max_queries));
+    }
+    lines
+}
+
+fn failure(verdict: Verdict) -> &'static str {
+    if verdict.passes() { "a lucky guess" } else { verdict.name() }
+}
+
+fn rivalry(solver: &str, rivalry: &Rivalry) -> Vec<String> {
+    let (solver, rival) = (clipped(solver, 40), clipped(&rivalry.rival, 40));
+    let means = rivalry.means().map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}"));
+    let mut lines = vec![format!("{solver} against {rival}{}", means.unwrap_or_default())];
+    for (name, gap) in [(&solver, &rivalry.solver_needs_more), (&rival, &rivalry.rival_needs_more)] {
+        lines.push(format!("  {name} needs more in {}", counted(gap.cases, "case")));
+        for (which, place) in [("first", &gap.first), ("most", &gap.widest)] {
+            lines.extend(
+                place
+                    .iter()
+                    .map(|(at, [own, other])| format!("    {which}: {own} to {other}, at {}", case(at))),
+            );
+        }
+    }
+    lines.push(format!("  they tie in {}", counted(rivalry.ties, "case")));
+    if rivalry.rival_over_budget > 0 {
+        lines.push(format!("  {rival} is over the budget in {}", counted(rivalry.rival_over_budget, "case")));
+    }
+    if let Some((origin, verdict)) = &rivalry.first_rival_failure {
+        let cases = counted(rivalry.rival_failures, "case");
+        lines.push(format!("  {rival} fails {cases}, first with {verdict} at {}", case(origin)));
+    }
+    lines
+}
+
+fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
+    let request = &options.request;
+    let budget = request.base.budget.filter(|_| request.base.problem.is_some() && stress.found.is_none());
+    let cap = request.largest.filter(|&n| stress.subtasks.iter().any(|it| n < it.subtask.max_n));
+    let notes = [
+        budget.map(|budget| format!("the budget of {budget} is not the problem's own")),
+        cap.map(|n| format!("the score rests on cases up to n = {n}, though the subtasks go further")),
+        (stress.unproved > 0).then(|| {
+            format!(
+                "for {} it is unknown whether the replies determine the answer",
+                counted(stress.unproved, "run")
+            )
+        }),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+pub(crate) fn json(search: &Search) -> Value {
+    let Search { stress, options, .. } = search;
+    let (spread, histogram) = (&stress.spread, stress.spread.histogram());
+    let failing = stress.found.as_ref().map(|found| &found.shrunk.report);
+    let bins = histogram.bins.iter().map(|bin| json!({ "from": bin.from, "to": bin.to, "runs": bin.runs }));
+    let subtasks = (1..).zip(&stress.subtasks).map(|(number, scored)| {
+        json!({
+            "subtask": number,
+            "points": scored.subtask.points,
+            "passed": scored.failure.is_none(),
+            "runs": scored.runs,
+            "max_queries": scored.max_queries,
+            "verdict": scored.failure.as_ref().map(|(_, verdict)| verdict.name()),
+        })
+    });
+    json!({
+        "runs": spread.runs,
+        "failures": stress.failures,
+        "max_queries": spread.max(),
+        "mean_queries": spread.mean(),
+        "file": super::json::path(failing.and_then(|report| report.output.as_deref())),
+        "problem": options.request.base.problem_name(),
+        "solver": search.solver,
+        "seed": options.request.seed,
+        "interrupted": stress.is_interrupted,
+        "min_queries": spread.min(),
+        "worst": spread.worst.as_ref().map(|it| json!({ "case": case_json(&it.origin), "queries": it.queries, "budget": it.budget })),
+        "histogram": { "unit": if histogram.is_percentage { "percent" } else { "queries" }, "bins": bins.collect::<Value>() },
+        "failed_case": stress.found.as_ref().map(|found| case_json(&found.origin)),
+        "failure": stress.found.as_ref().map(|found| shrink::json(&found.shrunk, search.again)),
+        "score": stress.score().map(|(won, _)| won),
+        "max_score": stress.score().map(|(_, all)| all),
+        "subtasks": options.score.then(|| subtasks.collect::<Value>()),
+        "against": stress.rivalry.as_ref().map(rivalry_json),
+        "notes": notes(search).into_iter().chain(stress.pin_failure.clone()).collect::<Value>(),
+    })
+}
+
+fn case_json(origin: &Origin) -> Value {
+    let secret = origin.listed.as_ref().map(|secret| &secret.values);
+    json!({ "n": origin.n, "seed": origin.seed, "shape": origin.shape, "adaptive": origin.adaptive, "secret": secret })
+}
+
+fn rivalry_json(rivalry: &Rivalry) -> Value {
+    let place =
+        |(origin, counts): &(Origin, [usize; 2])| json!({ "case": case_json(origin), "queries": counts });
+    let gap = |gap: &Gap| json!({ "cases": gap.cases, "first": gap.first.as_ref().map(place), "most": gap.widest.as_ref().map(place) });
+    json!({
+        "rival": rivalry.rival,
+        "mean_queries": rivalry.means(),
+        "solver_needs_more": gap(&rivalry.solver_needs_more),
+        "rival_needs_more": gap(&rivalry.rival_needs_more),
+        "ties": rivalry.ties,
+        "rival_over_budget": rivalry.rival_over_budget,
+        "rival_failures": rivalry.rival_failures,
+    })
+}
