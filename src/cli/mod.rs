@@ -18,8 +18,8 @@ mod search;
 mod show;
 mod shrink;
 mod solve;
-mod test;
 mod stress;
+mod test;
 
 use std::process::ExitCode;
 

@@ -9,6 +9,7 @@ use super::console;
 use super::exit::Exit;
 use super::options::{BudgetOptions, InteractorOptions, SolverOptions};
 use crate::base::error::{Error, Result};
+use crate::base::interrupt::Shield;
 use crate::base::parallel;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
@@ -90,6 +91,8 @@ impl SearchOptions {
 
     /// Runs `search` under a progress bar.
     pub fn on_bench<T>(&self, setup: &Setup, search: impl FnOnce(&Bench) -> T) -> T {
+        // After Ctrl-C the search ends by itself, and what it has found is still reported.
+        let _shield = Shield::raise();
         let bar = console::progress(0);
         let (counted, open_ended) = (bar.style(), ProgressStyle::with_template("{spinner} {pos} {wide_msg}"));
         let open_ended = open_ended.unwrap_or_else(|_| counted.clone());

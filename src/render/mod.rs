@@ -17,9 +17,9 @@ pub(crate) mod repeat;
 pub(crate) mod report;
 pub(crate) mod row;
 pub(crate) mod show;
-pub(crate) mod suite;
 pub(crate) mod shrink;
 pub(crate) mod stress;
+pub(crate) mod suite;
 pub(crate) mod unified;
 
 pub(crate) use look::{Look, Tone};

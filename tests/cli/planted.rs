@@ -21,6 +21,7 @@ pub fn compile(compiler: &str, source: &str, name: &str) -> String {
 
 /// The end of a command line that runs the solver of `problem` with this bug.
 pub fn planted(problem: &str, bug: &str) -> String {
-    static PROGRAM: LazyLock<String> = LazyLock::new(|| compile("rustc --edition=2024", "planted.rs", "planted"));
+    static PROGRAM: LazyLock<String> =
+        LazyLock::new(|| compile("rustc --edition=2024", "planted.rs", "planted"));
     format!("-- {} {problem} {bug}", *PROGRAM)
 }

@@ -12,7 +12,8 @@ const LISTENER: &str = "--interactor 'sh -c \"cat >/dev/null\"'";
 
 /// The lines that a program prints under a pin. `noise` changes the size of its environment.
 fn pinned(sandbox: &Sandbox, program: &str, seed: u64, noise: &str) -> Vec<String> {
-    let script = format!("{noise} toolkit record {LISTENER} --pin-random --seed {seed} -o run.ron -- {program}");
+    let script =
+        format!("{noise} toolkit record {LISTENER} --pin-random --seed {seed} -o run.ron -- {program}");
     let report = sandbox.shell(&script).exits(0).never_says("the pin").stdout;
     let pins_addresses = !report.contains("addresses are not pinned");
     let is_wanted = |line: &&str| line.contains("Solver(") && (pins_addresses || !line.contains("address"));
@@ -73,8 +74,12 @@ fn a_build_that_the_pin_cannot_hold_runs_and_is_reported() {
         return;
     }
     let sandbox = Sandbox::new();
-    for (flag, name, why) in [("-static", "static", "a static binary"), ("-fsanitize=address", "asan", "a sanitizer build")] {
-        if sandbox.shell(&format!("echo 'int main() {{}}' | g++ {flag} -x c++ -o {name} - && ./{name}")).code != Some(0) {
+    for (flag, name, why) in
+        [("-static", "static", "a static binary"), ("-fsanitize=address", "asan", "a sanitizer build")]
+    {
+        if sandbox.shell(&format!("echo 'int main() {{}}' | g++ {flag} -x c++ -o {name} - && ./{name}")).code
+            != Some(0)
+        {
             skip(&format!("g++ {flag} does not work here"));
             continue;
         }
@@ -116,6 +121,8 @@ fn repeat_passes_a_steady_solver() {
 #[test]
 fn a_solver_finds_its_seed_in_the_environment() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("record {LISTENER} --seed 77 -o run.ron -- sh -c 'echo seed $TOOLKIT_SEED'")).exits(0);
+    sandbox
+        .run(&format!("record {LISTENER} --seed 77 -o run.ron -- sh -c 'echo seed $TOOLKIT_SEED'"))
+        .exits(0);
     assert!(sandbox.read("run.ron").contains("Solver(\"seed 77\")"));
 }

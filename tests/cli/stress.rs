@@ -27,7 +27,8 @@ fn finds_planted_bugs_at_their_smallest_and_prints_a_command_that_replays_them()
         ("guess-tree", "none", "over-budget", 27),
     ] {
         let sandbox = Sandbox::new();
-        let found = sandbox.run(&format!("stress {problem} --runs 240 --json -o bug.ron {}", planted(problem, bug)));
+        let found =
+            sandbox.run(&format!("stress {problem} --runs 240 --json -o bug.ron {}", planted(problem, bug)));
         let failure = &found.exits(1).has(json!({"failures": 1, "file": "bug.ron"})).json()["failure"];
         assert_eq!((&failure["verdict"], &failure["n"]), (&json!(verdict), &json!(n)), "{problem} {bug}");
         sandbox.shell(failure["replay"].as_str().unwrap()).exits(1).says(verdict).says("identical");
@@ -38,7 +39,8 @@ fn finds_planted_bugs_at_their_smallest_and_prints_a_command_that_replays_them()
 fn the_number_of_threads_changes_nothing() {
     let sandbox = Sandbox::new();
     let search = |jobs| {
-        let output = sandbox.run(&format!("stress shuffle --seed 9 -j {jobs} --solver shuffle-basic")).exits(1);
+        let output =
+            sandbox.run(&format!("stress shuffle --seed 9 -j {jobs} --solver shuffle-basic")).exits(1);
         (output.stdout, sandbox.read("shuffle-failure.ron"))
     };
     assert_eq!(search(1), search(7));
@@ -48,8 +50,12 @@ fn the_number_of_threads_changes_nothing() {
 fn a_clean_search_reports_the_spread_and_a_worst_case_that_record_makes_again() {
     let sandbox = Sandbox::new();
     let command = "stress shuffle --n 40 --runs 500 --seed 3";
-    let text = sandbox.run(command).exits(0).says("no failure in 500 runs").says("up to n = 6").says("█").stdout;
-    let search = sandbox.run(&format!("{command} --json")).has(json!({"runs": 500, "failures": 0, "file": null})).json();
+    let text =
+        sandbox.run(command).exits(0).says("no failure in 500 runs").says("up to n = 6").says("█").stdout;
+    let search = sandbox
+        .run(&format!("{command} --json"))
+        .has(json!({"runs": 500, "failures": 0, "file": null}))
+        .json();
     let bins = search["histogram"]["bins"].as_array().unwrap();
     assert_eq!(bins.iter().map(|bin| bin["runs"].as_u64().unwrap()).sum::<u64>(), 500);
 
@@ -61,7 +67,8 @@ fn a_clean_search_reports_the_spread_and_a_worst_case_that_record_makes_again() 
 #[test]
 fn shards_share_out_the_cases() {
     let total = |shard: &str| {
-        let search = Sandbox::new().run(&format!("stress shuffle --n 50 --runs 100 --json {shard}")).exits(0).json();
+        let search =
+            Sandbox::new().run(&format!("stress shuffle --n 50 --runs 100 --json {shard}")).exits(0).json();
         let runs = search["runs"].as_f64().unwrap();
         [runs, (runs * search["mean_queries"].as_f64().unwrap()).round()]
     };
@@ -73,7 +80,8 @@ fn shards_share_out_the_cases() {
 fn a_score_adds_up_the_subtasks_passed() {
     let sandbox = Sandbox::new();
     // It asks 2n − 2 queries, which the first three subtasks allow.
-    let command = format!("stress guess-tree --score --n 100 --runs 6 --no-shrink {}", planted("guess-tree", "none"));
+    let command =
+        format!("stress guess-tree --score --n 100 --runs 6 --no-shrink {}", planted("guess-tree", "none"));
     sandbox.run(&command).exits(1).says("score 46 of 250").says("over-budget").says("up to n = 100");
     let full = sandbox.run("stress guess-tree --score --runs 4 --json --solver guess-tree-basic");
     full.exits(0).has(json!({"score": 250, "max_score": 250, "runs": 28}));
@@ -128,7 +136,8 @@ fn an_outside_problem_may_come_from_the_project_file() {
 fn a_broken_generator_or_jury_is_not_the_solvers_fault() {
     let sandbox = outside();
     sandbox.write("broken.sh", "echo out of order >&2; exit 4");
-    let command = |jury, generator| format!("stress --interactor {jury} --generator {generator} -- sh solver.sh");
+    let command =
+        |jury, generator| format!("stress --interactor {jury} --generator {generator} -- sh solver.sh");
     let output = sandbox.run(&command("'sh jury.sh'", "'sh broken.sh'")).exits(2);
     output.complains("exited with code 4").complains("out of order");
     sandbox.run(&command("'sh broken.sh' --protocol kattis", "'sh gen.sh'")).exits(3).says("jury-error");

@@ -42,7 +42,7 @@ fn shuffle(n: usize, bug: &str) {
                 },
                 "crashes" if upsets == 3 => process::exit(7),
                 "crashes" if n == 3 => process::exit(8),
-                "unlucky" if microseconds() % 8 == 0 => (low, loser),
+                "unlucky" if microseconds() % 8 == 0 => (loser, low),
                 _ if winner == next => (loser, low),
                 _ => ordered(loser, low),
             };

@@ -13,9 +13,11 @@ use super::entropy::constant;
 
 const SCRIPTED_READINGS: i64 = 64;
 /// A loop with slow turns would take long to use up the script. So after this many readings,
-/// a clock also leaves the script once it is `MAX_LAG` behind.
+/// a clock also leaves the script once it is far behind. That is judged mainly by processor
+/// time, which a busy machine does not stretch.
 const SURE_READINGS: i64 = 4;
-const MAX_LAG: i64 = SECOND;
+const MAX_WORK: i64 = SECOND;
+const MAX_LAG: i64 = 10 * SECOND;
 
 /// September 2001. The wall clock starts within `WALL_SPAN` seconds after it.
 const WALL_EPOCH: i64 = 1_000_000_000;
@@ -33,11 +35,19 @@ struct State {
     readings: AtomicI64,
     /// The real time at first use.
     origin: AtomicI64,
+    /// The processor time at the first reading.
+    work_before: AtomicI64,
     slept: AtomicI64,
 }
 
-static STATES: [State; 3] =
-    [const { State { readings: AtomicI64::new(0), origin: AtomicI64::new(0), slept: AtomicI64::new(0) } }; 3];
+static STATES: [State; 3] = [const {
+    State {
+        readings: AtomicI64::new(0),
+        origin: AtomicI64::new(0),
+        work_before: AtomicI64::new(0),
+        slept: AtomicI64::new(0),
+    }
+}; 3];
 
 impl Clock {
     /// The coarse, raw and boot-time clocks count as their plain kind.
@@ -87,10 +97,14 @@ impl Clock {
     }
 
     fn read(self) -> i64 {
-        let State { readings, slept, .. } = self.state();
+        let State { readings, work_before, slept, .. } = self.state();
         if readings.load(Relaxed) < SCRIPTED_READINGS {
             let lag = self.really_elapsed() - slept.load(Relaxed);
-            if readings.fetch_add(1, Relaxed) >= SURE_READINGS && lag > MAX_LAG {
+            let (earlier, work) = (readings.fetch_add(1, Relaxed), Self::Cpu.real());
+            if earlier == 0 {
+                work_before.store(work, Relaxed);
+            }
+            if earlier >= SURE_READINGS && (work - work_before.load(Relaxed) > MAX_WORK || lag > MAX_LAG) {
                 readings.store(SCRIPTED_READINGS, Relaxed);
             }
         }

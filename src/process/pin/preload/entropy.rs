@@ -1,8 +1,9 @@
 //! Random bytes that follow from the seed.
 
-use core::ffi::{CStr, c_int, c_uint};
+use core::ffi::{CStr, c_int, c_uint, c_void};
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::ptr::null_mut;
+use core::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 use super::c::{self, Pointer};
 
@@ -39,7 +40,9 @@ fn next() -> u64 {
 
 /// With address randomisation off, every seed would otherwise see the same heap addresses.
 pub fn shift_heap() {
-    black_box(unsafe { c::malloc(2048 + 16 * constant(b'h', 4096) as usize) });
+    // Kept, or a leak checker would blame the program for it.
+    static BLOCK: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+    black_box(&BLOCK).store(unsafe { c::malloc(2048 + 16 * constant(b'h', 4096) as usize) }, Relaxed);
 }
 
 #[unsafe(no_mangle)]

@@ -50,6 +50,11 @@ waits_for! {
     nanosleep(span: *const Timespec, left: Pointer) => length_of(span);
     poll(files: Pointer, count: usize, timeout: c_int) => i64::from(timeout) * MILLISECOND;
     epoll_wait(file: c_int, events: Pointer, count: c_int, timeout: c_int) => i64::from(timeout) * MILLISECOND;
+    epoll_pwait(file: c_int, events: Pointer, count: c_int, timeout: c_int, mask: Pointer) =>
+        i64::from(timeout) * MILLISECOND;
+    ppoll(files: Pointer, count: usize, span: *const Timespec, mask: Pointer) => length_of(span);
+    pselect(count: c_int, read: Pointer, write: Pointer, other: Pointer, span: *const Timespec, mask: Pointer) =>
+        length_of(span);
     select(count: c_int, read: Pointer, write: Pointer, other: Pointer, timeout: *mut Timeval) =>
         timeout.as_ref().map_or(0, |span| {
             Timespec { seconds: span.seconds, nanoseconds: span.microseconds.saturating_mul(MICROSECOND) }.total()
