@@ -25,8 +25,8 @@ impl Steps {
 
 /// Turns a search for any secret that fits into a [`Fit`].
 ///
-/// A reply never lets a secret back in, so bisection finds the first one that nothing fits. Its
-/// rounds share `limit` more steps. If one runs out, the reply named may be later than the first.
+/// A reply never lets a secret back in, so bisection finds the first one that nothing fits. If a
+/// round runs out of steps, the reply named may be later than the first, and later rounds get fewer.
 pub(super) fn fit_with(
     history: History,
     limit: usize,
@@ -38,12 +38,13 @@ pub(super) fn fit_with(
         Err(Dead::Contradiction) => {}
     }
     let (mut possible, mut impossible) = (0, history.len());
-    let share = limit / (impossible.ilog2() as usize + 1);
+    let mut share = limit / 2;
     while impossible - possible > 1 {
         let count = possible.midpoint(impossible);
         match search(history.prefix(count), Steps::new(share)) {
             Err(Dead::Contradiction) => impossible = count,
-            _ => possible = count,
+            Err(Dead::OutOfSteps) => (possible, share) = (count, share / 2),
+            Ok(_) => possible = count,
         }
     }
     Fit::Impossible(impossible - 1)

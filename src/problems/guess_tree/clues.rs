@@ -8,7 +8,7 @@
 //! 3. With two or three edges to come, a neighbour needs partners that make up every count.
 //! 4. A side with as many candidates as its count holds only neighbours.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use super::forest::Forest;
 use super::pairs::Pairs;
@@ -41,6 +41,8 @@ pub(super) struct Clues {
     pub steps: Steps,
     /// By vertex, then by query.
     clues: Vec<Vec<Clue>>,
+    /// The queries, to find a reverse among them quickly.
+    by_fingerprint: HashMap<u64, usize>,
     /// How many queries each vertex's candidates have passed rule 1 for.
     passed: Vec<usize>,
     /// The vertices at which a rule may apply.
@@ -58,6 +60,7 @@ impl Clues {
             forest: Forest::new(n),
             steps,
             clues: vec![Vec::new(); n + 1],
+            by_fingerprint: HashMap::new(),
             passed: vec![0; n + 1],
             queue: VecDeque::new(),
             queued: vec![false; n + 1],
@@ -82,9 +85,11 @@ impl Clues {
             earlier[later] = earlier[later].checked_sub(1).ok_or(Dead::Contradiction)?;
         }
         // A neighbour comes earlier in a permutation or in its reverse, so the two give the degrees.
-        let reverse = (0..self.queries()).find(|&query| {
-            (1..=self.n).all(|v| usize::from(self.clues[v][query].place) + place[v] == self.n - 1)
-        });
+        let mirrored = |&query: &usize| {
+            order.iter().rev().zip(0..).all(|(&vertex, at)| self.clues[vertex][query].place == at)
+        };
+        let reverse = self.by_fingerprint.get(&fingerprint(order.iter().rev())).copied().filter(mirrored);
+        self.by_fingerprint.insert(fingerprint(order.iter()), self.queries());
         for vertex in 1..=self.n {
             let later = match reverse {
                 Some(query) => Some(usize::from(self.clues[vertex][query].earlier)),
@@ -246,4 +251,8 @@ impl Clues {
             }
         }
     }
+}
+
+fn fingerprint<'a>(order: impl Iterator<Item = &'a usize>) -> u64 {
+    order.fold(0, |print, &vertex| (print.rotate_left(5) ^ vertex as u64).wrapping_mul(0x0100_0000_01b3))
 }
