@@ -1,6 +1,6 @@
 //! What the searches for a secret share: a bound on their work, and the hunt for the first bad reply.
 
-use crate::problem::{Fit, History, Proof};
+use crate::problem::{Fit, History, Problem, Proof};
 
 /// Work is counted in steps, not in time, so that a result is the same on every machine.
 pub(super) struct Steps(usize);
@@ -28,6 +28,7 @@ impl Steps {
 /// A reply never lets a secret back in, so bisection finds the first one that nothing fits. If a
 /// round runs out of steps, the reply named may be later than the first, and later rounds get fewer.
 pub(super) fn fit_with(
+    rules: &dyn Problem,
     history: History,
     limit: usize,
     search: impl Fn(History, Steps) -> Result<Vec<usize>, Dead>,
@@ -39,12 +40,17 @@ pub(super) fn fit_with(
     }
     let (mut possible, mut impossible) = (0, history.len());
     let mut share = limit / 2;
+    let mut suspect = None;
     while impossible - possible > 1 {
-        let count = possible.midpoint(impossible);
+        let (count, halving) = suspect.take().map_or((possible.midpoint(impossible), true), |count| (count, false));
         match search(history.prefix(count), Steps::new(share)) {
             Err(Dead::Contradiction) => impossible = count,
             Err(Dead::OutOfSteps) => (possible, share) = (count, share / 2),
-            Ok(_) => possible = count,
+            Ok(secret) => {
+                // The first reply that this secret misses is often the bad one.
+                possible = history.first_misfit(rules, &secret).unwrap_or(count);
+                suspect = halving.then_some(possible + 1);
+            }
         }
     }
     Fit::Impossible(impossible - 1)

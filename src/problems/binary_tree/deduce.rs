@@ -1,6 +1,6 @@
 //! What distances say about the tree. The answers are never wrong, but may be "unknown".
 
-use super::{nearby, placement};
+use super::{BinaryTree, nearby, placement};
 use crate::base::text::counted;
 use crate::problem::{Fit, History, Proof};
 use crate::problems::search::{Steps, fit_with, proof_from};
@@ -9,7 +9,7 @@ const SEARCH_STEPS: usize = 12_000_000;
 const SWAP_STEPS: usize = 20_000_000;
 
 pub(super) fn fit(history: History) -> Fit {
-    fit_with(history, SEARCH_STEPS, |history, steps| placement::find(history, None, steps))
+    fit_with(&BinaryTree, history, SEARCH_STEPS, |history, steps| placement::find(history, None, steps))
 }
 
 pub(super) fn prove(history: History, parents: &[usize]) -> Proof {

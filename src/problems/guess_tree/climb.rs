@@ -11,12 +11,31 @@ use crate::problems::search::Steps;
 
 /// After this many tries with no gain, an edge is dropped to get out of the corner.
 const STALL: usize = 200_000;
+/// With more different queries than this, too few trees fit for the climb to come upon one.
+const MOST_QUERIES: usize = 8;
+
+/// A query and its reply.
+type Exchange<'a> = (&'a [usize], &'a [usize]);
+
+/// The history without its repeats, if that is short enough to climb for.
+pub(super) fn few_exchanges(history: History<'_>) -> Option<Vec<Exchange<'_>>> {
+    let mut distinct = Vec::new();
+    for exchange in history.iter() {
+        if !distinct.contains(&exchange) {
+            distinct.push(exchange);
+        }
+        if distinct.len() > MOST_QUERIES {
+            return None;
+        }
+    }
+    Some(distinct)
+}
 
 /// A tree that fits, with luck. A step is one look at one edge under one query, or one hop in the forest.
-pub(super) fn find(history: History, mut steps: Steps) -> Option<Vec<usize>> {
-    let (n, rng) = (history.n, &mut Rng::new(OWN_SEED));
-    let mut climb = Climb::new(history)?;
-    if let Some((order, _)) = history.iter().next() {
+pub(super) fn find(n: usize, exchanges: &[Exchange], mut steps: Steps) -> Option<Vec<usize>> {
+    let rng = &mut Rng::new(OWN_SEED);
+    let mut climb = Climb::new(n, exchanges)?;
+    if let Some((order, _)) = exchanges.first() {
         climb.start_greedily(order, rng);
     }
     let mut stalled = 0;
@@ -32,7 +51,7 @@ pub(super) fn find(history: History, mut steps: Steps) -> Option<Vec<usize>> {
             climb.cut(v, climb.parent[v]);
             stalled = 0;
         }
-        steps.spend(8 + history.len() + std::mem::take(&mut climb.hops)).ok()?;
+        steps.spend(8 + exchanges.len() + std::mem::take(&mut climb.hops)).ok()?;
     }
     Some(secret_from((1..=n).map(|vertex| (vertex, climb.parent[vertex])).filter(|&(_, parent)| parent != 0)))
 }
@@ -62,15 +81,14 @@ struct Climb {
 }
 
 impl Climb {
-    fn new(history: History) -> Option<Self> {
-        let n = history.n;
-        let query = |(order, reply): (&[usize], &[usize])| {
+    fn new(n: usize, exchanges: &[Exchange]) -> Option<Self> {
+        let query = |&(order, reply): &Exchange| {
             let mut place = vec![0; n + 1];
             order.iter().enumerate().for_each(|(at, &vertex)| place[vertex] = at);
             Some(Query { place, room: earlier_neighbours(order, reply)? })
         };
         Some(Self {
-            queries: history.iter().map(query).collect::<Option<_>>()?,
+            queries: exchanges.iter().map(query).collect::<Option<_>>()?,
             neighbours: vec![Vec::new(); n + 1],
             parent: vec![0; n + 1],
             edges: 0,
@@ -112,7 +130,8 @@ impl Climb {
     fn offer(&mut self, u: usize, v: usize, rng: &mut Rng) {
         let full_end = |query: &Query| Some(query.later(u, v)).filter(|&end| query.room[end] == 0);
         let first_full = self.queries.iter().find_map(full_end);
-        if !self.queries.is_empty() && self.queries.iter().all(|query| full_end(query).is_some()) {
+        // An edge that fills no gap at all would leave every gap where it is.
+        if first_full.is_some() && self.queries.iter().all(|query| full_end(query).is_some()) {
             return;
         }
         if first_full.is_none() && self.link(u, v) {

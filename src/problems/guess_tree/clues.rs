@@ -143,14 +143,19 @@ impl Clues {
         let mut looks = 1 + self.queries() - self.passed[vertex];
         self.passed[vertex] = self.queries();
         for other in self.candidates.of(vertex) {
-            let on_empty_side = |&(query, place, before): &(usize, u16, bool)| {
-                looks += 1;
-                (self.clues[other][query].place < place) != before
-            };
-            if !self.forest.may_join(vertex, other) || one_sided.iter().any(on_empty_side) {
+            let on_empty_side =
+                |&(query, place, before): &(usize, u16, bool)| (self.clues[other][query].place < place) != before;
+            if !self.forest.may_join(vertex, other) {
                 self.strike(vertex, other);
+            } else if let Some(at) = one_sided.iter().position(on_empty_side) {
+                self.strike(vertex, other);
+                // Among queries that are much alike, the same one tends to strike again.
+                one_sided.swap(0, at);
+                looks += at;
+            } else {
+                looks += one_sided.len();
             }
-            looks += 2;
+            looks += 3;
         }
         self.steps.spend(looks)
     }

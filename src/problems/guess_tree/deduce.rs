@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clues::Clues;
-use super::{climb, edges, guess, nearby, secret_from};
+use super::{GuessTree, climb, edges, guess, nearby, secret_from};
 use crate::base::text::counted;
 use crate::problem::{Fit, History, Proof};
 use crate::problems::search::{Dead, Steps, fit_with, proof_from};
@@ -11,15 +11,14 @@ use crate::problems::search::{Dead, Steps, fit_with, proof_from};
 const SEARCH_STEPS: usize = 100_000_000;
 const CHANGE_STEPS: usize = 50_000_000;
 const CLIMB_STEPS: usize = 100_000_000;
-/// With more replies than this, too few trees fit for hill climbing to come upon one.
-const CLIMB_QUERIES: usize = 8;
 
 pub(super) fn fit(history: History) -> Fit {
     let search = |history: History, steps| guess::find(&mut Clues::from_history(history, steps)?, None);
-    match fit_with(history, SEARCH_STEPS, search) {
-        Fit::Unknown if history.len() <= CLIMB_QUERIES => {
-            climb::find(history, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found)
-        }
+    let Some(exchanges) = climb::few_exchanges(history) else {
+        return fit_with(&GuessTree, history, SEARCH_STEPS, search);
+    };
+    match fit_with(&GuessTree, history, SEARCH_STEPS / 2, search) {
+        Fit::Unknown => climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found),
         fit => fit,
     }
 }

@@ -12,7 +12,7 @@ type Edge = (usize, usize);
 /// New edges are taken from the candidates. A step is one look at one edge under one query.
 pub(super) fn rival(clues: &Clues, tree: &[usize], steps: Steps) -> Option<Vec<usize>> {
     let neighbours = neighbours(tree);
-    let mut trial = Trial { clues, tour: tour(&neighbours), neighbours, tally: vec![0; clues.n + 1], steps };
+    let mut trial = Trial { clues, tour: tour(&neighbours), neighbours, later_ends: Default::default(), steps };
     let finders = [Trial::moved_end, Trial::exchanged_ends, Trial::swapped_labels];
     let [old, new] = finders.iter().find_map(|find| find(&mut trial).transpose())?.ok()?;
     let kept = edges(tree).filter(|&(u, v)| !old.contains(&(u, v)) && !old.contains(&(v, u)));
@@ -38,8 +38,8 @@ struct Trial<'a> {
     clues: &'a Clues,
     neighbours: Vec<Vec<usize>>,
     tour: Vec<Range<usize>>,
-    /// Scratch space, all zeros between calls.
-    tally: Vec<i32>,
+    /// Scratch space for the old edges and the new.
+    later_ends: [Vec<usize>; 2],
     steps: Steps,
 }
 
@@ -120,13 +120,13 @@ impl Trial<'_> {
     /// A reply sees only which end of each edge comes later.
     fn keeps_replies(&mut self, old: &[Edge], new: &[Edge]) -> Result<bool, Dead> {
         for query in 0..self.clues.queries() {
-            self.steps.spend(2 * old.len())?;
-            let later = |&(u, v): &Edge| self.clues.later(query, u, v);
-            old.iter().for_each(|edge| self.tally[later(edge)] += 1);
-            new.iter().for_each(|edge| self.tally[later(edge)] -= 1);
-            let same = old.iter().all(|edge| self.tally[later(edge)] == 0);
-            old.iter().chain(new).for_each(|edge| self.tally[later(edge)] = 0);
-            if !same {
+            self.steps.spend(2 + 2 * old.len())?;
+            for (ends, edges) in self.later_ends.iter_mut().zip([old, new]) {
+                ends.clear();
+                ends.extend(edges.iter().map(|&(u, v)| self.clues.later(query, u, v)));
+                ends.sort_unstable();
+            }
+            if !self.later_ends[0].iter().eq(&self.later_ends[1]) {
                 return Ok(false);
             }
         }

@@ -32,6 +32,8 @@ struct Line {
     others: Vec<Vec<usize>>,
     /// How many of each vertex's candidates come before it.
     before: Vec<usize>,
+    /// One over the square of each vertex's number of candidates, in fixed point.
+    weight: Vec<i64>,
 }
 
 const SPACING: usize = 1 << 20;
@@ -41,13 +43,13 @@ impl Line {
         let mut key = vec![(0, 0); order.len() + 1];
         (1..).zip(order).for_each(|(place, &vertex)| key[vertex] = (place * SPACING, vertex));
         let before = (0..key.len()).map(|v| others[v].iter().filter(|&&u| key[u] < key[v]).count()).collect();
-        Self { key, others, before }
+        let weight = others.iter().map(|list| (1 << 40) / list.len().max(1).pow(2) as i64).collect();
+        Self { key, others, before, weight }
     }
 
-    /// The chance that two of a vertex's candidates lie on different sides, in fixed point.
+    /// The chance that of two random candidates of a vertex, the first is before it and the second after.
     fn balance(&self, vertex: usize, before: usize) -> i64 {
-        let all = self.others[vertex].len() as i64;
-        ((before as i64 * (all - before as i64)) << 24) / (all * all)
+        (before * (self.others[vertex].len() - before)) as i64 * self.weight[vertex]
     }
 
     fn move_to_best_place(&mut self, vertex: usize, rng: &mut Rng) {

@@ -44,11 +44,11 @@ fn conversations_of_a_size_to_write_by_hand_are_always_decided() {
 }
 
 #[test]
-fn the_best_solver_takes_at_most_18_on_every_shape() {
+fn the_best_solver_takes_at_most_14_on_every_shape() {
     for shape in BUILTIN.shapes {
         let secret = (shape.generate)(2000, &mut Rng::new(1));
         let talk = solved(&BUILTIN, solver::solve, &secret);
-        assert!(talk.len() <= 18, "{}: {talk:?}", shape.name);
+        assert!(talk.len() <= 14, "{}: {talk:?}", shape.name);
     }
 }
 
@@ -84,6 +84,15 @@ fn a_few_replies_at_full_size_get_a_secret() {
             assert!(matches!(talk.without(kept..2).fit(), Fit::Found(_)), "{}, {kept}", shape.name);
         }
     }
+}
+
+#[test]
+fn a_repeated_query_counts_once() {
+    let rng = &mut Rng::new(5);
+    let (secret, order) = (case(&BUILTIN, 1000, rng), rng.permutation(1000));
+    let mut talk = Talk::new(&BUILTIN, 1000);
+    (0..12).for_each(|_| talk.ask(&secret, &order));
+    assert!(matches!(talk.fit(), Fit::Found(_)));
 }
 
 #[test]

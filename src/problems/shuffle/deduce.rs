@@ -1,6 +1,6 @@
 //! What comparisons say about the array. Both questions have exact answers in linear time.
 
-use super::{GREATER, array_from_ranking};
+use super::{GREATER, Shuffle, array_from_ranking};
 use crate::base::text::counted;
 use crate::problem::{Fit, History, Proof};
 use crate::problems::search::{Dead, fit_with};
@@ -9,7 +9,7 @@ use crate::problems::search::{Dead, fit_with};
 type Comparison = (usize, usize);
 
 pub(super) fn fit(history: History) -> Fit {
-    fit_with(history, usize::MAX, |history, _| {
+    fit_with(&Shuffle, history, usize::MAX, |history, _| {
         hand_out(history.n, comparisons(history)).ok_or(Dead::Contradiction)
     })
 }
