@@ -42,7 +42,8 @@ pub(super) fn fit_with(
     let mut share = limit / 2;
     let mut suspect = None;
     while impossible - possible > 1 {
-        let (count, halving) = suspect.take().map_or((possible.midpoint(impossible), true), |count| (count, false));
+        let (count, halving) =
+            suspect.take().map_or((possible.midpoint(impossible), true), |count| (count, false));
         match search(history.prefix(count), Steps::new(share)) {
             Err(Dead::Contradiction) => impossible = count,
             Err(Dead::OutOfSteps) => (possible, share) = (count, share / 2),

@@ -143,8 +143,9 @@ impl Clues {
         let mut looks = 1 + self.queries() - self.passed[vertex];
         self.passed[vertex] = self.queries();
         for other in self.candidates.of(vertex) {
-            let on_empty_side =
-                |&(query, place, before): &(usize, u16, bool)| (self.clues[other][query].place < place) != before;
+            let on_empty_side = |&(query, place, before): &(usize, u16, bool)| {
+                (self.clues[other][query].place < place) != before
+            };
             if !self.forest.may_join(vertex, other) {
                 self.strike(vertex, other);
             } else if let Some(at) = one_sided.iter().position(on_empty_side) {

@@ -18,7 +18,9 @@ pub(super) fn fit(history: History) -> Fit {
         return fit_with(&GuessTree, history, SEARCH_STEPS, search);
     };
     match fit_with(&GuessTree, history, SEARCH_STEPS / 2, search) {
-        Fit::Unknown => climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found),
+        Fit::Unknown => {
+            climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found)
+        }
         fit => fit,
     }
 }

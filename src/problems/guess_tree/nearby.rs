@@ -12,7 +12,8 @@ type Edge = (usize, usize);
 /// New edges are taken from the candidates. A step is one look at one edge under one query.
 pub(super) fn rival(clues: &Clues, tree: &[usize], steps: Steps) -> Option<Vec<usize>> {
     let neighbours = neighbours(tree);
-    let mut trial = Trial { clues, tour: tour(&neighbours), neighbours, later_ends: Default::default(), steps };
+    let mut trial =
+        Trial { clues, tour: tour(&neighbours), neighbours, later_ends: Default::default(), steps };
     let finders = [Trial::moved_end, Trial::exchanged_ends, Trial::swapped_labels];
     let [old, new] = finders.iter().find_map(|find| find(&mut trial).transpose())?.ok()?;
     let kept = edges(tree).filter(|&(u, v)| !old.contains(&(u, v)) && !old.contains(&(v, u)));
