@@ -115,7 +115,9 @@ fn budget_used(report: &Report, before: Option<usize>) -> Markup {
                 @if let Some(budget) = budget { " of " (grouped(budget)) " " (noun) }
                 @else { " " (noun) ", no budget" }
                 span.share {
-                    @if let Some(before) = before { (change(before, queries)) }
+                    @if let Some(before) = before.filter(|&before| before != queries) {
+                        (change(before, queries)) " vs old"
+                    }
                     @else if let Some(budget) = budget {
                         (grouped(queries.abs_diff(budget))) @if queries > budget { " over" } @else { " left" }
                     }
