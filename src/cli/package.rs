@@ -44,7 +44,9 @@ pub(super) struct Request<'a> {
 impl Request<'_> {
     pub fn run(self) -> Result<Exit> {
         let package = Package::read(self.folder)?;
-        let folder = self.output.map_or_else(|| Path::new(TRANSCRIPTS).join(&package.name), Path::to_owned);
+        // Not under transcripts/, where `test` would take them for orphans.
+        let folder =
+            self.output.map_or_else(|| format!("{}-{TRANSCRIPTS}", package.name).into(), Path::to_owned);
         if folder.is_file() || is_ron(&folder) && !folder.is_dir() {
             return Err(Error::in_file(
                 &folder,

@@ -24,6 +24,8 @@ impl<'a> Oracle<'a> {
             }
             _ => None,
         };
+        // With a secret to go by, an honest file's replies are not needed again, and they are large.
+        let judgement = judgement.filter(|it| case.file.secret.is_none() || it.verdict.blames_jury());
         Ok(Self { case, judgement })
     }
 

@@ -6,9 +6,8 @@ use crate::base::error::Result;
 use crate::base::text::quoted;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::pin::Pin;
-use crate::process::{Child, Excess, Exit, Limits, Line, Meter, Program, SEED_VARIABLE, Usage};
+use crate::process::{Child, Excess, Exit, Limits, Meter, Program, SEED_VARIABLE, Usage};
 use crate::session::{Session, SolverPlayer, Until};
-use crate::transcript::Kind;
 
 /// How often the child's limits and state are looked at.
 const TICK: Duration = Duration::from_millis(20);
@@ -85,10 +84,7 @@ impl ChildSolver<'_> {
             if let Some(line) = child.lines.next() {
                 // A short run may be over before the first tick, and its memory with it.
                 let must_measure = !std::mem::replace(&mut is_measured, true);
-                match line {
-                    Line::Whole(line) => session.say(Kind::Solver, line),
-                    Line::Endless(sample) => session.say(Kind::Endless, sample),
-                }
+                session.pass_on(line);
                 if must_measure {
                     meter.check(child);
                 }

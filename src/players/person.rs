@@ -1,8 +1,9 @@
 //! A person at the terminal, playing one side.
 
-use super::stdio::{Input, take_turns};
+use super::stdio::take_turns;
 use crate::base::error::Result;
 use crate::base::verdict::Outcome;
+use crate::process::OwnPipes;
 use crate::session::{JuryPlayer, Said, Session, SolverPlayer, Turn, Until};
 use crate::transcript::{Event, Events, Kind};
 
@@ -18,7 +19,7 @@ pub(crate) struct PersonSolver(pub Terminal);
 impl SolverPlayer for PersonSolver {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
         let Terminal { show, prompt } = self.0;
-        take_turns(session, |line| show(Event { kind: Kind::Jury, line }), || prompt(Kind::Solver));
+        take_turns(session, |_, line| show(Event { kind: Kind::Jury, line }), || prompt(Kind::Solver));
         Ok(None)
     }
 }
@@ -26,20 +27,20 @@ impl SolverPlayer for PersonSolver {
 /// Is asked for a line whenever the solver waits for one.
 pub(crate) struct PersonJury {
     terminal: Terminal,
-    input: Input,
+    input: OwnPipes,
     /// Under a problem's rules it is known when a line is due, without watching the solver.
     knows_rules: bool,
 }
 
 impl PersonJury {
     pub fn new(terminal: Terminal, knows_rules: bool) -> Self {
-        Self { terminal, input: Input::default(), knows_rules }
+        Self { terminal, input: OwnPipes::default(), knows_rules }
     }
 
     fn speak(&mut self, events: &mut Events) -> Turn {
         (self.terminal.prompt)(Kind::Jury);
-        let Some((_, line)) = self.input.read() else { return Turn::Closed };
-        events.push(Kind::Jury, line);
+        let Some(line) = self.input.read() else { return Turn::Closed };
+        events.push(Kind::Jury, line.bytes());
         Turn::Listening
     }
 }

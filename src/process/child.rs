@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use libc::{POLLIN, POLLOUT};
 
 use super::sys::{self, Pid};
-use super::{Exit, Line, Lines, Stderr, Usage, os};
+use super::{Exit, Lines, Stderr, Usage, os};
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::interrupt::Shield;
 
@@ -199,7 +199,7 @@ impl Child {
         let mut late_line = None;
         while late_line.is_none() && start.elapsed() < patience && self.finished().is_none() {
             match self.lines.next() {
-                Some(Line::Whole(line) | Line::Endless(line)) => late_line = Some(line.to_vec()),
+                Some(line) => late_line = Some(line.bytes().to_vec()),
                 None => drop(self.pump(Duration::from_millis(10), None)),
             }
         }

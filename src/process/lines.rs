@@ -14,6 +14,13 @@ pub(crate) enum Line<'a> {
     Endless(&'a [u8]),
 }
 
+impl<'a> Line<'a> {
+    pub fn bytes(self) -> &'a [u8] {
+        let (Self::Whole(bytes) | Self::Endless(bytes)) = self;
+        bytes
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Lines {
     buffer: Vec<u8>,
@@ -54,21 +61,22 @@ impl Lines {
         self.closed
     }
 
+    pub fn has_next(&mut self) -> bool {
+        self.searched +=
+            memchr::memchr(b'\n', &self.buffer[self.searched..self.end]).unwrap_or(self.end - self.searched);
+        let len = self.searched - self.start;
+        self.searched < self.end || len > WIRE_LINE_BYTES || self.closed && len > 0
+    }
+
     pub fn next(&mut self) -> Option<Line<'_>> {
-        let start = self.start;
-        let newline =
-            memchr::memchr(b'\n', &self.buffer[self.searched..self.end]).map(|at| self.searched + at);
-        let stop = newline.unwrap_or(self.end);
-        if stop - start > WIRE_LINE_BYTES {
-            (self.start, self.searched) = (self.end, self.end);
-            return Some(Line::Endless(&self.buffer[start..start + ENDLESS_SAMPLE]));
-        }
-        self.searched = self.end.min(stop + 1);
-        if newline.is_none() && (!self.closed || start == stop) {
-            return None;
-        }
+        let line = self.has_next().then(|| &self.buffer[self.start..self.searched])?;
+        self.searched = self.end.min(self.searched + 1);
         self.start = self.searched;
-        Some(Line::Whole(&self.buffer[start..stop]))
+        Some(if line.len() > WIRE_LINE_BYTES {
+            Line::Endless(&line[..ENDLESS_SAMPLE])
+        } else {
+            Line::Whole(line)
+        })
     }
 
     /// What has come but has not been taken as a line.

@@ -7,6 +7,7 @@ mod meter;
 #[cfg_attr(all(target_os = "linux", target_pointer_width = "64"), path = "linux/mod.rs")]
 #[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), path = "elsewhere.rs")]
 mod os;
+mod own_pipes;
 pub(crate) mod pin;
 mod program;
 mod stderr;
@@ -16,11 +17,12 @@ use std::time::{Duration, Instant};
 
 pub(crate) use child::Child;
 pub(crate) use exit::{Exit, Usage};
-pub(crate) use lines::{Line, Lines};
+pub(crate) use lines::Line;
+use lines::Lines;
 pub(crate) use meter::{Excess, Limits, Meter};
+pub(crate) use own_pipes::OwnPipes;
 pub(crate) use program::Program;
 pub(crate) use stderr::Stderr;
-pub(crate) use sys::is_readable;
 
 /// The variable in which every child finds its seed.
 pub(crate) const SEED_VARIABLE: &str = "TOOLKIT_SEED";

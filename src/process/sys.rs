@@ -14,16 +14,13 @@ pub(super) fn set_nonblocking(fd: RawFd) {
 }
 
 /// Waits for the descriptors to be ready for the given events, and says which are.
+/// `Duration::MAX` waits for ever, or until a signal comes.
 pub(super) fn poll<const N: usize>(wanted: [(Option<RawFd>, i16); N], timeout: Duration) -> [bool; N] {
     let mut fds = wanted.map(|(fd, events)| libc::pollfd { fd: fd.unwrap_or(-1), events, revents: 0 });
-    let millis = timeout.as_micros().div_ceil(1000).min(60_000) as i32;
+    let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(-1);
     // SAFETY: the pointer and the length describe `fds`.
     unsafe { libc::poll(fds.as_mut_ptr(), N as _, millis) };
     fds.map(|fd| fd.revents != 0)
-}
-
-pub(crate) fn is_readable(fd: RawFd, timeout: Duration) -> bool {
-    poll([(Some(fd), libc::POLLIN)], timeout)[0]
 }
 
 /// A negative `target` is a process group.

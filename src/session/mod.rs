@@ -23,6 +23,7 @@ use crate::base::interrupt::{self, Shield};
 use crate::base::limits::TRAILING_LINES;
 use crate::base::text::first_mark;
 use crate::base::verdict::{Outcome, Verdict};
+use crate::process::Line;
 use crate::transcript::{Event, Events, Kind};
 
 /// A finished conversation.
@@ -101,6 +102,14 @@ impl Session<'_> {
     /// The jury will say no more, so the solver should get an end of file.
     pub fn jury_is_done(&self) -> bool {
         !matches!(self.turn, Turn::Listening) || self.secret.is_some()
+    }
+
+    /// Says a line that came down a pipe.
+    pub fn pass_on(&mut self, line: Line) {
+        match line {
+            Line::Whole(line) => self.say(Kind::Solver, line),
+            Line::Endless(sample) => self.say(Kind::Endless, sample),
+        }
     }
 
     pub fn say(&mut self, kind: Kind, line: &[u8]) {

@@ -44,8 +44,8 @@ fn a_legacy_package_is_recorded_and_replays_without_it() {
 
     let table = here.run(&format!("record --package p/ --jobs 1 {ECHO}")).exits(1);
     let table = table.says("p: 3 cases: 2 accepted, 1 wrong-answer").says("no .in file: sample/2");
-    table.says("first failure: transcripts/p/secret/wrong.ron");
-    assert_eq!(here.read("out/secret/big/n.2.ron"), here.read("transcripts/p/secret/big/n.2.ron"));
+    table.says("first failure: p-transcripts/secret/wrong.ron");
+    assert_eq!(here.read("out/secret/big/n.2.ron"), here.read("p-transcripts/secret/big/n.2.ron"));
 
     std::fs::remove_dir_all(here.path("p")).unwrap();
     here.run(&format!("replay out/secret/big/n.2.ron --strict {ECHO}")).exits(0).says("accepted");
@@ -126,5 +126,5 @@ fn a_broken_package_is_refused_with_the_cause() {
         record().complains(cause);
     }
     here.run("record --package p/data").exits(2).complains("no problem.yaml");
-    assert!(!here.path("transcripts").exists());
+    assert!(!here.path("p-transcripts").exists());
 }

@@ -28,7 +28,7 @@ pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI skips nothing");
     // Written past the test harness, which would hide it.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();
 }
 
 pub struct Sandbox(TempDir);

@@ -173,7 +173,9 @@ impl<'a> InteractorJury<'a> {
                 return self.collect(child, events).map(drop);
             }
             if waited > self.patience {
-                return Err(self.hung("neither spoke, read nor exited"));
+                // One that waits for input on a timer is not the side that hangs.
+                let is_waiting = child.wants_input() == Some(true);
+                return if is_waiting { Ok(()) } else { Err(self.hung("neither spoke, read nor exited")) };
             }
             if waited < EAGER {
                 std::thread::yield_now();
