@@ -2,6 +2,7 @@
 
 mod browser;
 mod check;
+mod diff;
 mod docs;
 mod files;
 mod foreign;
@@ -9,6 +10,7 @@ mod interactor;
 mod layers;
 mod library;
 mod misbehaviour;
+mod git;
 mod package;
 mod page;
 mod planted;
@@ -19,4 +21,5 @@ mod replay;
 mod shrink;
 mod stalls;
 mod stress;
+mod suite;
 mod support;

@@ -1,0 +1,122 @@
+//! `git-setup`, `diff` as git calls it, and `diff --rev`, all in real repositories.
+
+use crate::support::{Output, Sandbox, has};
+
+const RECORD: &str = "toolkit record shuffle --n 20 --seed 1";
+
+struct Repository(Sandbox);
+
+impl Repository {
+    /// One commit, with two transcripts and a fixture.
+    fn new() -> Option<Self> {
+        let repository = has("git").then(|| Self(Sandbox::new()))?;
+        repository.0.write("fixtures/a.ron", "// A comment.\n(problem: \"shuffle\", n: 20)\n");
+        repository.ok(&format!(
+            "git init -q . && git config user.name A && git config user.email a@example.com
+             {RECORD} --solver shuffle-basic -o transcripts/a.ron
+             toolkit record binary-tree --n 31 -o 'transcripts/deep/b c.ron.gz'
+             git add -A && git commit -qm first"
+        ));
+        Some(repository)
+    }
+
+    /// The caller's own git settings, and its repository if this runs in a hook, stay out.
+    fn sh(&self, script: &str) -> Output {
+        let mut command = self.0.command("sh");
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+            command.env_remove(name);
+        }
+        command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+        Output::of(command.env("GIT_CEILING_DIRECTORIES", self.0.path("..")).args(["-ec", script]))
+    }
+
+    #[track_caller]
+    fn ok(&self, script: &str) -> Output {
+        self.sh(script).exits(0)
+    }
+
+    fn change_solver(&self) {
+        self.ok(&format!("{RECORD} -o transcripts/a.ron"));
+    }
+}
+
+#[test]
+fn setup_says_what_it_changed_and_can_be_repeated_and_undone() {
+    let Some(repository) = Repository::new() else { return };
+    let own = "fixtures/* !diff";
+    repository.0.write(".git/info/attributes", own);
+    let first = repository.ok("cd transcripts && toolkit git-setup");
+    first.says(".git/config: added diff.toolkit.command = toolkit diff").says("attributes: added *.ron ");
+    let settings = || repository.ok("cat .git/config .git/info/attributes; git status --porcelain").stdout;
+    let before = settings();
+    assert!(before.ends_with(own), "{before}");
+    repository.ok("toolkit git-setup").says("nothing changed").never_says("added");
+    assert_eq!(settings(), before);
+
+    repository.ok("toolkit git-setup --undo").says("removed");
+    assert_eq!(repository.0.read(".git/info/attributes"), own);
+    repository.change_solver();
+    repository.ok("git diff").says("Solver(\"?");
+    repository.sh("rm -rf .git && toolkit git-setup").exits(2).complains("git: ");
+}
+
+#[test]
+fn diff_show_and_log_all_show_runs() {
+    let Some(repository) = Repository::new() else { return };
+    repository.ok("toolkit git-setup");
+    repository.change_solver();
+    repository.ok("git diff").says("changed transcripts/a.ron").says("queries   37 → ").never_says("Solver(");
+    repository.ok("git commit -qam second");
+    for command in ["git show", "git log -p"] {
+        let output = repository.ok(command).says("-queries: 37\n").says("+solver: \"shuffle\"\n");
+        output.says(" → <\n").never_says("Solver(").never_says("Binary");
+    }
+    repository.ok("git log -p --ext-diff").says("queries   37 → ").says("added transcripts/deep/b c.ron.gz");
+}
+
+#[test]
+fn added_deleted_and_renamed_files_work() {
+    let Some(repository) = Repository::new() else { return };
+    repository
+        .ok("toolkit git-setup && git mv transcripts/a.ron transcripts/z.ron && git rm -qr transcripts/deep
+         toolkit record guess-tree --n 4 -o ./-new.ron && git add -A");
+    let output = repository.ok("git diff --cached").says("renamed transcripts/a.ron → transcripts/z.ron");
+    let output = output.says("identical").says("deleted transcripts/deep/b c.ron.gz").says("added -new.ron");
+    output.says("accepted (guess-tree, n = 4").says("accepted (binary-tree, n = 31");
+    repository.ok("git commit -qm second && git show").says("+verdict: accepted").says("-verdict: accepted");
+}
+
+#[test]
+fn no_edit_is_hidden_and_no_file_stops_git() {
+    let Some(repository) = Repository::new() else { return };
+    let sandbox = &repository.0;
+    sandbox.write("fixtures/a.ron", "// Another \x1b[2J.\n(problem: \"shuffle\", n: 20)\n");
+    let recorded = sandbox.read("transcripts/a.ron");
+    sandbox.write("transcripts/a.ron", recorded.replace("seed: 1", "seed: 2"));
+    let output = repository.ok("toolkit git-setup && git diff").says("+// Another \\x1b[2J.");
+    output.says("+    seed: 2,").never_says("can't be read");
+
+    sandbox.write("transcripts/a.ron", recorded.replace("    ],\n)", "oops"));
+    sandbox.write("transcripts/deep/b c.ron.gz", b"\x1f\x8b cut off");
+    repository.ok("git diff").says("the new file can't be read").says("+oops").says("gzip data is damaged");
+    let shown = repository.ok("git commit -qam second && git show").says("+oops").says("+// Another");
+    shown.says("gzip data is damaged").never_says("\x1b");
+}
+
+#[test]
+fn a_revision_is_compared_with_the_working_tree() {
+    let Some(repository) = Repository::new() else { return };
+    repository.ok("toolkit diff --rev HEAD").says("2 same");
+    repository.change_solver();
+    repository.ok("mv transcripts/deep transcripts/moved");
+    let output = repository.sh("toolkit diff --rev HEAD").exits(1).says("HEAD:transcripts → transcripts");
+    output.says("1 changed, 1 added, 1 removed").says("37 → ");
+    repository.ok("toolkit diff --rev HEAD --gate");
+    repository.sh("toolkit diff --rev HEAD transcripts/a.ron").exits(1).says("HEAD:transcripts/a.ron");
+    repository.sh("cd fixtures && toolkit diff --rev HEAD ../transcripts/").exits(1).says("1 changed");
+    repository.sh("toolkit diff --rev HEAD \"$PWD/transcripts/deep\"").exits(1).says("1 case: 1 removed");
+    repository.sh("rm -r transcripts && toolkit diff --rev HEAD").exits(1).says("2 removed");
+    repository.sh("toolkit diff --rev nonesuch").exits(2).complains("no commit \"nonesuch\"");
+    repository.sh("toolkit diff --rev HEAD nowhere").exits(2).complains("neither");
+    repository.sh("toolkit diff --rev HEAD nowhere.ron").exits(2).complains("HEAD:nowhere.ron");
+}
