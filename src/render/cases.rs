@@ -52,7 +52,8 @@ pub(crate) fn explanation(explanation: &Explanation) -> Option<String> {
 pub(crate) fn repeats(explanation: &Explanation) -> Option<String> {
     let [old, new] = explanation.repeats;
     let before = if old == new { "as before".to_owned() } else { format!("was {old}") };
-    (old + new > 0).then(|| format!("{} asked twice ({before})", counted(new, "query")))
+    let now = if new == 0 { "no query".to_owned() } else { counted(new, "query") };
+    (old + new > 0).then(|| format!("{now} asked twice ({before})"))
 }
 
 /// What happened to the case, beyond its verdict and its count. It may quote a file.

@@ -3,7 +3,7 @@
 use similar::{Algorithm, ChangeTag, TextDiff};
 
 use super::report::headline;
-use super::{Look, Tone, diff, row};
+use super::{Look, Tone, row};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, tokens, visible};
 use crate::ops::diff::Diff;
@@ -25,6 +25,8 @@ pub(crate) fn change(look: Look, change: Change, compare: impl Fn(&Diff) -> Stri
         (Some(name), None) => format!("deleted {name}"),
         (None, name) => format!("added {}", name.unwrap_or_default()),
     };
+    let is_plain_change =
+        modes.is_none() && old.as_ref().map(|it| &it.name) == new.as_ref().map(|it| &it.name);
     let mut out = look.paint(Tone::Strong, title) + "\n";
     out.extend(modes.map(|[old, new]| format!("  mode {} → {}\n", shown(&old), shown(&new))));
     for (side, version) in [("old", &old), ("new", &new)] {
@@ -41,6 +43,10 @@ pub(crate) fn change(look: Look, change: Change, compare: impl Fn(&Diff) -> Stri
         (Some(old), Some(new)) => {
             let diff = Diff::new(old, new);
             needs_text |= diff.is_identical();
+            // The comparison's own heading names the file.
+            if !needs_text && is_plain_change {
+                out.clear();
+            }
             out += &compare(&diff);
         }
         (None, Some(run)) => {

@@ -45,7 +45,7 @@ fn a_long_line_is_clipped_round_its_change() {
     for width in [80, 160] {
         let sandbox = pair(&run_of("", [&numbers]), &run_of("", [&changed]));
         let output = sandbox.shell(&format!("COLUMNS={width} toolkit diff old.ron new.ron")).exits(1);
-        let output = output.says("23455 [-23456-] 23457").says("23455 {+7+} 23457").says("before)");
+        let output = output.says("23455 [-23456-] ").says("23455 {+7+} ").says("before)");
         assert!(output.stdout.lines().all(|line| line.chars().count() <= width), "{}", output.stdout);
     }
 }

@@ -65,7 +65,11 @@ fn diff_show_and_log_all_show_runs() {
     let Some(repository) = Repository::new() else { return };
     repository.ok("toolkit git-setup");
     repository.change_solver();
-    repository.ok("git diff").says("changed transcripts/a.ron").says("queries   37 → ").never_says("Solver(");
+    repository
+        .ok("git diff")
+        .says("transcripts/a.ron (shuffle-basic) → ")
+        .says("queries   37 → ")
+        .never_says("Solver(");
     repository.ok("git commit -qam second");
     for command in ["git show", "git log -p"] {
         let output = repository.ok(command).says("-queries: 37\n").says("+solver: \"shuffle\"\n");
