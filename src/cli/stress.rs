@@ -8,12 +8,13 @@ use super::console;
 use super::exit::Exit;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
+use crate::base::parallel::Shard;
 use crate::base::text::unknown_name;
 use crate::ops::case::Case;
 use crate::ops::save::{check_target, save};
 use crate::ops::search::Request;
 use crate::ops::solver::Solver;
-use crate::ops::stress::{Options, Shard, stress};
+use crate::ops::stress::{Options, stress};
 use crate::problems;
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
@@ -54,7 +55,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SOLVER")]
     against: Option<String>,
     /// Do only the I-th of N parts of the search
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    #[arg(long, value_name = "I/N", value_parser = super::options::shard)]
     shard: Option<Shard>,
     /// Save the failing case as it was found
     #[arg(long)]
@@ -64,15 +65,6 @@ pub(super) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     search: SearchOptions,
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
-    let parse = || {
-        let (number, count) = text.split_once('/')?;
-        Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
-    };
-    let shard = parse().filter(|shard| (1..=shard.count).contains(&shard.number));
-    shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/4".to_owned())
 }
 
 impl Args {

@@ -103,7 +103,11 @@ pub(crate) fn terminal(look: Look, diff: &Diff, gate: Option<Gate>, is_full: boo
         let solver = report.solver().map_or_else(String::new, |solver| format!(" ({})", clipped(solver, 40)));
         report.file().map(shown).unwrap_or_default() + &solver
     };
-    let mut lines = vec![look.paint(Tone::Strong, format!("{} → {}", name(&diff.old), name(&diff.new)))];
+    let heading = match [name(&diff.old), name(&diff.new)] {
+        [old, new] if old == new => new,
+        [old, new] => format!("{old} → {new}"),
+    };
+    let mut lines = vec![look.paint(Tone::Strong, heading)];
     lines.extend(summary(look, diff, gate).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
 
     let (most_hunks, most_rows) =

@@ -1,9 +1,8 @@
 //! A change in the solver's terms: which queries it kept, dropped, added, moved or asked twice.
 
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
 
-use crate::transcript::{Exchange, Exchanges};
+use crate::transcript::Exchanges;
 
 /// Queries are counted as often as they were asked, whatever their replies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,51 +18,50 @@ pub(crate) struct Explanation {
     pub first_repeat: Option<(usize, usize)>,
 }
 
-/// What the solver asked. A new pass starts a new program, which can't know the earlier replies.
-struct Question<'a> {
-    pass: u32,
-    exchange: Exchange<'a>,
+/// What the solver asked in one run: each query's tokens, in one spelling and in one buffer.
+struct Questions {
+    text: Vec<u8>,
+    ends: Vec<usize>,
 }
 
-impl PartialEq for Question<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.pass == other.pass && self.exchange.solver_tokens().eq(other.exchange.solver_tokens())
-    }
-}
-
-impl Eq for Question<'_> {}
-
-impl Hash for Question<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.pass);
-        for token in self.exchange.solver_tokens() {
-            state.write(token);
-            state.write_u8(b' ');
+impl Questions {
+    fn new(exchanges: &Exchanges) -> Self {
+        let (mut text, mut ends, mut pass) = (Vec::new(), Vec::with_capacity(exchanges.len()), 0u32);
+        for exchange in exchanges.iter() {
+            if !exchange.is_query() {
+                pass += u32::from(exchange.is_next_pass());
+                continue;
+            }
+            // A new pass starts a new program, which can't know the earlier replies.
+            text.extend_from_slice(&pass.to_le_bytes());
+            for token in exchange.solver_tokens() {
+                text.extend_from_slice(token);
+                text.push(b' ');
+            }
+            ends.push(text.len());
         }
+        Self { text, ends }
     }
-}
 
-fn questions<'a>(exchanges: &'a Exchanges) -> impl Iterator<Item = Question<'a>> {
-    let mut pass = 0;
-    exchanges.iter().filter_map(move |exchange| {
-        pass += u32::from(!exchange.is_query() && exchange.is_next_pass());
-        exchange.is_query().then_some(Question { pass, exchange })
-    })
+    fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.text[std::mem::replace(&mut start, end)..end])
+    }
 }
 
 impl Explanation {
     pub fn new(old: &Exchanges, new: &Exchanges) -> Self {
+        let (old, new) = (Questions::new(old), Questions::new(new));
         let mut explanation = Self::default();
-        let mut times: HashMap<Question, [u32; 2]> = HashMap::with_capacity(old.len().max(new.len()));
-        let mut first_repeat = None;
-        for (side, exchanges) in [old, new].into_iter().enumerate() {
-            for question in questions(exchanges) {
-                let copy = Question { ..question };
+        let mut times: HashMap<&[u8], [u32; 2]> = HashMap::with_capacity(old.ends.len().max(new.ends.len()));
+        for (side, questions) in [&old, &new].into_iter().enumerate() {
+            for (number, question) in (1..).zip(questions.iter()) {
                 let asked = &mut times.entry(question).or_default()[side];
                 *asked += 1;
                 explanation.repeats[side] += usize::from(*asked > 1);
-                if side == 1 && *asked > 1 {
-                    first_repeat.get_or_insert(copy);
+                if side == 1 && *asked > 1 && explanation.first_repeat.is_none() {
+                    explanation.first_repeat =
+                        new.iter().position(|it| it == question).map(|at| (number, at + 1));
                 }
             }
         }
@@ -73,11 +71,7 @@ impl Explanation {
             explanation.added += after.saturating_sub(before) as usize;
         }
         explanation.is_only_reordered =
-            explanation.dropped + explanation.added == 0 && !questions(old).eq(questions(new));
-        explanation.first_repeat = first_repeat.and_then(|repeat| {
-            let original = questions(new).find(|question| *question == repeat)?;
-            Some((repeat.exchange.number(), original.exchange.number()))
-        });
+            explanation.dropped + explanation.added == 0 && !old.iter().eq(new.iter());
         explanation
     }
 }

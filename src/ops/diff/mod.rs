@@ -60,8 +60,13 @@ impl Divergence {
 
 impl Diff {
     pub fn new(old: Report, new: Report) -> Self {
-        let alignment = align::align(&old.transcript.exchanges(), &new.transcript.exchanges());
-        Self { alignment, ..Self::unaligned(old, new) }
+        let diff = Self::unaligned(old, new);
+        let old = diff.old.transcript.exchanges();
+        let alignment = match diff.divergence {
+            Some(_) => align::align(&old, &diff.new.transcript.exchanges()),
+            None => vec![DiffOp::Equal { old_index: 0, new_index: 0, len: old.len() }],
+        };
+        Self { alignment, ..diff }
     }
 
     fn unaligned(old: Report, new: Report) -> Self {

@@ -15,19 +15,12 @@ use super::shrink::{self, Shrunk};
 use super::solver::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
+use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
 use crate::problem::Subtask;
 
 /// How many cases of each subtask a score rests on, unless the user says.
 const SCORING_RUNS: usize = 60;
-
-/// One of `count` machines' part of a search: every `count`-th case, from case `number`.
-#[derive(Clone, Copy)]
-pub(crate) struct Shard {
-    /// In `1..=count`.
-    pub number: usize,
-    pub count: usize,
-}
 
 pub(crate) struct Options {
     pub request: Request,
