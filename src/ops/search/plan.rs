@@ -165,8 +165,8 @@ fn ladder(mut sizes: &[usize]) -> Vec<Vec<usize>> {
     let mut steps = Vec::new();
     while let Some(&first) = sizes.first() {
         let reach = match first {
-            ..=DENSE => first,
-            ..=CHEAP => first + first / 2,
+            _ if first <= DENSE => first,
+            _ if first <= CHEAP => first + first / 2,
             _ => 2 * first,
         };
         let (step, rest) = sizes.split_at(sizes.partition_point(|&n| n <= reach));
