@@ -9,14 +9,12 @@ use std::time::{Duration, Instant};
 use libc::{POLLIN, POLLOUT};
 
 use super::sys::{self, Pid};
-use super::{Exit, Lines, Stderr, Usage, os};
+use super::{Exit, Lines, Stderr, Usage, os, spin};
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::interrupt::Shield;
 
 /// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
 const GRACE: Duration = Duration::from_millis(100);
-/// Going to sleep and waking costs more than most replies take, so we first look this long.
-const SPIN: Duration = Duration::from_micros(60);
 
 pub(crate) struct Child {
     pub(super) pid: Pid,
@@ -248,12 +246,14 @@ impl Drop for Child {
 
 fn wait_for<const N: usize>(wanted: [(Option<RawFd>, i16); N], timeout: Duration) -> [bool; N] {
     let start = Instant::now();
-    while start.elapsed() < SPIN.min(timeout) {
+    while !spin::is_resting(start) {
         let ready = sys::poll(wanted, Duration::ZERO);
         if ready.contains(&true) {
             return ready;
         }
-        std::thread::yield_now();
+        if !spin::again(start) {
+            break;
+        }
     }
     sys::poll(wanted, timeout)
 }

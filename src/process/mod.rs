@@ -10,6 +10,7 @@ mod os;
 mod own_pipes;
 pub(crate) mod pin;
 mod program;
+pub(crate) mod spin;
 mod stderr;
 mod sys;
 

@@ -19,13 +19,13 @@ use crate::base::interrupt::{self, Shield};
 use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
-use crate::process::{Child, Exit, Limits, Line, Program, SEED_VARIABLE};
+use crate::process::{Child, Exit, Limits, Line, Program, SEED_VARIABLE, spin};
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
 use crate::transcript::{Event, Events, Kind};
 
 /// An interactor not yet seen reading after this long may read in a way that we can't see.
 const FIRST_READ: Duration = Duration::from_secs(2);
-/// It is looked at without pause for this long; most turns take less.
+/// Nothing signals that it has begun to read, so for this long it is looked at often.
 const EAGER: Duration = Duration::from_micros(300);
 /// How long it gets to react to an end of file when the verdict can't depend on it.
 const REACTION: Duration = Duration::from_millis(200);
@@ -177,13 +177,15 @@ impl<'a> InteractorJury<'a> {
                 let is_waiting = child.wants_input() == Some(true);
                 return if is_waiting { Ok(()) } else { Err(self.hung("neither spoke, read nor exited")) };
             }
-            if waited < EAGER {
-                std::thread::yield_now();
-                child.flush();
-                child.read_stdout();
-            } else {
+            if waited > EAGER {
                 child.pump(Duration::from_millis(1), None);
+                continue;
             }
+            if !spin::again(start) {
+                std::thread::sleep(Duration::from_micros(10));
+            }
+            child.flush();
+            child.read_stdout();
         }
     }
 

@@ -1,0 +1,42 @@
+//! Waiting without sleeping, for as long as that pays.
+//!
+//! Sleeping and being woken on another core takes longer than most replies do. But on a busy machine
+//! each yield hands the core to someone else for a whole time slice, so there we rest from spinning.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+/// The longest that one wait spins.
+const SPIN: Duration = Duration::from_micros(60);
+/// A yield that takes this long went to a process with real work to do.
+const TIME_SLICE: Duration = Duration::from_micros(500);
+/// A rest lasts this many times as long as the yield that caused it, which bounds the time lost.
+const REST_FACTOR: u32 = 50;
+const LONGEST_REST: Duration = Duration::from_millis(500);
+/// Slow yields are forgiven while they take up less than one part in this many of the time.
+const TOLERANCE: u32 = 4;
+
+thread_local! {
+    static RESTS_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) };
+    static LAST_SLOW_YIELD: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// Lets others run once, if a wait that began at `start` should still spin. If not, the caller sleeps.
+pub(crate) fn again(start: Instant) -> bool {
+    let before = Instant::now();
+    if before - start > SPIN || is_resting(before) {
+        return false;
+    }
+    std::thread::yield_now();
+    let took = before.elapsed();
+    if took > TIME_SLICE
+        && LAST_SLOW_YIELD.replace(Some(before + took)).is_some_and(|last| before - last < took * TOLERANCE)
+    {
+        RESTS_UNTIL.set(Some(before + LONGEST_REST.min(took * REST_FACTOR)));
+    }
+    true
+}
+
+pub(super) fn is_resting(now: Instant) -> bool {
+    RESTS_UNTIL.get().is_some_and(|until| now < until)
+}
