@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static SHIELDS: AtomicUsize = AtomicUsize::new(0);
@@ -11,7 +11,7 @@ static SHIELDS: AtomicUsize = AtomicUsize::new(0);
 pub(crate) fn install(exit_code: u8) {
     // SAFETY: the handler does nothing. With it, a write past `ulimit -f` fails instead of killing us.
     let _ = unsafe { signal_hook::low_level::register(SIGXFSZ, || ()) };
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         let handler = move || {
             REQUESTED.store(true, SeqCst);
             if SHIELDS.load(SeqCst) == 0 {

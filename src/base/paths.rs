@@ -58,12 +58,12 @@ pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Resu
 /// Cuts each absolute path in `text` down to its last name, so that it is the same on every machine.
 pub(crate) fn portable(text: &str) -> String {
     let ends_word = |c: char| c.is_whitespace() || "\"'=:;,|&<>()".contains(c);
-    let shorten = |word| match word {
-        word if str::starts_with(word, '/') && word[1..].contains('/') && !word.starts_with("//") => {
-            word.rsplit('/').next().unwrap_or(word)
-        }
-        word => word,
+    // A jury's "/a/b" may be no path at all, so its first folder must exist.
+    let is_path = |word: &str| {
+        let top = word.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(top, _)| top);
+        top.is_some_and(|top| !top.is_empty() && Path::new("/").join(top).is_dir())
     };
+    let shorten = |word| if is_path(word) { str::rsplit(word, '/').next().unwrap_or(word) } else { word };
     text.split_inclusive(ends_word).map(shorten).collect()
 }
 
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn only_absolute_paths_are_cut() {
-        assert_eq!(portable("/usr/bin/python3 ./a/b.py --in=/home/me/x.txt"), "python3 ./a/b.py --in=x.txt");
-        assert_eq!(portable("3/4 of 1 / 2"), "3/4 of 1 / 2");
+        assert_eq!(portable("/usr/bin/python3 ./a/b.py --in=/tmp/me/x.txt"), "python3 ./a/b.py --in=x.txt");
+        assert_eq!(portable("3/4 of 1 / 2 /4/5"), "3/4 of 1 / 2 /4/5");
     }
 }

@@ -82,15 +82,18 @@ impl Case {
         }
         let shape = self.shape(builtin)?;
         self.file.shape = self.file.shape.take().map(|_| shape.name.to_owned());
-        if let Some(n) =
-            self.file.n.filter(|_| self.file.secret.is_none() && !self.has_replies() && !self.file.adaptive)
-        {
+        // Beside replies, `n` alone only says how large their secret is.
+        let names_a_case =
+            (self.file.seed.is_some() || self.file.shape.is_some()) && self.file.verdict.is_none();
+        let is_generated =
+            self.file.secret.is_none() && !self.file.adaptive && (names_a_case || !self.has_replies());
+        if let Some(n) = self.file.n.filter(|_| is_generated) {
             let values = (shape.generate)(n, &mut Rng::new(*self.file.seed.get_or_insert(0)));
             self.file.shape = Some(shape.name.to_owned());
             self.file.secret = Some(Secret { values, width: builtin.rules.answer_form(n).row_width() });
         }
         self.check_secret(builtin)?;
-        self.check_subtask()?;
+        self.check_subtask(self.file.secret_values())?;
         Ok(self)
     }
 
@@ -149,11 +152,11 @@ impl Case {
         Ok(())
     }
 
-    fn check_subtask(&self) -> Result<()> {
+    /// `secret` is the file's own, or the one that stands in for it.
+    pub fn check_subtask(&self, secret: Option<&[usize]>) -> Result<()> {
         let Some((subtask, number)) = self.subtask().zip(self.file.subtask) else { return Ok(()) };
         let opening = || crate::base::text::plain_number(self.file.events.iter().next()?.line.trim_ascii());
-        let refusal =
-            self.file.n.or_else(opening).and_then(|n| subtask.refusal(n, self.file.secret_values()));
+        let refusal = self.file.n.or_else(opening).and_then(|n| subtask.refusal(n, secret));
         refusal.map_or(Ok(()), |reason| Err(self.error("subtask", format!("subtask {number} {reason}"))))
     }
 }

@@ -2,12 +2,15 @@
 
 use super::case::Case;
 use super::diff::Divergence;
+use super::oracle::Oracle;
 use super::replay::blame_changed_reply;
 use super::report::Report;
 use super::run::Runner;
 use crate::base::error::Result;
+use crate::base::place::Place;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::players::Script;
+use crate::session::Judgement;
 use crate::transcript::Transcript;
 
 /// What the command line replaces in a file.
@@ -36,8 +39,14 @@ pub(crate) fn judge(case: Case) -> Result<Report> {
 pub(crate) fn check(mut case: Case, overrides: &Overrides, runner: Option<&Runner>) -> Result<Report> {
     let mut report = match runner {
         Some(runner) => {
-            overrides.apply(&mut case.file);
-            ask_interactor(&case, runner)?
+            let is_as_stored = !overrides.apply(&mut case.file);
+            let mut report = ask_interactor(&case, runner)?;
+            // An oracle's `unjudged` or `unanswered` says only that no interactor was asked.
+            let was_judged = !matches!(case.file.verdict, Some(Verdict::Unjudged | Verdict::Unanswered));
+            if is_as_stored && was_judged {
+                report.disagreements = disagreements(&case, &report.judgement);
+            }
+            report
         }
         None => judge_with(case, overrides)?,
     };
@@ -47,21 +56,39 @@ pub(crate) fn check(mut case: Case, overrides: &Overrides, runner: Option<&Runne
 
 fn require_events(case: &Case) -> Result<()> {
     if case.file.events.is_empty() && case.file.verdict.is_none_or(|verdict| verdict.passes()) {
-        return Err(case.error(
-            "events",
-            "the file has no events, so there is no conversation to judge; record it first",
-        ));
+        return Err(
+            case.error("events", "the file has no events, so it holds no conversation; record it first")
+        );
     }
     Ok(())
 }
 
 fn judge_with(mut case: Case, overrides: &Overrides) -> Result<Report> {
+    if case.file.has_table()
+        && let Some(judgement) = Oracle::new(&case)?.dishonesty()
+    {
+        return Ok(Report::of_file(case.file, case.source.as_ref(), judgement, case.builtin));
+    }
     require_events(&case)?;
     let judge = |case: &Case| {
         case.rules().judge(&case.file.events, case.file.secret_values(), stored_word(&case.file))
     };
     // What the file stores is held against the file's own budget, not against the command line's.
     let mut judgement = judge(&case);
+    case.check_subtask(judgement.witness.as_deref().filter(|_| judgement.verdict.passes()))?;
+    let disagreements = disagreements(&case, &judgement);
+    if overrides.apply(&mut case.file) {
+        let was_cut_short = judgement.verdict == Verdict::OverBudget && case.file.verdict.is_some();
+        judgement = judge(&case);
+        if was_cut_short && matches!(judgement.verdict, Verdict::Unjudged | Verdict::NoAnswer) {
+            judgement.verdict = Verdict::NoAnswer;
+            judgement.message = "the run was stopped at its old budget, before the answer".to_owned();
+        }
+    }
+    Ok(Report { disagreements, ..Report::of_file(case.file, case.source.as_ref(), judgement, case.builtin) })
+}
+
+fn disagreements(case: &Case, judgement: &Judgement) -> Vec<(String, Option<Place>)> {
     let file = &case.file;
     let mut disagreements = Vec::new();
     let mut compare = |field: &str, stored: Option<String>, found: String| {
@@ -80,15 +107,7 @@ fn judge_with(mut case: Case, overrides: &Overrides) -> Result<Report> {
     if let Some(reading) = judgement.reading.as_ref().filter(|_| file.secret.is_none()) {
         compare("n", file.n.map(|it| it.to_string()), reading.n.to_string());
     }
-    if overrides.apply(&mut case.file) {
-        let was_cut_short = judgement.verdict == Verdict::OverBudget && case.builtin.is_none();
-        judgement = judge(&case);
-        if was_cut_short && judgement.verdict == Verdict::Unjudged && case.file.verdict.is_some() {
-            judgement.verdict = Verdict::NoAnswer;
-            judgement.message = "the run was stopped at its old budget, before the answer".to_owned();
-        }
-    }
-    Ok(Report { disagreements, ..Report::of_file(case.file, case.source.as_ref(), judgement, case.builtin) })
+    disagreements
 }
 
 /// Things that befall a solver, which its lines can't show.
@@ -122,7 +141,5 @@ fn ask_interactor(case: &Case, runner: &Runner) -> Result<Report> {
     if let Some(divergence) = Divergence::find(file, &report.transcript) {
         report = blame_changed_reply(report, file, &divergence);
     }
-    let stored = file.verdict.filter(|&stored| stored != report.verdict() && stored != Verdict::Unjudged);
-    report.notes.extend(stored.map(|stored| format!("when it was recorded, the verdict was {stored}")));
     Ok(Report { input: case.source.as_ref().map(|source| source.path.clone()), is_live: false, ..report })
 }

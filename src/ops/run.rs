@@ -116,6 +116,11 @@ impl Runner {
         {
             report.prove();
         }
+        if report.transcript.adaptive && report.verdict() == Verdict::WrongAnswer {
+            report.notes.push(
+                "the jury is adaptive: it accepts an answer only if no other fits its replies".to_owned(),
+            );
+        }
         Ok(report)
     }
 

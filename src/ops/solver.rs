@@ -11,6 +11,8 @@ use crate::problems;
 use crate::process::Program;
 use crate::project::Project;
 
+const BY_HAND: &str = "(played by hand)";
+
 #[derive(Clone)]
 pub(crate) enum Solver {
     Builtin(&'static Builtin, &'static problem::Solver),
@@ -61,7 +63,9 @@ impl Solver {
             (Some(name), _) => {
                 Some(format!("the file's solver {} is neither built in nor configured", quoted(name)))
             }
-            (_, Some(command)) => Some(format!("the file's command {} is shown, never run", quoted(command))),
+            (_, Some(command)) if command != BY_HAND => {
+                Some(format!("the file's command {} is shown, never run", quoted(command)))
+            }
             _ => None,
         };
         let configured = || project.interactor(file.outside.as_deref()?)?.solver.as_deref();
@@ -100,7 +104,7 @@ impl Solver {
     pub fn label(&self) -> &str {
         match self {
             Self::Command(program) => &program.label,
-            _ => self.name().unwrap_or("(played by hand)"),
+            _ => self.name().unwrap_or(BY_HAND),
         }
     }
 }

@@ -77,6 +77,12 @@ impl ChildSolver<'_> {
             }
             if session.jury_is_done() {
                 child.close_stdin();
+            } else if has_news && session.wake_fd().is_some() {
+                // Waiting for the jury to settle costs nothing while the solver thinks.
+                child.flush();
+                if session.wait(Until::Reading) {
+                    continue;
+                }
             }
 
             let start = Instant::now();
@@ -155,6 +161,8 @@ fn diagnose_stall(session: &Session, child: &mut Child) -> String {
             "{waiting}; {line} came only once its input was closed, so either it did not flush its output, \
              or it reads too much (such as scanf(\"%d\\n\") or sys.stdin.read())"
         ),
-        None => format!("{waiting}; either it did not flush its output, or it reads more than the jury sent"),
+        None => format!(
+            "{waiting}; its message is too short, it did not flush, or it reads more than the jury sent"
+        ),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::ops::Bound;
+use std::ops::{Bound, Range};
 
 use crate::base::error::Result;
 use crate::base::text::{first_mark, quoted, tokens};
@@ -25,6 +25,9 @@ pub(crate) struct Recording<'a> {
     exchanges: Exchanges<'a>,
     /// The exchange that comes next and its key, while the solver keeps to the recording.
     next: Option<(usize, Key)>,
+    /// The exchanges of each test case. An answer or a new pass ends one, and its replies with it.
+    cases: Vec<Range<usize>>,
+    case: usize,
     replies: OnceCell<Replies<'a>>,
     /// The solver's message so far.
     pending: Key,
@@ -36,10 +39,16 @@ pub(crate) struct Recording<'a> {
 
 impl<'a> Recording<'a> {
     pub fn new(file: &'a Transcript) -> Self {
+        let (rule, exchanges) = (file.query_rule(), file.exchanges());
+        let ends = (1..).zip(exchanges.iter()).filter(|&(_, it)| it.is_next_pass() || is_answer(&rule, it));
+        let bounds: Vec<usize> =
+            [0].into_iter().chain(ends.map(|(end, _)| end)).chain([exchanges.len()]).collect();
         Self {
             file,
-            rule: file.query_rule(),
-            exchanges: file.exchanges(),
+            rule,
+            exchanges,
+            cases: bounds.windows(2).map(|pair| pair[0]..pair[1]).collect(),
+            case: 0,
             next: (!file.events.is_empty()).then(|| (0, Key::new())),
             replies: OnceCell::new(),
             pending: Key::new(),
@@ -65,7 +74,19 @@ impl<'a> Recording<'a> {
     }
 
     fn is_answer(&self, exchange: Exchange) -> bool {
-        exchange.solver_tokens().next().is_some_and(|token| self.rule.marks_answer(token))
+        is_answer(&self.rule, exchange)
+    }
+
+    fn next_case(&mut self) {
+        self.case += 1;
+        self.replies.take();
+    }
+
+    fn end_message(&mut self) {
+        if self.rule.marks_answer(&self.pending) {
+            self.next_case();
+        }
+        self.pending.clear();
     }
 
     /// Moves on to the exchange at `index`. At the end of the recording, does as its jury did.
@@ -92,6 +113,14 @@ impl<'a> Recording<'a> {
         })
     }
 
+    /// The recorded solver failed while it was still asking.
+    fn was_cut_short(&self) -> bool {
+        let last_line = self.file.events.iter().rfind(|event| event.kind == Kind::Solver);
+        self.file.verdict.is_some_and(|verdict| !verdict.passes())
+            && self.stored_ruling().is_none()
+            && last_line.is_none_or(|event| self.rule.marks_query(event.line))
+    }
+
     /// `None` once the solver has left the recording.
     fn follow(&mut self, heard_before: usize, events: &mut Events) -> Option<Turn> {
         let (index, expected) = self.next.as_ref()?;
@@ -108,12 +137,15 @@ impl<'a> Recording<'a> {
             return None;
         }
         self.reply_lines(exchange).into_iter().for_each(|line| events.push(Kind::Jury, line));
-        self.pending.clear();
+        self.end_message();
         Some(self.advance(index + 1))
     }
 
     fn index_replies(&self) -> Replies<'a> {
-        let recorded = self.exchanges.iter().filter(|it| !it.is_opening() && !it.is_next_pass());
+        let case = self.cases.get(self.case).cloned().unwrap_or_default();
+        let recorded = case
+            .filter_map(|index| self.exchanges.get(index))
+            .filter(|it| !it.is_opening() && !it.is_next_pass());
         let last = self.exchanges.len().saturating_sub(1);
         let cut_off = self.exchanges.get(last).filter(|it| it.is_query() && it.jury_events().is_empty());
         let recorded =
@@ -144,7 +176,7 @@ impl<'a> Recording<'a> {
             _ if self.could_be_answer() => self.strange_answer = Some(quoted(&self.pending)),
             _ => return no_reply(&quoted(&self.pending)),
         }
-        self.pending.clear();
+        self.end_message();
         Turn::Listening
     }
 
@@ -156,6 +188,10 @@ impl<'a> Recording<'a> {
         self.rule.marks_answer(&self.pending)
             || !self.rule.marks_query(&self.pending) && ends_with_plain_answer
     }
+}
+
+fn is_answer(rule: &QueryRule, exchange: Exchange) -> bool {
+    exchange.solver_tokens().next().is_some_and(|token| rule.marks_answer(token))
 }
 
 fn unanswered(message: String) -> Turn {
@@ -172,7 +208,10 @@ impl JuryPlayer for Recording<'_> {
             self.file.opening.iter().for_each(|line| events.push_lines(Kind::Jury, line.as_bytes()));
             return Ok(Turn::Listening);
         };
-        index += usize::from(self.exchanges.get(index).is_some_and(Exchange::is_next_pass));
+        if self.exchanges.get(index).is_some_and(Exchange::is_next_pass) {
+            index += 1;
+            self.next_case();
+        }
         if let Some(opening) = self.exchanges.get(index).filter(|it| it.is_opening()) {
             self.reply_lines(opening).into_iter().for_each(|line| events.push(Kind::Jury, line));
             index += 1;
@@ -211,9 +250,12 @@ impl JuryPlayer for Recording<'_> {
         }
     }
 
-    fn hang_up(&mut self, _failure: Option<Verdict>) -> Option<Ruling> {
+    fn hang_up(&mut self, _failure: Option<Verdict>, _events: &mut Events) -> Option<Ruling> {
         let no_answer = |message: &str| Some(Ruling::new(Verdict::NoAnswer, message));
         match self.next.as_ref().map(|(index, _)| self.exchanges.get(*index)) {
+            Some(None) if self.was_cut_short() && !self.has_answered => {
+                no_answer("the solver exited with no answer")
+            }
             Some(None) => self.stored_ruling(),
             Some(Some(exchange)) if exchange.is_next_pass() => {
                 Some(Ruling { another_pass: true, ..Ruling::new(Verdict::Unjudged, "") })

@@ -71,7 +71,9 @@ impl Subtask {
             return Some(format!("has n ≤ {}, but here n = {n}", self.max_n));
         }
         let (shape, has_shape) = self.only?;
-        (!has_shape(secret?)).then(|| format!("takes only a {shape}, and this secret is not one"))
+        (!has_shape(secret?)).then(|| {
+            format!("takes only a {shape}, but the secret that the file gives or leads to is not one")
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use libc::{POLLIN, POLLOUT};
 
+use super::lines::Tail;
 use super::sys::{self, Pid};
 use super::{Exit, Lines, Stderr, Usage, os, spin};
 use crate::base::error::{Error, Result, io_cause};
@@ -65,7 +66,7 @@ impl Child {
             sent: 0,
             closing: false,
             stdout,
-            lines: Lines::default(),
+            lines: Lines::with_tail(Tail::Held),
             stderr_pipe: Some(stderr),
             stderr: Stderr::default(),
             echo: None,
@@ -144,6 +145,11 @@ impl Child {
         if self.exit.is_none() && (has_ended || self.exit_notice.is_none() && !has_output) {
             self.exit = sys::peek_exit(self.pid).map(|exit| (exit, Instant::now()));
             self.exit_notice = None;
+            match self.exit {
+                Some((Exit::Code(_), _)) => self.lines.tail = Tail::Kept,
+                Some((Exit::Signal(_), _)) => self.lines.tail = Tail::Dropped,
+                None => {}
+            }
         }
         woken
     }

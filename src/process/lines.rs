@@ -21,8 +21,18 @@ impl<'a> Line<'a> {
     }
 }
 
+/// What becomes of a last line with no newline. A crash may have cut `? 1 12` down to `? 1 1`.
+#[derive(Default, PartialEq)]
+pub(super) enum Tail {
+    #[default]
+    Kept,
+    Held,
+    Dropped,
+}
+
 #[derive(Default)]
 pub(crate) struct Lines {
+    pub(super) tail: Tail,
     buffer: Vec<u8>,
     /// `start..end` is unread, and `start..searched` holds no newline.
     start: usize,
@@ -32,6 +42,10 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
+    pub(super) fn with_tail(tail: Tail) -> Self {
+        Self { tail, ..Self::default() }
+    }
+
     /// Reads once, and says how many bytes came. An end of file or an error closes the stream.
     pub fn fill(&mut self, source: &mut impl Read) -> usize {
         if self.start > 0 {
@@ -52,7 +66,6 @@ impl Lines {
         0
     }
 
-    /// No more will come, so a last line counts even without its newline.
     pub fn close(&mut self) {
         self.closed = true;
     }
@@ -64,8 +77,13 @@ impl Lines {
     pub fn has_next(&mut self) -> bool {
         self.searched +=
             memchr::memchr(b'\n', &self.buffer[self.searched..self.end]).unwrap_or(self.end - self.searched);
-        let len = self.searched - self.start;
-        self.searched < self.end || len > WIRE_LINE_BYTES || self.closed && len > 0
+        if self.searched < self.end || self.end - self.start > WIRE_LINE_BYTES {
+            return true;
+        }
+        if self.closed && self.tail == Tail::Dropped {
+            self.start = self.end;
+        }
+        self.closed && self.tail == Tail::Kept && self.start < self.end
     }
 
     pub fn next(&mut self) -> Option<Line<'_>> {

@@ -27,6 +27,16 @@ impl Program {
         Self { argv, folder: None, label }
     }
 
+    /// For a program that would otherwise be found missing only at the end of a long run.
+    pub fn exists(&self) -> bool {
+        let name = std::path::Path::new(&self.argv[0]);
+        if name.components().count() > 1 {
+            return self.folder.clone().unwrap_or_default().join(name).is_file();
+        }
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .any(|folder| folder.join(name).is_file())
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.argv[0]);
         command.args(&self.argv[1..]);

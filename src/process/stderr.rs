@@ -16,7 +16,7 @@ impl Stderr {
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
     }
 
-    /// Interactors put their verdict at the start.
+    /// The first few thousand bytes.
     pub fn head(&self) -> String {
         String::from_utf8_lossy(&self.head).trim().to_owned()
     }

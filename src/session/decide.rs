@@ -9,8 +9,17 @@ pub(super) struct Ending {
     pub ruling: Option<Ruling>,
     /// The jury ruled without having been given an end of file.
     pub jury_first: bool,
-    /// The solver said nothing, or asked with `?` and never answered with `!`.
-    pub owes_answer: bool,
+    pub progress: Progress,
+}
+
+/// How far the solver had got, by its last line that starts with `?` or `!`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Progress {
+    /// That line is a query, or it said nothing at all.
+    OwesAnswer,
+    /// It spoke, but with neither mark.
+    Unclear,
+    Answered,
 }
 
 impl Ending {
@@ -36,9 +45,12 @@ impl Ending {
         if self.solver.is_some() && (is_interrupted || !self.jury_rejected_first()) {
             return self.solver;
         }
-        let is_symptom = |ruling: &Ruling| ruling.outcome.verdict == Verdict::WrongAnswer || ruling.crashed;
-        let walked_out =
-            self.owes_answer && !self.jury_rejected_first() && self.rejection().is_some_and(is_symptom);
+        let is_symptom = |ruling: &Ruling| match self.progress {
+            Progress::OwesAnswer => ruling.crashed || ruling.outcome.verdict == Verdict::WrongAnswer,
+            Progress::Unclear => ruling.crashed,
+            Progress::Answered => false,
+        };
+        let walked_out = !self.jury_rejected_first() && self.rejection().is_some_and(is_symptom);
         let Outcome { verdict, message } = self.ruling?.outcome;
         Some(if walked_out {
             Outcome::new(Verdict::NoAnswer, format!("the solver exited with no answer; then: {message}"))
@@ -50,6 +62,7 @@ impl Ending {
 
 #[cfg(test)]
 mod tests {
+    use super::Progress::*;
     use super::Verdict::*;
     use super::*;
 
@@ -58,29 +71,31 @@ mod tests {
         let rules = |verdict| Some(Ruling::new(verdict, ""));
         let objects = rules(WrongAnswer).map(|ruling| Ruling { objected: true, ..ruling });
         let dies = rules(JuryError).map(|ruling| Ruling { crashed: true, ..ruling });
-        // The solver's failure, the ruling, whether the jury ended first, whether an answer is owed.
+        // The solver's failure, the ruling, whether the jury ended first, how far the solver had got.
         let table = [
-            (None, None, false, false, None),
-            (Some(Crashed), None, false, true, Some(Crashed)),
-            (None, rules(Accepted), true, false, Some(Accepted)),
-            (Some(Crashed), rules(Accepted), true, false, Some(Crashed)),
-            (Some(TimeLimit), rules(Accepted), true, false, Some(TimeLimit)),
-            (Some(Crashed), rules(WrongAnswer), true, true, Some(WrongAnswer)),
-            (Some(Crashed), rules(WrongAnswer), false, true, Some(Crashed)),
-            (Some(Deadlock), objects.clone(), false, true, Some(WrongAnswer)),
-            (None, objects, false, true, Some(WrongAnswer)),
-            (None, rules(WrongAnswer), false, false, Some(WrongAnswer)),
-            (None, rules(WrongAnswer), false, true, Some(NoAnswer)),
-            (Some(Crashed), dies.clone(), true, true, Some(JuryError)),
-            (Some(Crashed), dies.clone(), false, true, Some(Crashed)),
-            (None, dies.clone(), false, true, Some(NoAnswer)),
-            (None, dies, false, false, Some(JuryError)),
-            (None, rules(JuryError), false, true, Some(JuryError)),
-            (Some(Interrupted), rules(WrongAnswer), true, false, Some(Interrupted)),
+            (None, None, false, Answered, None),
+            (Some(Crashed), None, false, OwesAnswer, Some(Crashed)),
+            (None, rules(Accepted), true, Answered, Some(Accepted)),
+            (Some(Crashed), rules(Accepted), true, Answered, Some(Crashed)),
+            (Some(TimeLimit), rules(Accepted), true, Answered, Some(TimeLimit)),
+            (Some(Crashed), rules(WrongAnswer), true, OwesAnswer, Some(WrongAnswer)),
+            (Some(Crashed), rules(WrongAnswer), false, OwesAnswer, Some(Crashed)),
+            (Some(Deadlock), objects.clone(), false, OwesAnswer, Some(WrongAnswer)),
+            (None, objects, false, OwesAnswer, Some(WrongAnswer)),
+            (None, rules(WrongAnswer), false, Answered, Some(WrongAnswer)),
+            (None, rules(WrongAnswer), false, OwesAnswer, Some(NoAnswer)),
+            (Some(Crashed), dies.clone(), true, OwesAnswer, Some(JuryError)),
+            (Some(Crashed), dies.clone(), false, OwesAnswer, Some(Crashed)),
+            (None, dies.clone(), false, OwesAnswer, Some(NoAnswer)),
+            (None, dies.clone(), false, Unclear, Some(NoAnswer)),
+            (None, rules(WrongAnswer), false, Unclear, Some(WrongAnswer)),
+            (None, dies, false, Answered, Some(JuryError)),
+            (None, rules(JuryError), false, OwesAnswer, Some(JuryError)),
+            (Some(Interrupted), rules(WrongAnswer), true, Answered, Some(Interrupted)),
         ];
-        for (row, (solver, ruling, jury_first, owes_answer, expected)) in table.into_iter().enumerate() {
+        for (row, (solver, ruling, jury_first, progress, expected)) in table.into_iter().enumerate() {
             let ending =
-                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, owes_answer };
+                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, progress };
             assert_eq!(ending.outcome().map(|it| it.verdict), expected, "row {row}");
         }
     }

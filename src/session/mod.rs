@@ -16,7 +16,7 @@ pub(crate) use player::{JuryPlayer, Ruling, Said, SolverPlayer, Turn, Until};
 pub(crate) use reading::Reading;
 pub(crate) use referee::{Judgement, Rules, Spot};
 
-use self::decide::Ending;
+use self::decide::{Ending, Progress};
 use self::referee::{Move, Referee};
 use crate::base::error::Result;
 use crate::base::interrupt::{self, Shield};
@@ -203,15 +203,19 @@ impl Session<'_> {
         let ruling = match std::mem::replace(&mut self.turn, Turn::Closed) {
             Turn::Left(ruling) => Some(ruling),
             _ if is_decided => None,
-            _ => self.jury.hang_up(failure.as_ref().map(|failure| failure.verdict)),
+            _ => self.jury.hang_up(failure.as_ref().map(|failure| failure.verdict), &mut self.events),
         };
+        self.judge_new_events();
         self.delivered = self.events.len();
         let pass = self.events.iter().rev().take_while(|event| event.kind != Kind::NextPass);
         let marks =
             pass.filter(|event| event.kind == Kind::Solver).filter_map(|event| first_mark(event.line));
-        let has = |mark| marks.clone().any(|it| it == mark);
-        let owes_answer = ruling.is_some() && (marks.clone().next().is_none() || !has(b'!') && has(b'?'));
+        let progress = match marks.clone().find(|mark| b"?!".contains(mark)) {
+            Some(b'!') => Progress::Answered,
+            None if marks.clone().next().is_some() => Progress::Unclear,
+            _ => Progress::OwesAnswer,
+        };
         let solver = if interrupt::requested() { Some(Outcome::interrupted()) } else { failure };
-        Ending { solver, ruling: ruling.filter(|_| !self.referee.has_fault()), jury_first, owes_answer }
+        Ending { solver, ruling: ruling.filter(|_| !self.referee.has_fault()), jury_first, progress }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) trait JuryPlayer {
     }
 
     /// The solver has gone, with this `failure` or none. Gives the jury's own word, if it has one.
-    fn hang_up(&mut self, _failure: Option<Verdict>) -> Option<Ruling> {
+    fn hang_up(&mut self, _failure: Option<Verdict>, _events: &mut Events) -> Option<Ruling> {
         None
     }
 
@@ -63,6 +63,8 @@ pub(crate) enum Until {
     Reading,
     /// The solver waits for it: until it speaks, or clearly never will.
     Speech,
+    /// The solver has gone: until it has too.
+    Exit,
 }
 
 /// A jury's own word on a pass.

@@ -201,3 +201,16 @@ fn show_prints_every_line_and_points_at_the_fault() {
         .says("secret: 2 1")
         .says("         jury    2\n>     1  solver  ? 0 1\n");
 }
+
+#[test]
+fn a_conversation_is_held_to_all_else_that_its_file_says() {
+    let here = Sandbox::new();
+    for (fields, lines, code, cause) in [
+        ("problem: \"shuffle\", n: 3, shape: \"longest-carry\",", "<<3|! 1 2 3", 1, "the secret has 2"),
+        ("problem: \"shuffle\", replies: {\"? 1 2\": \"<\"},", "<<2|? 1 2|<<>|! 2 1", 3, "inconsistent"),
+        ("problem: \"guess-tree\", subtask: 5,", "<<4|!|1 2|1 3|1 4", 2, "takes only a path"),
+    ] {
+        let output = here.write("case.ron", conversation(fields, lines)).run("check case.ron").exits(code);
+        assert!((output.stdout + &output.stderr).contains(cause), "{fields}");
+    }
+}

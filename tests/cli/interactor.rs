@@ -208,3 +208,52 @@ fn a_built_in_problems_referee_can_watch_an_outside_jury() {
         .exits(3)
         .says("inconsistent");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interactor_of_several_processes_is_heard_out_too() {
+    let jury =
+        r#"cat | while read q; do i=0; while [ $i -lt 3000 ]; do i=$((i + 1)); done; echo "$q:"; done"#;
+    let (here, _) = record("plain", jury, "echo '? 1'; echo '? 2'; echo '? 3'", "");
+    here.run("export run.ron --format interaction").says(">? 1\n<? 1:\n>? 2\n<? 2:\n>? 3\n<? 3:\n");
+}
+
+#[test]
+fn a_reply_that_waits_for_the_end_of_file_is_recorded() {
+    let (here, _) = record("plain", "cat > heard; echo correct", "echo ! 1", "");
+    assert!(here.read("run.ron").contains("Jury(\"correct\")"));
+}
+
+#[test]
+fn the_reason_is_found_after_any_chatter() {
+    let chatter = "seq 3000 >&2; echo";
+    expect(
+        "plain",
+        &format!("{chatter} expected /a/b >&2; exit 1"),
+        SEARCH,
+        json!({"message": "expected /a/b"}),
+    );
+    expect("testlib", &format!("{chatter} points 0.5 >&2; exit 7"), SEARCH, json!({"score": 0.5}));
+    expect("testlib", &format!("{chatter} 'partially correct (1)' >&2; exit 1"), SEARCH, verdict("accepted"));
+    expect("testlib", "echo FAILED: wrong number >&2; exit 1", SEARCH, verdict("wrong-answer"));
+}
+
+#[test]
+fn an_uncaught_error_is_the_jurys_fault_unless_the_solver_walked_out() {
+    if !crate::support::has("python3") {
+        return;
+    }
+    let python = |code: &str| format!("exec python3 -c '{code}'");
+    record("plain", &python("input(); 1 / 0"), "echo ! 1", "").1.exits(3).says("ZeroDivisionError");
+    record("plain", &python("assert input() == 2"), "echo ! 1", "").1.has(verdict("wrong-answer"));
+    record("kattis", &python("while 1: input()"), "echo ! 1; echo ? 2", "").1.has(verdict("no-answer"));
+    record("plain", &python("while 1: input()"), "echo 50", "").1.has(verdict("no-answer"));
+}
+
+#[test]
+fn asking_the_interactor_again_exposes_a_false_verdict() {
+    let (here, _) = record("plain", &format!("{GUESSING}{PLAIN}"), SEARCH, "");
+    here.write("lie.ron", here.read("run.ron").replace("\"accepted\"", "\"wrong-answer\""));
+    here.run("check lie.ron --interactor 'sh jury.sh'").exits(1).says("the file says verdict: wrong-answer");
+    here.run("check run.ron --interactor 'sh jury.sh' --protocol testlib --checker ./missing").exits(2);
+}

@@ -48,6 +48,7 @@ fn a_later_symptom_does_not_hide_the_fault() {
     judged("", "echo ! 2 1 3 4; sleep 100", "wrong-answer");
     judged("", "echo ! 1 2 3 4; exit 9", "crashed");
     judged("", "printf '! 1 2'; exit 9", "crashed");
+    judged("", "printf '? 1 1'; kill -SEGV $$", "crashed");
     judged("", "true", "no-answer");
     judged("", "echo ! 1 2 3 4; cat > rest", "accepted");
 }

@@ -134,3 +134,12 @@ fn nothing_that_a_file_names_is_run() {
     here.run("replay other.ron").exits(2).complains("shown, never run");
     assert!(!here.path("ran").exists());
 }
+
+#[test]
+fn a_reply_is_not_borrowed_from_another_test_case_of_the_run() {
+    let here = Sandbox::new();
+    let case = |x: u32| format!(r#"Solver("? {x}"), Jury("="), Solver("! {x}"),"#);
+    here.write("case.ron", format!(r#"(events: [Jury("2"), {} {}])"#, case(37), case(80)));
+    here.run(&format!("replay case.ron {}", saying(&["? 37", "! 37", "? 37"]))).exits(1).says("unanswered");
+    here.run(&format!("replay case.ron {}", saying(&["? 37", "? 37", "! 37", "? 80", "! 80"]))).exits(0);
+}

@@ -84,6 +84,9 @@ impl<'a> InteractorJury<'a> {
         limits: Limits,
         seed: u64,
     ) -> Result<Self> {
+        if let Some(checker) = interactor.checker.as_ref().filter(|checker| !checker.exists()) {
+            return Err(Error::new(format!("can't start the checker `{}`: no such program", checker.label)));
+        }
         let shield = Shield::raise();
         let prepare = || {
             let folder = tempfile::Builder::new().prefix("toolkit-").tempdir()?;
@@ -161,6 +164,7 @@ impl<'a> InteractorJury<'a> {
             let waited = start.elapsed();
             let is_done = match until {
                 Until::Now => true,
+                Until::Exit => false,
                 Until::Reading => self.has_caught_up(child, waited),
                 Until::Speech => {
                     has_spoken
@@ -175,7 +179,7 @@ impl<'a> InteractorJury<'a> {
             if waited > self.patience {
                 // One that waits for input on a timer is not the side that hangs.
                 let is_waiting = child.wants_input() == Some(true);
-                return if is_waiting { Ok(()) } else { Err(self.hung("neither spoke, read nor exited")) };
+                return if is_waiting { Ok(()) } else { Err(self.hung()) };
             }
             if waited > EAGER {
                 child.pump(Duration::from_millis(1), None);
@@ -199,8 +203,8 @@ impl<'a> InteractorJury<'a> {
         true
     }
 
-    fn hung(&self, how: &str) -> Ruling {
-        jury_error(format!("hangs: it {how} for {} s", self.patience.as_secs_f64()))
+    fn hung(&self) -> Ruling {
+        jury_error(format!("hangs: it neither read nor exited for {} s", self.patience.as_secs_f64()))
     }
 
     fn rule(&self, child: &mut Child, exit: Exit) -> Ruling {
@@ -292,7 +296,7 @@ impl JuryPlayer for InteractorJury<'_> {
         self.child.as_ref()?.stdout_fd()
     }
 
-    fn hang_up(&mut self, failure: Option<Verdict>) -> Option<Ruling> {
+    fn hang_up(&mut self, failure: Option<Verdict>, events: &mut Events) -> Option<Ruling> {
         let mut child = self.child.take()?;
         // A plain jury that finds a fault often sends -1 and waits. Elsewhere -1 may be just a reply.
         let may_have_objected =
@@ -302,11 +306,15 @@ impl JuryPlayer for InteractorJury<'_> {
                 .filter(|&it| it == Verdict::Deadlock)
                 .and_then(|_| Self::held_back(&mut child, self.monologue_bytes == 0));
         }
+        // What it says now is a reply if one is due. Otherwise it is a reaction to the end of file.
+        let mut reaction = Events::default();
+        let is_reply_due = events.iter().next_back().is_some_and(|event| event.kind == Kind::Solver);
         child.close_stdin();
-        let ruling = match child.await_exit(self.patience) {
-            Some(exit) => self.rule(&mut child, exit),
-            None => self.hung("did not exit after the solver had,"),
-        };
+        let ruling =
+            match self.wait(&mut child, Until::Exit, if is_reply_due { events } else { &mut reaction }) {
+                Ok(()) => return None,
+                Err(ruling) => ruling,
+            };
         Some(Ruling {
             objected: may_have_objected && ruling.outcome.verdict == Verdict::WrongAnswer,
             ..ruling

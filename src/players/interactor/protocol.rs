@@ -18,6 +18,16 @@ pub(super) const FEEDBACK: &str = "feedback/";
 pub(super) const NEXT_INPUT: &str = "feedback/nextpass.in";
 
 const MESSAGE_WIDTH: usize = 500;
+const PYTHON_TRACEBACK: &str = "Traceback (most recent call last)";
+const TESTLIB_WORDS: [&str; 7] = [
+    "ok ",
+    "wrong answer ",
+    "wrong output format ",
+    "FAIL ",
+    "points ",
+    "unexpected eof ",
+    "partially correct (",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Protocol {
@@ -50,29 +60,55 @@ impl Protocol {
 
     /// What the end of `role`, the interactor or the checker, means.
     pub(super) fn ruling(self, role: &str, exit: Exit, stderr: &Stderr, folder: &Path) -> Ruling {
-        let (head, tail) = (stderr.head(), stderr.tail());
-        let has_traceback = ["Traceback (most recent call last)", "Exception in thread "]
-            .iter()
-            .any(|mark| head.contains(mark) || tail.contains(mark));
-        let last_words =
-            if head.contains("Traceback") { tail.lines().last().unwrap_or_default() } else { &head };
+        let said = self.last_words(stderr);
+        let has_traceback = has_died(&stderr.head()) || has_died(&stderr.tail());
         let broken = |rule: &str| {
-            let said = if last_words.is_empty() { String::new() } else { format!(": {last_words}") };
+            let said = if said.is_empty() { String::new() } else { format!(": {said}") };
             let crashed = has_traceback || matches!(exit, Exit::Signal(_));
             Ruling { crashed, ..ruling(JuryError, &format!("{role} {exit}{rule}{said}")) }
         };
         match (self, exit) {
             (_, Exit::Signal(_)) => broken(""),
-            (Self::Plain, Exit::Code(0)) => ruling(Accepted, &head),
-            (Self::Plain, _) if head.is_empty() => ruling(WrongAnswer, &format!("{role} {exit}")),
-            (Self::Plain, _) => ruling(WrongAnswer, last_words),
-            (Self::Testlib, Exit::Code(code)) => testlib(code, &head)
+            (Self::Plain, Exit::Code(0)) => ruling(Accepted, &said),
+            // Home-made juries often judge with `assert`.
+            (Self::Plain, _) if has_traceback && !said.starts_with("AssertionError") => broken(""),
+            (Self::Plain, _) if said.is_empty() => ruling(WrongAnswer, &format!("{role} {exit}")),
+            (Self::Plain, _) => ruling(WrongAnswer, &said),
+            (Self::Testlib, Exit::Code(code)) => testlib(code, &said)
                 .filter(|ruling| ruling.outcome.verdict.passes() || !has_traceback)
                 .unwrap_or_else(|| broken(", which is no testlib verdict")),
-            (Self::Kattis, Exit::Code(code @ (42 | 43))) => kattis(code == 42, &head, folder),
+            (Self::Kattis, Exit::Code(code @ (42 | 43))) => kattis(code == 42, &said, folder),
             (Self::Kattis, _) => broken(", but a Kattis validator must exit with 42 or 43"),
         }
     }
+
+    /// The part of stderr that gives the reason, without any chatter before it.
+    fn last_words(self, stderr: &Stderr) -> String {
+        let (head, tail) = (stderr.head(), stderr.tail());
+        let is_verdict = |line: &&str| {
+            self == Self::Testlib && TESTLIB_WORDS.iter().any(|word| format!("{line} ").starts_with(word))
+        };
+        match tail.lines().rfind(is_verdict).or(head.lines().find(is_verdict)) {
+            Some(line) if !head.starts_with(line) => line.to_owned(),
+            None if head.len() > MESSAGE_WIDTH && !has_died(&head) || head.contains(PYTHON_TRACEBACK) => {
+                tail.lines().last().unwrap_or_default().to_owned()
+            }
+            _ => head,
+        }
+    }
+}
+
+/// Whether a runtime reports an uncaught error, or a script that it can't find.
+fn has_died(stderr: &str) -> bool {
+    let marks = [
+        PYTHON_TRACEBACK,
+        "Exception in thread ",
+        "\nNode.js v",
+        " panicked at ",
+        ": can't open file '",
+        "\nSyntaxError: ",
+    ];
+    marks.iter().any(|mark| stderr.contains(mark))
 }
 
 /// The message is stored, so it is one short line with no path of this machine.
@@ -93,7 +129,7 @@ fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
         return scored(number(rest));
     }
     match code {
-        _ if stderr.starts_with("FAIL") => Some(ruling(JuryError, stderr)),
+        _ if stderr.split_whitespace().next() == Some("FAIL") => Some(ruling(JuryError, stderr)),
         0 => scored(None),
         1 | 2 | 4 | 8 => Some(ruling(WrongAnswer, stderr)),
         3 => Some(ruling(JuryError, &format!("the jury reports its own failure\n{stderr}"))),

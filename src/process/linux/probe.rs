@@ -18,80 +18,112 @@ const HOUSEKEEPING: &[&str] = &[
     "Service Thread", "Monitor Deflati", "Common-Cleaner", "DelayedTaskSche", "iou-",
 ];
 
+const RUNNING: &str = "running";
+
 pub(in crate::process) struct Probe {
     pid: Pid,
     stdin: RawFd,
     /// What links to its stdin read: `pipe:[inode]`.
     pipe: Option<PathBuf>,
-    /// The thread last seen reading, and how its system call began. Looking again costs one call.
-    reader: Option<(File, Vec<u8>)>,
+    /// Open files for the threads seen at the last full look, so that looking again costs one call each.
+    watch: Option<Watch>,
+    looks: u32,
     misses: u32,
+}
+
+struct Watch {
+    reader: File,
+    /// How the reader's line began: its system call and descriptor.
+    reading: Vec<u8>,
+    others: Vec<File>,
+}
+
+impl Watch {
+    /// `None` if the threads have changed.
+    fn is_reading(&self) -> Option<bool> {
+        let mut line = [0; 32];
+        self.reader.read_at(&mut line, 0).ok()?;
+        if !line.starts_with(&self.reading) {
+            return line.starts_with(RUNNING.as_bytes()).then_some(false);
+        }
+        // Twice, since work may pass to a thread that has just been looked at.
+        for file in self.others.iter().chain(&self.others) {
+            file.read_at(&mut line, 0).ok()?;
+            if line.starts_with(RUNNING.as_bytes()) {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
 }
 
 impl Probe {
     pub fn new(pid: Pid, stdin: RawFd) -> Self {
-        Self { pid, stdin, pipe: None, reader: None, misses: 0 }
+        Self { pid, stdin, pipe: None, watch: None, looks: 0, misses: 0 }
     }
 
+    /// One thread waits for input, and none is still at work on what it read.
     pub fn is_reading(&mut self) -> Option<bool> {
-        if let Some((file, start)) = &self.reader {
-            let mut line = [0; 256];
-            if file.read_at(&mut line, 0).is_ok() && line.starts_with(start) {
-                self.misses = 0;
-                return Some(true);
-            }
-            self.misses += 1;
-            // Another thread may have taken the reading over, but that is rare and costly to find.
-            if line.starts_with(b"running") && !self.misses.is_multiple_of(64) {
-                return Some(false);
-            }
+        // Threads come and go rarely, and mostly at the start.
+        let is_due = self.misses % 64 == 63 || self.looks.is_power_of_two();
+        let mut is_reading = self.watch.as_ref().filter(|_| !is_due).and_then(Watch::is_reading);
+        if is_reading.is_none() {
+            self.watch = self.find_threads()?;
+            is_reading = self.watch.as_ref().and_then(Watch::is_reading);
         }
-        Some(self.waits()?.iter().any(|(_, wait)| wait.on_input))
+        let is_reading = is_reading == Some(true);
+        (self.looks, self.misses) =
+            if is_reading { (self.looks + 1, 0) } else { (self.looks, self.misses + 1) };
+        Some(is_reading)
+    }
+
+    fn find_threads(&mut self) -> Option<Option<Watch>> {
+        let threads = self.threads()?;
+        let open = |thread: &Thread| File::open(format!("/proc/{}/syscall", thread.id)).ok();
+        Some(threads.iter().find(|thread| thread.wait.on_input).and_then(|reader| {
+            let others = threads.iter().filter(|it| it.id != reader.id && !is_housekeeping(it.id));
+            let reading = reader.line.split_inclusive(' ').take(2).collect::<String>().into_bytes();
+            Some(Watch { reader: open(reader)?, reading, others: others.map(open).collect::<Option<_>>()? })
+        }))
     }
 
     pub fn is_stalled(&mut self) -> Option<bool> {
-        let waits = self.waits()?;
-        let is_housekeeping = |thread: Pid| {
-            let name = read(format!("/proc/{thread}/comm"));
-            HOUSEKEEPING.iter().any(|prefix| name.starts_with(prefix))
-        };
-        Some(
-            waits.iter().any(|(_, wait)| wait.on_input)
-                && waits.iter().all(|&(thread, wait)| wait.for_ever || is_housekeeping(thread)),
-        )
+        let threads = self.threads()?;
+        let is_at_rest = |thread: &Thread| thread.wait.for_ever || is_housekeeping(thread.id);
+        Some(threads.iter().any(|thread| thread.wait.on_input) && threads.iter().all(is_at_rest))
     }
 
     /// What each thread of the family is doing; `None` if the system won't say.
-    fn waits(&mut self) -> Option<Vec<(Pid, Wait)>> {
+    fn threads(&mut self) -> Option<Vec<Thread>> {
         if self.pipe.is_none() {
-            self.pipe = Some(fs::read_link(format!("/proc/self/fd/{}", self.stdin)).ok()?);
             fs::metadata("/proc/self/syscall").ok()?;
+            self.pipe = Some(fs::read_link(format!("/proc/self/fd/{}", self.stdin)).ok()?);
         }
-        let mut waits = Vec::new();
-        for thread in family(self.pid).into_iter().flat_map(threads) {
-            let path = format!("/proc/{thread}/syscall");
-            let line = match fs::read_to_string(&path) {
-                Ok(line) => line,
-                _ if read(format!("/proc/{thread}/status")).contains("(zombie)") => continue,
-                Err(error) if error.kind() == ErrorKind::PermissionDenied && !self.is_ending(thread) => {
+        let mut found = Vec::new();
+        for id in family(self.pid).into_iter().flat_map(threads) {
+            let status_has = |word| read(format!("/proc/{id}/status")).contains(word);
+            let line = match fs::read_to_string(format!("/proc/{id}/syscall")) {
+                Ok(line) if !line.starts_with("-1") => line,
+                _ if status_has("(zombie)") => continue,
+                // A thread that is ending has given up its memory, and is closed to all but root.
+                Err(error) if error.kind() == ErrorKind::PermissionDenied && status_has("VmRSS") => {
                     return None;
                 }
-                Err(_) => String::new(),
+                _ => String::new(),
             };
-            let wait = interpret(thread, &line, self.pipe.as_ref()?);
-            if wait.on_input {
-                let start: String = line.split_inclusive(' ').take(2).collect();
-                self.reader = File::open(&path).ok().map(|file| (file, start.into_bytes()));
-            }
-            if !line.starts_with("-1") || !read(format!("/proc/{thread}/status")).contains("(zombie)") {
-                waits.push((thread, wait));
-            }
+            found.push(Thread { id, wait: interpret(id, &line, self.pipe.as_ref()?), line });
         }
-        Some(waits)
+        Some(found)
     }
+}
 
-    /// A thread that has given up its memory is closed to all but root.
-    fn is_ending(&self, thread: Pid) -> bool {
-        !read(format!("/proc/{thread}/status")).contains("VmRSS")
-    }
+struct Thread {
+    id: Pid,
+    line: String,
+    wait: Wait,
+}
+
+fn is_housekeeping(thread: Pid) -> bool {
+    let name = read(format!("/proc/{thread}/comm"));
+    HOUSEKEEPING.iter().any(|prefix| name.starts_with(prefix))
 }

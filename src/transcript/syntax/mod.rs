@@ -68,6 +68,10 @@ fn explain(text: &str, error: &SpannedError) -> slips::Slip {
         ron::Error::ExpectedNamedStructLike(_) | ron::Error::ExpectedStructLike => {
             "expected fields in parentheses, such as (problem: \"shuffle\", secret: [2, 1])".to_owned()
         }
+        ron::Error::ExpectedArray => "expected a list in square brackets".to_owned(),
+        ron::Error::TrailingCharacters => {
+            "this follows the file's closing parenthesis; a file holds one case".to_owned()
+        }
         ron::Error::ExpectedString => "expected text in double quotes".to_owned(),
         ron::Error::ExpectedInteger | ron::Error::IntegerOutOfBounds => {
             "expected a whole number that is not negative and fits in 64 bits".to_owned()
