@@ -65,9 +65,9 @@ def write_shuffle_case(n: int) -> None:
     Path("case.ron").write_text(f'(problem: "shuffle", secret: [{secret}])')
 
 
-def diff_jobs(old: str, new: str) -> list[Job]:
+def diff_jobs(old: str, new: str, name: str = "diff two unlike runs") -> list[Job]:
     git = Job("git diff", f"git diff --no-index {old} {new}", exit_code=1)
-    return [git, Job("diff two unlike runs", f"toolkit diff {old} {new}", git, 2, f"{old} {new}", 1)]
+    return [git, Job(name, f"toolkit diff {old} {new}", git, 2, f"{old} {new}", 1)]
 
 
 def peers(floor: Job) -> list[Job]:
@@ -77,9 +77,9 @@ def peers(floor: Job) -> list[Job]:
         jobs.append(Job("`oj test-reactive`", "oj test-reactive -c ./solver './jury case.in' 2>&1", floor))
     if shutil.which("bt"):
         # BAPCtools runs only packages. Its time includes starting Python and reading the package.
+        shell("mkdir -p p/data/secret p/output_validator p/submissions/accepted && cp case.in p/data/secret/1.in")
         shell(
-            "mkdir -p p/data/secret p/output_validator p/submissions/accepted && cp case.in p/data/secret/1.in"
-            f" && : > p/data/secret/1.ans && cp '{BENCHES}/solver.cpp' p/submissions/accepted/ && cp jury p/output_validator/"
+            f": > p/data/secret/1.ans && cp '{BENCHES}/solver.cpp' p/submissions/accepted/ && cp jury p/output_validator/"
         )
         run = Path("p/output_validator/run")
         run.write_text('#!/bin/sh\n"$(dirname "$0")/jury" "$1" && exit 42\nexit 43\n')
@@ -88,7 +88,7 @@ def peers(floor: Job) -> list[Job]:
             "problem_format_version: 2025-09\ntype: interactive\nname: p\n"
             "uuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 60\n"
         )
-        jobs.append(Job("BAPCtools `bt run`", "cd p && bt run --no-generate --no-bar 2>&1", floor))
+        jobs.append(Job("BAPCtools `bt run`", "cd p && bt run --no-generate --no-bar 2>&1 | grep AC", floor))
     return jobs
 
 
@@ -106,8 +106,8 @@ def full_size() -> list[Job]:
         Job("record with an interactor", f"{OUTSIDE} --input case.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
         Job("record the built-in solver", "toolkit record shuffle --n 30000 -o c.ron", floor, 0.15, "c.ron"),
         Job("check", "toolkit check c.ron", floor, 0.15, "c.ron"),
-        *diff_jobs("a.ron", "unlike.ron"),
-        *diff_jobs("c.ron", "other.ron"),
+        *diff_jobs("a.ron", "unlike.ron", "diff, no query in common"),
+        *diff_jobs("c.ron", "other.ron", "diff, two seeds"),
     ]
 
 
@@ -146,7 +146,7 @@ def long_lines() -> list[Job]:
             Job(f"record {count}", f"toolkit record path.ron -o {run} -- ./long_lines {count} 1", files=run),
             Job(f"replay {count}", f"toolkit replay {run} -- ./long_lines {count} 1", files=run),
             Job(f"check {count}", f"toolkit check {run}", files=run),
-            *diff_jobs(run, unlike),
+            *diff_jobs(run, unlike, f"diff {count}"),
         ]
     return jobs
 

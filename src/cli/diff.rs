@@ -8,8 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::output::check_writable;
 use crate::base::paths::{is_ron, shown};
-use crate::ops::case::Case;
-use crate::ops::check::judge;
+
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
 use crate::ops::git::{Change, Revision, pages_in_color};
 use crate::ops::record::TRANSCRIPTS;
@@ -99,7 +98,7 @@ impl Args {
     }
 
     fn files(&self, old: Source, new: Source) -> Result<Exit> {
-        let diff = Diff::new(judge(Case::parse(old)?)?, judge(Case::parse(new)?)?);
+        let diff = Diff::of_sources(old, new)?;
         self.deliver(&self.draw(self.look(), &diff), &[diff.brief()])
     }
 

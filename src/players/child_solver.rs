@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::text::quoted;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::pin::Pin;
-use crate::process::{Child, Excess, Exit, Limits, Meter, Program, SEED_VARIABLE, Usage};
+use crate::process::{Child, Excess, Exit, Limits, Meter, Program, SEED_VARIABLE, Usage, spin};
 use crate::session::{Session, SolverPlayer, Until};
 
 /// How often the child's limits and state are looked at.
@@ -77,8 +77,8 @@ impl ChildSolver<'_> {
             }
             if session.jury_is_done() {
                 child.close_stdin();
-            } else if has_news && session.wake_fd().is_some() {
-                // Waiting for the jury to settle costs nothing while the solver thinks.
+            } else if has_news && session.wake_fd().is_some() && !spin::is_resting(Instant::now()) {
+                // Waiting for the jury to settle costs nothing while the solver thinks on another core.
                 child.flush();
                 if session.wait(Until::Reading) {
                     continue;

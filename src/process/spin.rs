@@ -37,6 +37,7 @@ pub(crate) fn again(start: Instant) -> bool {
     true
 }
 
-pub(super) fn is_resting(now: Instant) -> bool {
+/// Whether the machine has lately been seen busy.
+pub(crate) fn is_resting(now: Instant) -> bool {
     RESTS_UNTIL.get().is_some_and(|until| now < until)
 }

@@ -12,8 +12,12 @@ pub(crate) use self::case::{Brief, CaseDiff, Status};
 pub(crate) use self::explain::Explanation;
 pub(crate) use self::folder::FolderDiff;
 pub(crate) use self::gate::Gate;
+use super::case::Case;
+use super::check::judge;
 use super::report::Report;
-use crate::transcript::Transcript;
+use crate::base::error::Result;
+use crate::base::parallel;
+use crate::transcript::{Source, Transcript};
 
 pub(crate) struct Diff {
     pub old: Report,
@@ -67,6 +71,13 @@ impl Diff {
             None => vec![DiffOp::Equal { old_index: 0, new_index: 0, len: old.len() }],
         };
         Self { alignment, ..diff }
+    }
+
+    /// Reads the two files side by side, since that is most of the work on long lines.
+    pub fn of_sources(old: Source, new: Source) -> Result<Self> {
+        let read = |source| judge(Case::parse(source)?);
+        let (old, new) = parallel::both(|| read(old), || read(new));
+        Ok(Self::new(old?, new?))
     }
 
     fn unaligned(old: Report, new: Report) -> Self {
