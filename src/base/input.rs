@@ -68,7 +68,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 }
 
 pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
-    String::from_utf8(to_utf8(path, bytes)?).map_err(|error| {
+    // Lines that end in CR alone would make one comment swallow the rest.
+    let with_newlines = |text: String| if text.contains('\n') { text } else { text.replace('\r', "\n") };
+    String::from_utf8(to_utf8(path, bytes)?).map(with_newlines).map_err(|error| {
         let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
         let cause = match error.utf8_error().error_len() {
             Some(_) => format!("has the byte {:#04x}, which is not UTF-8; save the file as UTF-8", bytes[at]),

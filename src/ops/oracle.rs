@@ -7,7 +7,7 @@ use crate::base::verdict::Verdict;
 use crate::players::{Knowledge, Recording, RuleJury};
 use crate::problem::Builtin;
 use crate::session::{Judgement, JuryPlayer, Rules};
-use crate::transcript::{Events, Kind};
+use crate::transcript::{Events, Exchange, Kind};
 
 pub(super) struct Oracle<'a> {
     case: &'a Case,
@@ -19,9 +19,7 @@ impl<'a> Oracle<'a> {
     pub fn new(case: &'a Case) -> Result<Self> {
         let judgement = match case.builtin {
             Some(_) if case.file.has_table() => Some(judge_table(case)?),
-            Some(_) if case.has_replies() => {
-                Some(case.rules().judge(&case.file.events, case.file.secret_values(), None))
-            }
+            Some(_) if case.has_replies() => Some(judge_events(case)),
             _ => None,
         };
         // With a secret to go by, an honest file's replies are not needed again, and they are large.
@@ -72,6 +70,27 @@ impl<'a> Oracle<'a> {
             }
         })
     }
+}
+
+/// The referee stops at an illegal query, but the replies after it must not be contradicted either.
+fn judge_events(case: &Case) -> Judgement {
+    let (file, rules) = (&case.file, Rules { builtin: None, ..case.rules() });
+    let judgement = case.rules().judge(&file.events, file.secret_values(), None);
+    let exchanges = file.exchanges();
+    let (Some(opening), Verdict::IllegalQuery, None) = (exchanges.get(0), judgement.verdict, &file.secret)
+    else {
+        return judgement;
+    };
+    let events_of = |parts: &[Exchange]| {
+        let mut events = Events::default();
+        parts.iter().flat_map(|part| part.lines()).for_each(|event| events.push(event.kind, event.line));
+        events
+    };
+    let is_legal = |&exchange: &Exchange| {
+        rules.judge(&events_of(&[opening, exchange]), None, None).verdict != Verdict::IllegalQuery
+    };
+    let kept: Vec<_> = [opening].into_iter().chain(exchanges.iter().skip(1).filter(is_legal)).collect();
+    Judgement { spot: None, ..case.rules().judge(&events_of(&kept), None, None) }
 }
 
 /// Reads a table as if its rows had been asked in order, just after the opening.

@@ -18,10 +18,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
-        // Lines that end in CR alone would make one comment swallow the rest.
-        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
-        Ok(Self { path: path.to_owned(), text })
+        Ok(Self { path: path.to_owned(), text: read_text(path)? })
     }
 
     /// The text that `transcript` has when saved at `path`.

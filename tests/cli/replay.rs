@@ -143,3 +143,14 @@ fn a_reply_is_not_borrowed_from_another_test_case_of_the_run() {
     here.run(&format!("replay case.ron {}", saying(&["? 37", "! 37", "? 37"]))).exits(1).says("unanswered");
     here.run(&format!("replay case.ron {}", saying(&["? 37", "? 37", "! 37", "? 80", "! 80"]))).exits(0);
 }
+
+#[test]
+fn replies_after_an_illegal_query_still_bind_the_oracle() {
+    let here = Sandbox::new();
+    for (reply, secret) in [("<", "[1, 2]"), (">", "[2, 1]")] {
+        let lines = format!(r#"Jury("2"), Solver("? 1 1"), Solver("? 1 2"), Jury("{reply}")"#);
+        here.write("case.ron", format!("(problem: \"shuffle\", events: [{lines}])"));
+        here.run("replay case.ron -o run.ron").exits(0);
+        assert!(here.read("run.ron").contains(secret));
+    }
+}
