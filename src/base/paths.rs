@@ -16,6 +16,12 @@ pub(crate) fn has_suffix(path: &Path, suffix: &str) -> bool {
     path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(suffix.as_bytes())
 }
 
+/// Each place where a program of this name is looked for, in order.
+pub(crate) fn on_path(name: impl AsRef<Path>) -> Vec<PathBuf> {
+    let Some(folders) = std::env::var_os("PATH") else { return Vec::new() };
+    std::env::split_paths(&folders).map(|folder| folder.join(&name)).collect()
+}
+
 pub(crate) fn is_ron(path: &Path) -> bool {
     has_suffix(path, ".ron") || has_suffix(path, ".ron.gz")
 }

@@ -76,11 +76,11 @@ impl<'a> Oracle<'a> {
 fn judge_events(case: &Case) -> Judgement {
     let (file, rules) = (&case.file, Rules { builtin: None, ..case.rules() });
     let judgement = case.rules().judge(&file.events, file.secret_values(), None);
-    let exchanges = file.exchanges();
-    let (Some(opening), Verdict::IllegalQuery, None) = (exchanges.get(0), judgement.verdict, &file.secret)
-    else {
+    if judgement.verdict != Verdict::IllegalQuery || file.secret.is_some() {
         return judgement;
-    };
+    }
+    let exchanges = file.exchanges();
+    let Some(opening) = exchanges.get(0) else { return judgement };
     let events_of = |parts: &[Exchange]| {
         let mut events = Events::default();
         parts.iter().flat_map(|part| part.lines()).for_each(|event| events.push(event.kind, event.line));

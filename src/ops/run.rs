@@ -55,8 +55,8 @@ impl Runner {
         let mut header = case.file.case();
         header.solver = solver.name().map(str::to_owned);
         header.command = solver.name().is_none().then(|| solver.label().to_owned());
-        let pin = (self.pin_random || header.pin.take().is_some()).then_some(seed);
-        header.pin = None;
+        // Only a child can be pinned, so only its transcript keeps the pin.
+        let pin = (header.pin.take().is_some() || self.pin_random).then_some(seed);
 
         let (mut report, observed) = match solver {
             Solver::Builtin(builtin, solver) => (

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::base::paths::portable;
+use crate::base::paths::{on_path, portable};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -33,8 +33,7 @@ impl Program {
         if name.components().count() > 1 {
             return self.folder.clone().unwrap_or_default().join(name).is_file();
         }
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .any(|folder| folder.join(name).is_file())
+        on_path(name).iter().any(|path| path.is_file())
     }
 
     pub fn command(&self) -> Command {

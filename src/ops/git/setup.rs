@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use super::{answer, git};
 use crate::base::error::{Error, Result};
 use crate::base::output::write_file;
+use crate::base::paths::on_path;
 
 const ATTRIBUTES: [&str; 2] = ["*.ron diff=toolkit", "*.ron.gz diff=toolkit"];
 
@@ -54,8 +55,7 @@ fn git_path(name: &str) -> Result<PathBuf> {
 fn own_command() -> Result<String> {
     let own = std::env::current_exe().and_then(fs::canonicalize);
     let own = own.map_err(|error| Error::io("find", Path::new("toolkit"), &error))?;
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&path).map(|folder| folder.join("toolkit")).find(|file| file.is_file());
+    let found = on_path("toolkit").into_iter().find(|file| file.is_file());
     if found.is_some_and(|found| found.is_absolute() && found.canonicalize().is_ok_and(|it| it == own)) {
         return Ok("toolkit".to_owned());
     }

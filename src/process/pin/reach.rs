@@ -1,13 +1,13 @@
 //! Works out, from the notes that the preloaded library left, whether the pin reached the solver.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use crate::base::paths::on_path;
 use crate::base::text::visible;
 
 /// `notes` are as `preload/notes.rs` writes them.
@@ -48,7 +48,7 @@ fn locate(program: &Path) -> Option<PathBuf> {
     if program.components().count() > 1 {
         return program.is_file().then(|| program.to_owned());
     }
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+    on_path(program).into_iter().find(|path| path.is_file())
 }
 
 /// Whether a 64-bit ELF file names no loader; `None` for any other file.

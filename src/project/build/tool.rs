@@ -1,6 +1,5 @@
 //! Running a compiler, and showing what it said when it fails.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::os::unix::fs::PermissionsExt;
@@ -9,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::limits::MIB;
-use crate::base::paths::shown;
+use crate::base::paths::{on_path, shown};
 
 /// The first errors are the ones that matter; templates can give thousands of lines more.
 const SHOWN_LINES: usize = 40;
@@ -20,7 +19,7 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 }
 
 pub(crate) fn is_installed(name: &str) -> bool {
-    env::var_os("PATH").is_some_and(|all| env::split_paths(&all).any(|it| is_executable(&it.join(name))))
+    on_path(name).iter().any(|path| is_executable(path))
 }
 
 pub(super) fn require(tool: &str, subject: &Path) -> Result<()> {
