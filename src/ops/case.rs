@@ -43,7 +43,7 @@ impl Case {
     }
 
     fn subtask(&self) -> Option<&'static Subtask> {
-        self.builtin?.subtasks.get(self.file.subtask?.checked_sub(1)?)
+        self.builtin?.subtask(self.file.subtask?)
     }
 
     /// Whether the file holds any of the jury's own lines.
@@ -93,7 +93,7 @@ impl Case {
             self.file.secret = Some(Secret { values, width: builtin.rules.answer_form(n).row_width() });
         }
         self.check_secret(builtin)?;
-        self.check_subtask(self.file.secret_values())?;
+        self.check_subtask()?;
         Ok(self)
     }
 
@@ -121,7 +121,7 @@ impl Case {
     }
 
     fn shape(&self, builtin: &'static Builtin) -> Result<&'static Shape> {
-        let required = self.subtask().and_then(|subtask| subtask.only).map(|(name, _)| name);
+        let required = self.subtask().and_then(|subtask| subtask.only).map(|family| family.shape);
         let Some(name) = self.file.shape.as_deref().or(required) else { return Ok(&builtin.shapes[0]) };
         let names = builtin.shapes.iter().map(|shape| shape.name);
         let found = builtin.shapes.iter().find(|shape| same_name(shape.name, name));
@@ -152,11 +152,11 @@ impl Case {
         Ok(())
     }
 
-    /// `secret` is the file's own, or the one that stands in for it.
-    pub fn check_subtask(&self, secret: Option<&[usize]>) -> Result<()> {
+    fn check_subtask(&self) -> Result<()> {
         let Some((subtask, number)) = self.subtask().zip(self.file.subtask) else { return Ok(()) };
         let opening = || crate::base::text::plain_number(self.file.events.iter().next()?.line.trim_ascii());
-        let refusal = self.file.n.or_else(opening).and_then(|n| subtask.refusal(n, secret));
+        let refusal =
+            self.file.n.or_else(opening).and_then(|n| subtask.refusal(n, self.file.secret_values()));
         refusal.map_or(Ok(()), |reason| Err(self.error("subtask", format!("subtask {number} {reason}"))))
     }
 }

@@ -75,7 +75,6 @@ fn judge_with(mut case: Case, overrides: &Overrides) -> Result<Report> {
     };
     // What the file stores is held against the file's own budget, not against the command line's.
     let mut judgement = judge(&case);
-    case.check_subtask(judgement.witness.as_deref().filter(|_| judgement.verdict.passes()))?;
     let disagreements = disagreements(&case, &judgement);
     if overrides.apply(&mut case.file) {
         let was_cut_short = judgement.verdict == Verdict::OverBudget && case.file.verdict.is_some();

@@ -57,9 +57,10 @@ impl<'a> Oracle<'a> {
         Ok(match (file.n, file.secret_values(), judged, builtin.adversary) {
             (Some(n), Some(secret), _, _) => (n, Knowledge::Secret(secret)),
             (_, _, Some((judgement, reading)), _) => {
-                self.case.check_subtask(judgement.witness.as_deref())?;
                 let history = reading.history(builtin.rules);
-                let fitted = judgement.witness.as_deref().map(|secret| Knowledge::Fitted(history, secret));
+                let family = self.case.rules().family();
+                let fitted =
+                    judgement.witness.as_deref().map(|found| Knowledge::Fitted { history, found, family });
                 (reading.n, fitted.unwrap_or_else(|| Knowledge::Replies(history.iter().collect())))
             }
             (Some(n), _, _, Some(adversary)) => (n, Knowledge::Adversary(adversary(n))),

@@ -95,12 +95,10 @@ impl Report {
     /// Writes the judgement into the transcript.
     pub fn stamped(mut self) -> Self {
         let (transcript, judgement) = (&mut self.transcript, &self.judgement);
-        transcript.n = judgement
-            .reading
-            .as_ref()
-            .map(|reading| reading.n)
-            .filter(|_| transcript.secret.is_none() || transcript.n.is_none())
-            .or(transcript.n);
+        let opened_with = judgement.reading.as_ref().map(|reading| reading.n);
+        // A jury may open with a false `n`, but the file's must be its secret's.
+        let of_secret = transcript.n.filter(|_| transcript.secret.is_some());
+        transcript.n = of_secret.or(opened_with).or(transcript.n);
         transcript.budget = judgement.budget;
         transcript.verdict = Some(judgement.verdict);
         transcript.unfinished = judgement.verdict == Verdict::Interrupted;
@@ -141,7 +139,9 @@ impl Report {
         let is_about_the_answer =
             matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::NoAnswer);
         if let Some(builtin) = self.builtin.filter(|_| is_about_the_answer && self.proof.is_none()) {
-            let prove = |secret| (builtin.prove)(reading.history(builtin.rules), secret);
+            let family = self.transcript.subtask.and_then(|number| builtin.subtask(number)?.only);
+            let prove = family.map_or(builtin.prove, |family| family.prove);
+            let prove = |secret| prove(reading.history(builtin.rules), secret);
             self.proof = Some(witness.as_deref().map_or(Proof::Unknown, prove));
         }
     }

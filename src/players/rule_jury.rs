@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::base::error::Result;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
-use crate::problem::{Adversary, Form, History, Problem};
+use crate::problem::{Adversary, Family, Form, History, Problem};
 use crate::session::{JuryPlayer, Reading, Ruling, Said, Turn};
 use crate::transcript::{Events, Kind};
 
@@ -14,7 +14,11 @@ pub(crate) enum Knowledge<'a> {
     Secret(&'a [usize]),
     Adversary(Box<dyn Adversary>),
     /// A file's replies, and a secret that was found to fit them. Any other that fits is as good.
-    Fitted(History<'a>, &'a [usize]),
+    Fitted {
+        history: History<'a>,
+        found: &'a [usize],
+        family: Option<&'a Family>,
+    },
     /// A file's replies, when no secret could be found for them.
     Replies(HashMap<&'a [usize], &'a [usize]>),
 }
@@ -42,7 +46,9 @@ impl JuryPlayer for RuleJury<'_> {
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
         let Some(query) = said.query else { return Turn::Listening };
         let reply = match &mut self.knowledge {
-            Knowledge::Secret(secret) | Knowledge::Fitted(_, secret) => self.problem.reply(secret, query),
+            Knowledge::Secret(secret) | Knowledge::Fitted { found: secret, .. } => {
+                self.problem.reply(secret, query)
+            }
             Knowledge::Adversary(adversary) => adversary.reply(query),
             Knowledge::Replies(replies) => match replies.get(query) {
                 Some(reply) => reply.to_vec(),
@@ -66,11 +72,12 @@ impl JuryPlayer for RuleJury<'_> {
         match &mut self.knowledge {
             Knowledge::Secret(secret) => Some(secret.to_vec()),
             Knowledge::Adversary(adversary) => Some(adversary.settle(answer)),
-            Knowledge::Fitted(recorded, found) => {
+            Knowledge::Fitted { history: recorded, found, family } => {
                 let fits = |answer: &&[usize]| {
                     let mut histories =
                         reading.map(|live| live.history(problem)).into_iter().chain([*recorded]);
                     problem.check_secret(self.n, answer).is_ok()
+                        && family.is_none_or(|family| (family.has)(answer))
                         && histories.all(|history| history.first_misfit(problem, answer).is_none())
                 };
                 Some(answer.filter(fits).unwrap_or(found).to_vec())

@@ -5,7 +5,6 @@ use crate::base::rng::Rng;
 
 type Secret = Vec<usize>;
 type Secrets<'a> = Box<dyn Iterator<Item = Secret> + 'a>;
-type SecretTest = fn(&[usize]) -> bool;
 
 pub(crate) struct Builtin {
     pub rules: &'static dyn Problem,
@@ -41,6 +40,11 @@ impl Builtin {
         self.rules.name()
     }
 
+    /// Subtasks are numbered from 1.
+    pub fn subtask(&self, number: usize) -> Option<&'static Subtask> {
+        self.subtasks.get(number.checked_sub(1)?)
+    }
+
     pub fn validate_size(&self, n: usize) -> Result<(), String> {
         if !self.rules.sizes().contains(&n) {
             return Err(format!("n = {n} is outside {:?}", self.rules.sizes()));
@@ -58,8 +62,7 @@ pub(crate) struct Shape {
 pub(crate) struct Subtask {
     pub points: usize,
     pub max_n: usize,
-    /// The one shape that its cases have, and a test for that shape.
-    pub only: Option<(&'static str, SecretTest)>,
+    pub only: Option<&'static Family>,
     pub budget: fn(usize) -> usize,
     pub budget_formula: &'static str,
 }
@@ -70,11 +73,18 @@ impl Subtask {
         if n > self.max_n {
             return Some(format!("has n ≤ {}, but here n = {n}", self.max_n));
         }
-        let (shape, has_shape) = self.only?;
-        (!has_shape(secret?)).then(|| {
-            format!("takes only a {shape}, but the secret that the file gives or leads to is not one")
-        })
+        let family = self.only?;
+        (!(family.has)(secret?)).then(|| format!("takes only a {}, but the secret is not one", family.shape))
     }
+}
+
+/// The secrets of one shape. A solver may rely on a subtask's promise of it, so deductions must too.
+pub(crate) struct Family {
+    pub shape: &'static str,
+    pub has: fn(&[usize]) -> bool,
+    /// As in [`Builtin`], among these secrets alone.
+    pub fit: fn(History) -> Fit,
+    pub prove: fn(History, &[usize]) -> Proof,
 }
 
 pub(crate) struct Solver {

@@ -7,7 +7,7 @@ mod jury;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use builtin::{Adversary, Builtin, Fit, Proof, Shape, Solver, Subtask};
+pub(crate) use builtin::{Adversary, Builtin, Family, Fit, Proof, Shape, Solver, Subtask};
 pub use form::Form;
 pub(crate) use history::History;
 pub use jury::{Jury, Stop};

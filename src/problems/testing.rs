@@ -165,10 +165,10 @@ pub(super) fn compare_with_brute_force(problem: &'static Builtin, n: usize, roun
         let (secret, mut left) = (&all[rng.below(all.len())], all.iter().collect::<Vec<_>>());
         let mut talk = Talk::new(problem, n);
         while !left.is_empty() && talk.len() < 4 * n {
-            assert!(matches!(talk.fit(), Fit::Found(_)), "{talk:?}");
+            assert!(matches!(talk.fit(), Fit::Found(found) if left.contains(&&found)), "{talk:?}");
             match talk.prove(left[rng.below(left.len())]) {
                 Proof::Proved => assert_eq!(left.len(), 1, "{talk:?}"),
-                proof => assert_ne!(proof, Proof::Unknown, "{talk:?}"),
+                proof => assert!(matches!(proof, Proof::Refuted(it) if left.contains(&&it)), "{talk:?}"),
             }
             let mut query = random_query(problem, n, rng);
             if talk.len() > 0 && rng.below(5) == 0 {

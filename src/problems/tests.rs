@@ -75,10 +75,10 @@ fn every_shape_gives_valid_secrets() {
 #[test]
 fn a_subtask_of_one_shape_accepts_that_shape_and_not_the_default() {
     for problem in ALL {
-        for (name, has_shape) in problem.subtasks.iter().filter_map(|subtask| subtask.only) {
-            let shape = problem.shapes.iter().find(|shape| shape.name == name).unwrap();
-            assert!(has_shape(&(shape.generate)(40, &mut Rng::new(1))));
-            assert!(!has_shape(&case(problem, 40, &mut Rng::new(1))));
+        for family in problem.subtasks.iter().filter_map(|subtask| subtask.only) {
+            let shape = problem.shapes.iter().find(|shape| shape.name == family.shape).unwrap();
+            assert!((family.has)(&(shape.generate)(40, &mut Rng::new(1))));
+            assert!(!(family.has)(&case(problem, 40, &mut Rng::new(1))));
         }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn problem(look: Look, builtin: &Builtin) -> String {
     section("shapes", builtin.shapes.iter().map(|it| (it.name.into(), it.summary.into())).collect());
     let subtasks = (1..).zip(builtin.subtasks).map(|(number, subtask): (usize, _)| {
         let cases =
-            subtask.only.map_or_else(|| format!("n ≤ {}", subtask.max_n), |(shape, _)| format!("a {shape}"));
+            subtask.only.map_or_else(|| format!("n ≤ {}", subtask.max_n), |only| format!("a {}", only.shape));
         (
             format!("{number} ({} points)", subtask.points),
             format!("{cases}; budget {}", subtask.budget_formula),

@@ -208,9 +208,25 @@ fn a_conversation_is_held_to_all_else_that_its_file_says() {
     for (fields, lines, code, cause) in [
         ("problem: \"shuffle\", n: 3, shape: \"longest-carry\",", "<<3|! 1 2 3", 1, "the secret has 2"),
         ("problem: \"shuffle\", replies: {\"? 1 2\": \"<\"},", "<<2|? 1 2|<<>|! 2 1", 3, "inconsistent"),
-        ("problem: \"guess-tree\", subtask: 5,", "<<4|!|1 2|1 3|1 4", 2, "takes only a path"),
+        ("problem: \"guess-tree\", subtask: 5,", "<<4|!|1 2|1 3|1 4", 1, "takes only a path"),
+        ("problem: \"guess-tree\", subtask: 5,", "<<4|? 2 3 4 1|<<1 2 3 1", 3, "fits no path"),
     ] {
         let output = here.write("case.ron", conversation(fields, lines)).run("check case.ron").exits(code);
         assert!((output.stdout + &output.stderr).contains(cause), "{fields}");
     }
+}
+
+#[test]
+fn a_subtask_of_paths_is_fitted_and_proved_among_paths() {
+    let here = Sandbox::new();
+    // The star round vertex 1 fits these replies too, but no other path does.
+    let asked = "<<4|? 1 2 3 4|<<1 1 1 1|? 1 3 4 2|<<1 1 1 1";
+    for (subtask, determined) in [(5, true), (6, false)] {
+        let fields = format!("problem: \"guess-tree\", subtask: {subtask},");
+        here.write("whole.ron", conversation(&fields, &format!("{asked}|!|1 2|1 3|3 4")));
+        here.run("check whole.ron --json").exits(0).has(json!({"determined": determined}));
+    }
+    here.write("part.ron", conversation("problem: \"guess-tree\", subtask: 5,", asked));
+    here.run("replay part.ron -o run.ron").exits(0);
+    assert!(here.read("run.ron").contains("(1, 2), (1, 3), (3, 4)"));
 }

@@ -127,6 +127,9 @@ fn a_broken_interactor_is_the_jurys_fault() {
     for jury in ["echo 100; read q; kill -SEGV $$", "echo 100; read q; sleep 100", "yes 1 | tr -d '\\n'"] {
         record("plain", jury, SEARCH, "--time-limit 0.5").1.exits(3).has(verdict("jury-error"));
     }
+    let (here, output) = record("plain", "true", "true", "");
+    output.exits(3).says("neither side said anything");
+    here.run("check run.ron --json").exits(3).has(verdict("jury-error"));
     Sandbox::new()
         .run("record --interactor ./missing -- true")
         .exits(2)

@@ -74,10 +74,11 @@ fn a_build_that_the_pin_cannot_hold_runs_and_is_reported() {
         return;
     }
     let sandbox = Sandbox::new();
+    sandbox.write("hello.cpp", "#include <cstdio>\nint main() { std::puts(\"hello\"); }");
     for (flag, name, why) in
         [("-static", "static", "a static binary"), ("-fsanitize=address", "asan", "a sanitizer build")]
     {
-        if sandbox.shell(&format!("echo 'int main() {{}}' | g++ {flag} -x c++ -o {name} - && ./{name}")).code
+        if sandbox.shell(&format!("g++ {flag} -o {name} hello.cpp && ./{name}")).code
             != Some(0)
         {
             skip(&format!("g++ {flag} does not work here"));

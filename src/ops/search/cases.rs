@@ -104,7 +104,7 @@ impl<'a> Cases<'a> {
 
 /// `base` has been validated.
 fn scope(request: &Request, base: &Transcript, problem: &'static Builtin) -> Result<Scope> {
-    let subtask = base.subtask.map(|number| &problem.subtasks[number - 1]);
+    let subtask = base.subtask.and_then(|number| problem.subtask(number));
     let (smallest, most) = problem.rules.sizes().into_inner();
     let most = subtask.map_or(most, |subtask| subtask.max_n);
     let largest = request.largest.unwrap_or(most);
@@ -116,7 +116,7 @@ fn scope(request: &Request, base: &Transcript, problem: &'static Builtin) -> Res
         )));
     }
     let only = subtask.and_then(|subtask| subtask.only);
-    let shape = base.shape.as_deref().or(only.map(|(name, _)| name));
+    let shape = base.shape.as_deref().or(only.map(|family| family.shape));
     let every: fn(&[usize]) -> bool = |_| true;
     Ok(Scope {
         problem,
@@ -125,7 +125,7 @@ fn scope(request: &Request, base: &Transcript, problem: &'static Builtin) -> Res
         runs: request.runs,
         seed: request.seed,
         shape: problem.shapes.iter().find(|known| Some(known.name) == shape),
-        tiny: base.shape.is_none().then_some(only.map_or(every, |(_, belongs)| belongs)),
+        tiny: base.shape.is_none().then_some(only.map_or(every, |family| family.has)),
         adaptive: request.adaptive && shape.is_none(),
     })
 }

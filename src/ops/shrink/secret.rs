@@ -101,7 +101,7 @@ impl Shrinker<'_> {
 
     /// Moves to the first candidate that fails in the same way, and says whether there was one.
     fn first_failing(&mut self, mut candidates: impl Iterator<Item = Vec<usize>>) -> Result<bool> {
-        let subtask = self.base.subtask.map(|number| &self.problem.subtasks[number - 1]);
+        let subtask = self.base.subtask.and_then(|number| self.problem.subtask(number));
         while self.spent < EFFORT && !self.best.is_out_of_time() {
             let mut in_batch = HashSet::new();
             let is_wanted = |secret: &Vec<usize>| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clues::Clues;
-use super::{GuessTree, climb, edges, guess, nearby, secret_from};
+use super::{GuessTree, climb, edges, guess, is_path, nearby, secret_from};
 use crate::base::text::counted;
 use crate::problem::{Fit, History, Proof};
 use crate::problems::search::{Dead, Steps, fit_with, proof_from};
@@ -37,6 +37,24 @@ fn rival(history: History, tree: &[usize]) -> Result<Vec<usize>, Dead> {
         Some(rival) => Ok(rival),
         None => eliminated.and_then(|()| guess::find(&mut clues, Some(tree))),
     }
+}
+
+pub(super) fn fit_path(history: History) -> Fit {
+    fit_with(&GuessTree, history, SEARCH_STEPS, |history, steps| find_path(history, steps, None))
+}
+
+pub(super) fn prove_path(history: History, secret: &[usize]) -> Proof {
+    let path = secret_from(edges(secret));
+    proof_from(match rival(history, &path) {
+        Ok(tree) if !is_path(&tree) => find_path(history, Steps::new(SEARCH_STEPS), Some(&path)),
+        settled => settled,
+    })
+}
+
+fn find_path(history: History, steps: Steps, except: Option<&[usize]>) -> Result<Vec<usize>, Dead> {
+    let mut clues = Clues::from_history(history, steps)?;
+    clues.forest.bound_degrees(2);
+    guess::find(&mut clues, except)
 }
 
 pub(super) fn contrast(secret: &[usize], other: &[usize]) -> String {

@@ -8,6 +8,8 @@ const PLENTY: usize = 1 << 16;
 pub(super) struct Forest {
     edges: Vec<(usize, usize)>,
     to_come: Vec<usize>,
+    /// How many more edges each vertex may have under a bound on all degrees.
+    room: Vec<usize>,
     /// A component goes by the name of one of its vertices.
     component: Vec<usize>,
     members: Vec<Vec<usize>>,
@@ -22,11 +24,17 @@ impl Forest {
         Self {
             edges: Vec::new(),
             to_come: vec![PLENTY; n + 1],
+            room: vec![PLENTY; n + 1],
             component: (0..=n).collect(),
             members: (0..=n).map(|vertex| vec![vertex]).collect(),
             loose_ends: vec![PLENTY; n + 1],
             absorbed: Vec::new(),
         }
+    }
+
+    /// Call it before any edge is joined.
+    pub fn bound_degrees(&mut self, most: usize) {
+        self.room.fill(most);
     }
 
     pub fn edges(&self) -> &[(usize, usize)] {
@@ -57,7 +65,7 @@ impl Forest {
     pub fn may_join(&self, u: usize, v: usize) -> bool {
         let (a, b) = (self.component[u], self.component[v]);
         let seals = self.loose_ends[a] + self.loose_ends[b] == 2 && self.missing() > 1;
-        a != b && !seals && self.to_come[u] > 0 && self.to_come[v] > 0
+        a != b && !seals && [u, v].into_iter().all(|end| self.to_come[end] > 0 && self.room[end] > 0)
     }
 
     /// Adds an edge. Returns vertices such that every other pair that it rules out holds one.
@@ -69,8 +77,10 @@ impl Forest {
         moved.iter().for_each(|&vertex| self.component[vertex] = large);
         self.members[large].extend(&moved);
         self.loose_ends[large] = self.loose_ends[large] + self.loose_ends[small] - 2;
-        self.to_come[u] -= 1;
-        self.to_come[v] -= 1;
+        for end in [u, v] {
+            self.to_come[end] -= 1;
+            self.room[end] -= 1;
+        }
         self.edges.push((u, v));
         self.absorbed.push((small, moved.len()));
         let affected = if self.loose_ends[large] == 1 { &self.members[large] } else { &moved };
@@ -85,8 +95,10 @@ impl Forest {
         self.members[small] = self.members[large].split_off(kept);
         self.members[small].iter().for_each(|&vertex| self.component[vertex] = small);
         self.loose_ends[large] = self.loose_ends[large] + 2 - self.loose_ends[small];
-        self.to_come[u] += 1;
-        self.to_come[v] += 1;
+        for end in [u, v] {
+            self.to_come[end] += 1;
+            self.room[end] += 1;
+        }
         (u, v)
     }
 }

@@ -1,12 +1,23 @@
-use super::{BUILTIN, deduce, solver};
+use super::{BUILTIN, PATHS, cases, deduce, is_path, solver};
 use crate::base::rng::Rng;
-use crate::problem::{Fit, Proof};
+use crate::problem::{Builtin, Fit, Proof};
 use crate::problems::testing::{Talk, case, compare_with_brute_force, solved};
 
 #[test]
 fn fit_and_prove_agree_with_brute_force() {
     (2..=6).for_each(|n| compare_with_brute_force(&BUILTIN, n, 300));
     compare_with_brute_force(&BUILTIN, 7, 40);
+}
+
+#[test]
+fn fit_and_prove_among_paths_agree_with_brute_force() {
+    static ONLY_PATHS: Builtin = Builtin {
+        all_secrets: |n| cases::all(n).into_iter().filter(|tree| is_path(tree)).collect(),
+        fit: PATHS.fit,
+        prove: PATHS.prove,
+        ..BUILTIN
+    };
+    (2..=6).for_each(|n| compare_with_brute_force(&ONLY_PATHS, n, 200));
 }
 
 #[test]

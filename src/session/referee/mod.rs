@@ -11,7 +11,7 @@ use super::Reading;
 use crate::base::limits::{BLANK_LINES, CONVERSATION_BYTES, CONVERSATION_LINES, MIB, WIRE_LINE_BYTES};
 use crate::base::text::first_mark;
 use crate::base::verdict::{Outcome, Verdict};
-use crate::problem::{Builtin, Form, Problem, Subtask};
+use crate::problem::{Builtin, Family, Form, Problem, Subtask};
 use crate::transcript::{Event, Events, Kind, QueryRule};
 
 /// What a conversation is held to. With no `problem`, that is only the budget.
@@ -28,6 +28,11 @@ pub(crate) struct Rules<'a> {
 impl Rules<'_> {
     pub fn own_budget(&self, n: usize) -> Option<usize> {
         self.subtask.map(|subtask| (subtask.budget)(n)).or(self.problem.map(|problem| problem.budget(n)))
+    }
+
+    /// The only secrets that the subtask has, if it promises a shape.
+    pub fn family(&self) -> Option<&'static Family> {
+        self.subtask?.only
     }
 
     /// Judges a stored conversation. `word` is how it ended, where the lines can't show that.
@@ -237,7 +242,7 @@ impl<'a> Referee<'a> {
     pub fn close(self, events: &Events, secret: Option<&[usize]>, word: Option<Outcome>) -> Judgement {
         let Self { rules, reading, fault, queries, .. } = self;
         let (witness, untruth) = match rules.problem.zip(reading.as_ref()) {
-            Some((problem, reading)) => truth::examine(problem, rules.builtin, reading, secret),
+            Some((problem, reading)) => truth::examine(problem, &rules, reading, secret),
             None => (None, None),
         };
         let in_the_lines = [untruth, fault].into_iter().flatten().min_by_key(Fault::event);
@@ -251,6 +256,9 @@ impl<'a> Referee<'a> {
             None => rules.problem.map(|_| Fault::new(Verdict::JuryError, "the jury never opens with n")),
         };
         let passed = || match word {
+            Some(word) if word.verdict == Verdict::Accepted && events.is_empty() => {
+                Fault::new(Verdict::JuryError, "the jury accepted, though neither side said anything")
+            }
             Some(word) if rules.problem.is_none() => Fault::new(word.verdict, word.message),
             _ => Fault::new(if rules.problem.is_some() { Verdict::Accepted } else { Verdict::Unjudged }, ""),
         };

@@ -1,36 +1,44 @@
 //! Whether well-formed replies and answers are true: of the secret, or with none, of each other.
 
-use super::Fault;
+use super::{Fault, Rules};
 use crate::base::verdict::Verdict;
-use crate::problem::{Builtin, Fit, Problem};
+use crate::problem::{Builtin, Family, Fit, Problem};
 use crate::session::reading::{Reading, wrong_answer};
 
 /// A secret that fits every reply, if one is known, and the first untruth.
 pub(super) fn examine(
     problem: &dyn Problem,
-    builtin: Option<&Builtin>,
+    rules: &Rules,
     reading: &Reading,
     secret: Option<&[usize]>,
 ) -> (Option<Vec<usize>>, Option<Fault>) {
     if let Some(secret) = secret {
-        return match reply_fault(problem, builtin, reading, secret) {
+        return match reply_fault(problem, rules.builtin, reading, secret) {
             Some(fault) => (None, Some(fault)),
             None => (Some(secret.to_vec()), answer_fault(problem, reading, Some(secret))),
         };
     }
-    let fault = answer_fault(problem, reading, None);
+    let family = rules.family();
+    let fault = answer_fault(problem, reading, None).or_else(|| shape_fault(family?, reading));
     if fault.is_none() && reading.answer().is_some() {
         return (reading.answer().map(<[usize]>::to_vec), None);
     }
-    match builtin.map_or(Fit::Unknown, |builtin| (builtin.fit)(reading.history(problem))) {
+    let fit = rules.builtin.map(|builtin| family.map_or(builtin.fit, |family| family.fit));
+    match fit.map_or(Fit::Unknown, |fit| fit(reading.history(problem))) {
         Fit::Found(secret) => (Some(secret), fault),
         Fit::Unknown => (None, fault),
         Fit::Impossible(index) => {
-            let flaw =
-                if index == 0 { "fits no secret" } else { "fits no secret, given the replies before it" };
-            (None, Some(Fault::bad_reply(index, flaw).at(reading.reply_event(index), 0)))
+            let given = if index == 0 { "" } else { ", given the replies before it" };
+            let flaw = format!("fits no {}{given}", family.map_or("secret", |family| family.shape));
+            (None, Some(Fault::bad_reply(index, &flaw).at(reading.reply_event(index), 0)))
         }
     }
+}
+
+fn shape_fault(family: &Family, reading: &Reading) -> Option<Fault> {
+    let (_, event) =
+        reading.answer().zip(reading.answer_event()).filter(|(answer, _)| !(family.has)(answer))?;
+    Some(wrong_answer(format!("the subtask takes only a {}, but this is not one", family.shape)).at(event, 0))
 }
 
 fn reply_fault(
