@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// Write the transcript
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace the output even if it is not a recorded transcript
+    #[arg(long)]
+    force: bool,
     /// Report with a JSON object
     #[arg(long)]
     json: bool,
@@ -36,7 +39,7 @@ impl Args {
         let mut case = Case::load(&self.file)?;
         self.budget.overrides().apply(&mut case.file);
         if let Some(output) = &self.output {
-            check_target(output, false)?;
+            check_target(output, self.force)?;
         }
         let mut run = Runner::default().play(&case, case.file.case(), &mut StdioSolver)?;
         if let Some(output) = &self.output {

@@ -97,6 +97,22 @@ fn runs_at_the_same_time_share_one_build_until_its_inputs_change() {
 }
 
 #[test]
+fn an_upgraded_compiler_builds_again() {
+    let here = sandbox();
+    here.write("project/toolkit.ron", r#"(build: {"toy": "toycc {output} {source}"})"#)
+        .write("project/a.toy", "");
+    let replay = "chmod +x bin/toycc; export PATH=$PWD/bin:$PATH TOOLKIT_CACHE=$PWD/cache; \
+                  cd project; toolkit replay ../seven.ron --strict --solver a.toy";
+    for (answer, code) in [(7, 0), (70, 1)] {
+        here.write(
+            "bin/toycc",
+            format!("#!/bin/sh\nprintf '#!/bin/sh\\necho ! {answer}' > $1; chmod +x $1\n"),
+        );
+        here.shell(replay).exits(code);
+    }
+}
+
+#[test]
 fn the_cache_falls_back_to_a_private_temporary_folder() {
     if !has("gcc") {
         return;

@@ -116,6 +116,7 @@ impl Job<'_> {
     fn key(&self) -> Result<Key> {
         let mut key = Key::new();
         self.command.iter().for_each(|word| key.add(word));
+        key.add(tool::edition(&self.command[0]));
         // The command may name files of its own, such as a script or a grader to link with.
         let named = self.command.iter().map(|word| self.folder.join(word));
         let named = named.filter(|path| path.starts_with(&self.folder));

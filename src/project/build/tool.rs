@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -20,6 +20,12 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 
 pub(crate) fn is_installed(name: &str) -> bool {
     on_path(name).iter().any(|path| is_executable(path))
+}
+
+/// Changes when the tool on the PATH is upgraded or replaced. Asking for its version would take longer.
+pub(super) fn edition(name: &str) -> String {
+    let file = on_path(name).into_iter().find(|path| is_executable(path)).and_then(|it| it.metadata().ok());
+    file.map(|file| format!("{} {}", file.len(), file.mtime())).unwrap_or_default()
 }
 
 pub(super) fn require(tool: &str, subject: &Path) -> Result<()> {
