@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::exit::Exit;
 use crate::base::error::{Error, Result, io_cause};
-use crate::base::output::write_file;
+use crate::base::output::{check_writable, write_file};
+use crate::base::paths::{is_ron, shown};
 use crate::base::text::visible;
 use crate::ops::run::Live;
 use crate::players::Terminal;
@@ -21,9 +22,12 @@ static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
 pub(super) fn look() -> Look {
     let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-    let width =
-        columns.or_else(measured).filter(|width| (1..=10_000).contains(width)).unwrap_or(Look::PLAIN.width);
-    Look { color: AutoStream::choice(&io::stdout()) != ColorChoice::Never, width }
+    let width = columns.or_else(measured).filter(|width| (1..=10_000).contains(width));
+    Look {
+        color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        width: width.unwrap_or(Look::PLAIN.width),
+        has_edge: width.is_some(),
+    }
 }
 
 pub(super) fn stderr_look() -> Look {
@@ -45,17 +49,23 @@ pub(super) fn print_json(object: &serde_json::Value) {
     print(json::line(object));
 }
 
+/// Fails now if a report could not go to `path` after a long run.
+pub(super) fn check_report_target(path: &Path) -> Result<()> {
+    if is_ron(path) {
+        return Err(Error::in_file(path, "a report must not replace a .ron file; choose another name"));
+    }
+    check_writable(path)
+}
+
 /// Writes to `output` if there is one, and says so; else prints.
 pub(super) fn deliver(text: &str, output: Option<&Path>) -> Result<()> {
     let Some(path) = output else {
         print(text);
         return Ok(());
     };
-    if crate::base::paths::is_ron(path) {
-        return Err(Error::in_file(path, "-o is for the report, which must not replace a .ron file"));
-    }
+    check_report_target(path)?;
     write_file(path, |out| out.write_all(text.as_bytes()))?;
-    remark(&format!("wrote {}\n", crate::base::paths::shown(path)));
+    remark(&format!("wrote {}\n", shown(path)));
     Ok(())
 }
 

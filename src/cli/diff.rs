@@ -6,12 +6,10 @@ use super::console;
 use super::exit::Exit;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
-use crate::base::output::check_writable;
 use crate::base::paths::{is_ron, shown};
-
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
-use crate::ops::git::{Change, Revision, pages_in_color};
-use crate::ops::record::TRANSCRIPTS;
+use crate::ops::git::{Change, Revision, allows_color};
+use crate::ops::record::{TRANSCRIPTS, require_here};
 use crate::ops::shelf::Shelf;
 use crate::render::{self, Look, json, markdown, unified};
 use crate::transcript::Source;
@@ -45,7 +43,7 @@ pub(super) struct Args {
     rev: Option<String>,
     #[arg(long, value_enum, default_value = "terminal")]
     format: Format,
-    /// Show every case and every hunk in full
+    /// Show every case and every hunk; long lines are whole only in the unified format
     #[arg(long)]
     all: bool,
     /// Fail only on a worse verdict, or on more queries than the margin
@@ -67,9 +65,12 @@ impl Args {
         if let Some(change) = Change::from_arguments(&self.paths) {
             return Ok(self.for_git(change));
         }
-        self.output.as_deref().map(check_writable).transpose()?;
+        self.output.as_deref().map(console::check_report_target).transpose()?;
         match (&self.rev, &self.paths[..]) {
-            (Some(revision), []) => self.since(revision, Path::new(TRANSCRIPTS)),
+            (Some(revision), []) => {
+                require_here(TRANSCRIPTS)?;
+                self.since(revision, Path::new(TRANSCRIPTS))
+            }
             (Some(revision), [path]) => self.since(revision, path),
             (Some(_), _) => Err(Error::new("with --rev, give one file or folder")),
             (None, [old, new]) if old.is_dir() || new.is_dir() => {
@@ -90,11 +91,18 @@ impl Args {
     }
 
     fn since(&self, revision: &str, path: &Path) -> Result<Exit> {
-        let revision = Revision::find(revision, path)?;
-        if path.is_file() || is_ron(path) && !path.is_dir() {
-            return self.files(revision.read(None)?, Source::read(path)?);
+        let is_file = path.is_file() || is_ron(path) && !path.is_dir();
+        let Some((folder, name)) = path.parent().zip(path.file_name().map(Path::new)).filter(|_| is_file)
+        else {
+            let old = Shelf::of_revision(Revision::find(revision, path)?)?;
+            return self.folders(old, Shelf::of_folder_if_any(path)?);
+        };
+        let revision = Revision::find(revision, folder)?;
+        if revision.has(name)? == path.is_file() {
+            return self.files(revision.read(name)?, Source::read(path)?);
         }
-        self.folders(Shelf::of_revision(revision)?, Shelf::of_folder_if_any(path)?)
+        let [old, new] = Shelf::of_lone_file(revision, name, folder)?;
+        self.folders(old, new)
     }
 
     fn files(&self, old: Source, new: Source) -> Result<Exit> {
@@ -115,22 +123,25 @@ impl Args {
     /// Git gives up at the first exit code that is not 0, so nothing here is a failure.
     fn for_git(&self, change: Change) -> Exit {
         let mut look = console::look();
-        look.color |= std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty()) && pages_in_color();
+        let is_set = |variable| std::env::var_os(variable).is_some_and(|it| !it.is_empty());
+        look.color = (look.color || is_set("GIT_PAGER_IN_USE") && !is_set("NO_COLOR")) && allows_color();
         console::print(render::git::change(look, change, |diff| self.draw(look, diff)));
         Exit::Success
     }
 
     fn folders(&self, old: Shelf, new: Shelf) -> Result<Exit> {
-        let (folder, gate) = (FolderDiff::new(old, new)?, self.gate());
+        let folder = FolderDiff::new(old, new, self.gate())?;
         if interrupt::requested() {
             return Ok(Exit::Interrupted);
         }
         let text = match self.format {
-            _ if self.json => folder.cases.iter().map(|case| json::line(&json::diff(case, gate))).collect(),
-            Format::Terminal => render::folder::terminal(self.look(), &folder, gate, self.all)?,
-            Format::Unified => unified::folder(&folder, gate)?,
-            Format::Markdown => markdown::folder(&folder, gate, self.all)?,
-            Format::Html => render::html::folder_diff(&folder, gate),
+            _ if self.json => {
+                folder.cases.iter().map(|case| json::line(&json::diff(case, folder.gate))).collect()
+            }
+            Format::Terminal => render::folder::terminal(self.look(), &folder, self.all)?,
+            Format::Unified => unified::folder(&folder)?,
+            Format::Markdown => markdown::folder(&folder, self.all)?,
+            Format::Html => render::html::folder_diff(&folder),
         };
         self.deliver(&text, &folder.cases)
     }

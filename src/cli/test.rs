@@ -7,7 +7,6 @@ use super::console;
 use super::exit::Exit;
 use super::options::{SolverOptions, shard};
 use crate::base::error::{Error, Result};
-use crate::base::output::check_writable;
 use crate::base::parallel::Shard;
 use crate::base::{interrupt, parallel};
 use crate::ops::suite::{Suite, Tested};
@@ -46,7 +45,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        self.junit.as_deref().map(check_writable).transpose()?;
+        self.junit.as_deref().map(console::check_report_target).transpose()?;
         let suite = Suite::open(self.solver.runner()?, self.update)?;
         let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
         let names: Vec<&Path> =

@@ -68,6 +68,19 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
     }
 }
 
+/// Fails if `folder` is not here but above, where the command was meant to be run.
+pub(crate) fn require_here(folder: &str) -> Result<()> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let is_suite = |above: &Path| [FIXTURES, TRANSCRIPTS].iter().all(|name| above.join(name).is_dir());
+    match here.ancestors().position(is_suite).filter(|_| !Path::new(folder).exists()) {
+        Some(levels) => Err(Error::new(format!(
+            "there is no {folder}/ here; run this in {}",
+            vec![".."; levels].join("/")
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// The files of a folder, which must have some.
 pub(crate) fn fixtures_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let names = ron_files(folder)?;

@@ -36,6 +36,13 @@ impl Shelf {
         Ok(Self::new(revision.label.clone(), Some(revision), files))
     }
 
+    /// A file as it was and as it is, for when it is missing from one of the two.
+    pub fn of_lone_file(revision: Revision, name: &Path, folder: &Path) -> Result<[Self; 2]> {
+        let listed = |is_there: bool| Vec::from_iter(is_there.then(|| name.to_owned()));
+        let (old, new) = (listed(revision.has(name)?), listed(folder.join(name).is_file()));
+        Ok([Self::new(revision.label.clone(), Some(revision), old), Self::new(folder.to_owned(), None, new)])
+    }
+
     fn new(label: PathBuf, revision: Option<Revision>, found: Vec<PathBuf>) -> Self {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for file in found.into_iter().filter(|file| !is_unfinished_name(file)) {
@@ -67,7 +74,7 @@ impl Shelf {
 
     pub fn read(&self, name: &Path) -> Result<Option<Source>> {
         let read = |file: &Path| match &self.revision {
-            Some(revision) => revision.read(Some(file)),
+            Some(revision) => revision.read(file),
             None => Source::read(&self.label.join(file)),
         };
         self.file(name)?.map(read).transpose()

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::case::Case;
 use super::check::judge;
 use super::diff::{Brief, CaseDiff, Status};
-use super::record::{FIXTURES, TRANSCRIPTS};
+use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
 use super::run::Runner;
 use super::save::check_target;
@@ -93,6 +93,7 @@ impl Tested {
 impl Suite {
     /// A suite with no fixture is an error, so that an update can't take every transcript for an orphan.
     pub fn open(runner: Runner, updates: bool) -> Result<Self> {
+        require_here(FIXTURES)?;
         let fixtures = Shelf::of_folder_if_any(Path::new(FIXTURES))?;
         if fixtures.names().next().is_none() {
             return Err(Error::new(format!("the suite is empty: there is no .ron file in {FIXTURES}/"))
@@ -189,7 +190,9 @@ impl Suite {
 
 /// A filter may also be the path of a fixture or a transcript, as a shell completes it.
 fn matches(name: &Path, filter: &str) -> bool {
-    let filter = filter.strip_prefix("./").unwrap_or(filter);
+    let here = std::env::current_dir().unwrap_or_default();
+    let relative = Path::new(filter).strip_prefix(here).ok().and_then(Path::to_str);
+    let filter = filter.strip_prefix("./").or(relative).unwrap_or(filter);
     let is_path =
         |folder| Path::new(folder).join(name).starts_with(filter.strip_suffix(".gz").unwrap_or(filter));
     name.to_string_lossy().contains(filter) || is_path(FIXTURES) || is_path(TRANSCRIPTS)

@@ -56,8 +56,18 @@ pub(crate) fn repeats(explanation: &Explanation) -> Option<String> {
     (old + new > 0).then(|| format!("{now} asked twice ({before})"))
 }
 
-/// What happened to the case, beyond its verdict and its count. It may quote a file.
-pub(crate) fn note(case: &CaseDiff) -> String {
+/// What there is to say of the case, beyond its verdict and its count. It may quote a file.
+pub(crate) fn note(case: &CaseDiff, gate: Option<Gate>) -> String {
+    let stop = gate.filter(|gate| gate.stops(case)).map(|gate| match (gate, case.counts()) {
+        (Gate::Percent(_), Some((old @ 1.., new))) => {
+            format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
+        }
+        _ => "fails the gate".to_owned(),
+    });
+    stop.into_iter().chain([what_happened(case)]).chain(case.warnings()).collect::<Vec<_>>().join("; ")
+}
+
+fn what_happened(case: &CaseDiff) -> String {
     if let Some(error) = &case.error {
         return format!("unreadable: {}", clipped(error.message(), 200));
     }
@@ -84,9 +94,14 @@ pub(crate) fn note(case: &CaseDiff) -> String {
 
 /// "5 cases: 2 changed, 3 same".
 pub(crate) fn tally(folder: &FolderDiff) -> String {
-    let present = Status::ALL.into_iter().filter(|&status| folder.count(status) > 0);
-    let parts: Vec<String> =
-        present.map(|status| format!("{} {}", folder.count(status), status.name())).collect();
+    let part = |status| {
+        let failing =
+            folder.cases.iter().filter(|case| case.status == status && case.is_added_failure()).count();
+        let failing = if failing > 0 { format!(" ({failing} failing)") } else { String::new() };
+        format!("{} {}{failing}", folder.count(status), status.name())
+    };
+    let parts: Vec<_> =
+        Status::ALL.into_iter().filter(|&status| folder.count(status) > 0).map(part).collect();
     let identical = if folder.is_identical() { " (identical)" } else { "" };
     format!("{}: {}{identical}", counted(folder.cases.len(), "case"), parts.join(", "))
 }
@@ -125,5 +140,11 @@ pub(crate) fn gate(look: Look, gate: Gate, cases: &[CaseDiff]) -> String {
         0 => String::new(),
         count => format!("; the counts of {} could not be compared", counted(count, "case")),
     };
-    format!("{}: no worse verdict, and no {over}{unchecked}", look.paint(Tone::Good, "passed"))
+    let failing = match count(&CaseDiff::is_added_failure) {
+        0 => String::new(),
+        count => {
+            format!("; {} with a failing verdict", look.paint(Tone::Warning, counted(count, "added case")))
+        }
+    };
+    format!("{}: no worse verdict, and no {over}{unchecked}{failing}", look.paint(Tone::Good, "passed"))
 }

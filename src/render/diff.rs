@@ -5,7 +5,7 @@ use similar::{DiffOp, DiffTag, group_diff_ops};
 use super::report::budget_note;
 use super::{Look, Tone, cases, hunk};
 use crate::base::paths::shown;
-use crate::base::text::{clipped, counted, visible};
+use crate::base::text::{clipped, counted};
 use crate::ops::diff::{Diff, Gate, Sameness};
 use crate::ops::report::Report;
 use crate::transcript::{Exchange, Exchanges};
@@ -47,7 +47,11 @@ pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'sta
         [old, new] => format!("{old} → {new}"),
     };
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
-    let change = cases::change(look, diff.old.judgement.queries, diff.new.judgement.queries);
+    let brief = diff.brief();
+    let change = match brief.is_same_task() {
+        true => cases::change(look, diff.old.judgement.queries, diff.new.judgement.queries),
+        false => String::new(),
+    };
     let incomparable =
         |what: &str| look.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
     let mut budget = both(&|report| or_none(report.judgement.budget.map(|it| it.to_string())));
@@ -85,11 +89,8 @@ pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'sta
             explanation.first_repeat.map(|(again, first)| format!("; query {again} repeats query {first}"));
         rows.extend(cases::repeats(explanation).map(|it| ("repeats", it + &first.unwrap_or_default())));
     }
-    for (side, report) in [("old", &diff.old), ("new", &diff.new)] {
-        let warning = |message| look.paint(Tone::Warning, format!("{side}: {}", visible(message)));
-        rows.extend(report.disagreements.iter().map(|(message, _)| ("warning", warning(message))));
-    }
-    rows.extend(gate.map(|gate| ("gate", cases::gate(look, gate, &[diff.brief()]))));
+    rows.extend(brief.warnings().map(|warning| ("warning", look.paint(Tone::Warning, warning))));
+    rows.extend(gate.map(|gate| ("gate", cases::gate(look, gate, std::slice::from_ref(&brief)))));
     rows
 }
 

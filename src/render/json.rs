@@ -85,6 +85,7 @@ pub(crate) fn brief(run: &Brief) -> Value {
         "score": run.score,
         "solver": run.solver,
         "message": Some(&run.message).filter(|message| !message.is_empty()),
+        "warnings": run.warnings,
     })
 }
 

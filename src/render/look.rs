@@ -10,6 +10,8 @@ use crate::base::verdict::Verdict;
 pub(crate) struct Look {
     pub color: bool,
     pub width: usize,
+    /// Whether longer lines would be wrapped, as a terminal does and a pipe doesn't.
+    pub has_edge: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +43,7 @@ impl Tone {
 
 impl Look {
     /// For files and pipes.
-    pub const PLAIN: Self = Self { color: false, width: 100 };
+    pub const PLAIN: Self = Self { color: false, width: 100, has_edge: false };
 
     pub fn paint(self, tone: Tone, text: impl Display) -> String {
         self.styled(tone.style(), text)

@@ -17,7 +17,7 @@ const HEADER: &str = "| case | verdict | queries | change |\n| --- | --- | --- |
 
 pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     let case = diff.brief();
-    let mut out = format!("{HEADER}{}\n", row(&case));
+    let mut out = format!("{HEADER}{}\n", row(&case, gate));
     if let Some(gate) = gate {
         out += &format!("**Gate** {}\n\n", cases::gate(LOOK, gate, std::slice::from_ref(&case)));
     }
@@ -29,20 +29,20 @@ pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     out
 }
 
-pub(crate) fn folder(folder: &FolderDiff, gate: Option<Gate>, is_full: bool) -> Result<String> {
-    let all = folder.worst_first();
-    let lists_same = is_full || folder.count(Status::Same) <= MOST_SAME_ROWS;
+pub(crate) fn folder(folder: &FolderDiff, is_full: bool) -> Result<String> {
+    let (all, gate) = (folder.worst_first(), folder.gate);
+    let lists_same = is_full || folder.count_quiet() <= MOST_SAME_ROWS;
     let mut out = String::from(HEADER);
     let mut left = all.len();
-    for case in all.iter().filter(|case| lists_same || case.status != Status::Same) {
+    for case in all.iter().filter(|case| lists_same || !case.is_quiet()) {
         if out.len() > MOST_TABLE_BYTES {
             break;
         }
-        out += &row(case);
+        out += &row(case, gate);
         left -= 1;
     }
     if left > 0 {
-        let kind = if left <= folder.count(Status::Same) { "unchanged case" } else { "more case" };
+        let kind = if left <= folder.count_quiet() { "unchanged case" } else { "more case" };
         out += &format!("| … {} | | | |\n", counted(left, kind));
     }
 
@@ -66,9 +66,10 @@ pub(crate) fn folder(folder: &FolderDiff, gate: Option<Gate>, is_full: bool) -> 
     Ok(out)
 }
 
-fn row(case: &CaseDiff) -> String {
+fn row(case: &CaseDiff, gate: Option<Gate>) -> String {
     let quotes_a_file = case.error.is_some() || matches!(case.case, Sameness::Changed(_));
-    let note = if quotes_a_file { code(&cases::note(case)) } else { cases::note(case) };
+    let note = cases::note(case, gate);
+    let note = if quotes_a_file { code(&note) } else { note };
     let bold = if case.has_worse_verdict() { "**" } else { "" };
     let (name, verdicts) = (code(&cases::name(case)), cases::verdicts(LOOK, case));
     format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", cases::queries(LOOK, case))

@@ -83,7 +83,7 @@ fn clip(tokens: &[&[u8]], other: Option<Vec<&[u8]>>, width: usize) -> Vec<Piece>
         let text = clip_token(token, counterpart.copied(), width.max(16));
         used += text.chars().count() + 1;
         if used > width && at > focus && at + 1 < tokens.len() || used > 2 * width && at > focus {
-            push(format!("…({} more)", tokens.len() - at), false);
+            push(format!("…({} more)", tokens.len() - at), changed.iter().skip(at).any(|&it| it));
             break;
         }
         push(text, changed.get(at) == Some(&true));

@@ -30,9 +30,12 @@ pub(super) fn account(look: Look, tested: &Tested) -> String {
         Finding::Same => outcome.into_iter().filter(|_| is_surprise || tested.unmet().is_some()).collect(),
         Finding::Changed(case) => {
             let (verdicts, queries) = (cases::verdicts(look, case), cases::queries(look, case));
-            vec![format!("{verdicts}, queries {queries}"), cases::note(case)]
+            vec![format!("{verdicts}, queries {queries}"), cases::note(case, None)]
         }
         Finding::Missing if tested.is_updated => outcome.into_iter().collect(),
+        Finding::Damaged(_) | Finding::Misstated(_) if tested.is_updated => {
+            [format!("replaced a {} transcript", status(tested))].into_iter().chain(outcome).collect()
+        }
         Finding::Missing => ["no transcript".to_owned()].into_iter().chain(outcome).collect(),
         Finding::Orphaned { is_hand_written: false } => vec!["a transcript with no fixture".to_owned()],
         Finding::Orphaned { is_hand_written: true } => {

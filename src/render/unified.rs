@@ -12,13 +12,13 @@ use crate::ops::report::Report;
 use crate::transcript::Exchange;
 
 /// The table as comments, which names the added and removed cases too; then each changed case.
-pub(crate) fn folder(diff: &FolderDiff, gate: Option<Gate>) -> Result<String> {
-    if diff.is_identical() {
+pub(crate) fn folder(diff: &FolderDiff) -> Result<String> {
+    if diff.count_quiet() == diff.cases.len() {
         return Ok(String::new());
     }
     let mut out: String =
         folder::table(Look::PLAIN, diff, false).iter().map(|row| format!("# {row}\n")).collect();
-    out += &comments(&folder::summary(Look::PLAIN, diff, gate));
+    out += &comments(&folder::summary(Look::PLAIN, diff));
     for case in diff.cases.iter().filter(|case| case.status == Status::Changed) {
         out.extend(["\n", &unified(&diff.detail(case)?, None)]);
     }
@@ -31,7 +31,7 @@ fn comments(rows: &[(&str, String)]) -> String {
 
 pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
     if diff.is_identical() {
-        return String::new();
+        return diff.brief().warnings().map(|warning| format!("# warning: {warning}\n")).collect();
     }
     let mut out = comments(&summary(Look::PLAIN, diff, gate));
     let name = |report: &Report| report.file().map(shown).unwrap_or_default();

@@ -230,3 +230,66 @@ fn markdown_fits_in_a_comment_and_keeps_the_worst() {
         assert_eq!(page.matches("<details>").count(), page.matches("</details>").count());
     }
 }
+
+#[test]
+fn the_case_that_fails_the_gate_is_marked_and_comes_first() {
+    let sandbox = Sandbox::new();
+    for (name, old, new) in [("big", 1000, 1015), ("small", 10, 15)] {
+        sandbox.write(&format!("a/{name}.ron"), run_with("", old));
+        sandbox.write(&format!("b/{name}.ron"), run_with("", new));
+    }
+    for format in &FORMATS[..4] {
+        let text = sandbox.run(&format!("diff a b --margin 2% {format}")).exits(1).stdout;
+        assert_eq!(text.matches("fails the gate").count(), 1, "{text}");
+        assert!(text.contains("(+50.0%)") && text.find("small.ron") < text.find("big.ron"), "{text}");
+    }
+    sandbox.run("diff a b --margin 2%").says("worst     small.ron");
+    sandbox.run("diff a b").says("worst     big.ron");
+}
+
+#[test]
+fn an_added_case_that_fails_is_called_out() {
+    let sandbox = folders();
+    sandbox.write("b/fresh.ron", run_with("verdict: \"crashed\",", 1));
+    let output = sandbox.run("diff a b --margin 9").exits(0);
+    output.says("1 added (1 failing)").says("1 added case with a failing verdict");
+}
+
+#[test]
+fn a_misstated_count_gets_its_warning_in_every_format() {
+    let sandbox = Sandbox::new();
+    for case in 0..30 {
+        sandbox.write(&format!("a/{case}.ron"), run_with("", 2));
+        sandbox.write(&format!("b/{case}.ron"), run_with(if case == 9 { "queries: 1," } else { "" }, 2));
+    }
+    for (paths, format) in
+        ["a b", "a/9.ron b/9.ron"].into_iter().flat_map(|it| FORMATS.map(|format| (it, format)))
+    {
+        sandbox.run(&format!("diff {paths} {format}")).exits(0).says("the file says queries: 1");
+    }
+}
+
+#[test]
+fn a_table_keeps_within_a_narrow_terminal() {
+    let output =
+        folders().shell("COLUMNS=60 toolkit diff a b").exits(1).says("\n      not comparable: budget");
+    assert!(output.stdout.lines().take_while(|line| !line.is_empty()).all(|line| line.chars().count() <= 60));
+}
+
+#[test]
+fn a_clipped_end_is_marked_if_it_differs() {
+    let line = |changed: &[usize]| {
+        (1..200)
+            .map(|at| if changed.contains(&at) { 0 } else { at }.to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    diff(&[&line(&[])], &[&line(&[50])], "").says("more) →");
+    diff(&[&line(&[])], &[&line(&[50, 150])], "").says("more)+} →");
+}
+
+#[test]
+fn counts_that_cant_be_compared_get_no_difference() {
+    let sandbox = pair(&run_with("input: \"1\",", 1), &run_with("input: \"2\",", 5));
+    sandbox.run("diff old.ron new.ron").exits(1).says("1 → 5\n");
+}

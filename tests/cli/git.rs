@@ -124,3 +124,35 @@ fn a_revision_is_compared_with_the_working_tree() {
     repository.sh("toolkit diff --rev HEAD nowhere").exits(2).complains("neither");
     repository.sh("toolkit diff --rev HEAD nowhere.ron").exits(2).complains("HEAD:nowhere.ron");
 }
+
+#[test]
+fn one_file_may_be_added_deleted_or_a_link_at_a_revision() {
+    let Some(repository) = Repository::new() else { return };
+    repository.ok("cp transcripts/a.ron top.ron && ln -s ../top.ron transcripts/link.ron");
+    repository.sh("toolkit diff --rev HEAD top.ron").exits(1).says("1 case: 1 added");
+    repository.ok("git add -A && git commit -qm second && toolkit diff --rev HEAD --gate").says("3 same");
+    repository.ok("toolkit diff --rev HEAD top.ron").says("HEAD:top.ron");
+    let deleted = "rm -r transcripts/deep && toolkit diff --rev HEAD 'transcripts/deep/b c.ron.gz'";
+    repository.sh(deleted).exits(1).says("1 case: 1 removed");
+    repository.sh("toolkit diff --rev HEAD^..HEAD").exits(2).complains("not a range");
+}
+
+#[test]
+fn a_command_run_below_the_suite_says_where_it_is() {
+    let Some(repository) = Repository::new() else { return };
+    for command in ["test", "diff --rev HEAD"] {
+        repository
+            .sh(&format!("cd transcripts/deep && toolkit {command}"))
+            .exits(2)
+            .complains("run this in ../..");
+    }
+    repository.sh("toolkit test \"$(pwd -P)/fixtures/a.ron\"").exits(1).says("1 case");
+}
+
+#[test]
+fn colour_follows_the_setting_of_git() {
+    let Some(repository) = Repository::new() else { return };
+    repository.change_solver();
+    repository.ok("toolkit git-setup && CLICOLOR_FORCE=1 git diff").says("\x1b[");
+    repository.ok("CLICOLOR_FORCE=1 git -c color.ui=never diff").never_says("\x1b[");
+}

@@ -129,6 +129,7 @@ fn the_guessed_tree_shows_a_prefix_and_the_wrong_edges() {
     drive_file(
         &file(GUESS_TREE, &format!("{GUESS_TALK} | !\n1 2\n4 3\n3 2\n3 5")),
         r##"shows("#caption", "1 false edge (2-3) and misses 1 edge (1-3)");
+        same([texts(".vertex.wrong"), texts(".vertex.missed")], [["3", "2"], ["1"]]);
         const tints = () => new Set(all(".vertex.kept").map((it) => getComputedStyle(it.firstChild).fill)).size;
         press("k");
         same([texts(".vertex.left-out"), tints()], [["2", "3"], 3]);
@@ -257,7 +258,10 @@ fn a_diff_opens_at_the_divergence_and_draws_either_side() {
         press("f");
         same([text('[aria-pressed="true"]'), texts(".box.wrong")], ["new", ["4", "3"]]);
         press("End", "d");
-        shows("#title", "Query 3 of");"##;
+        shows("#title", "Query 3 of");
+        press("/");
+        type("?5 3");
+        same([text('[aria-pressed="true"]'), text(".current .solver")], ["old", "? 5 3"]);"##;
     browser.drive(&sandbox, &page, steps);
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Brief {
     pub budget: Option<usize>,
     pub score: Option<f64>,
     pub solver: Option<String>,
+    /// What the file stores that its events don't bear out.
+    pub warnings: Vec<String>,
 }
 
 impl Brief {
@@ -34,6 +36,7 @@ impl Brief {
             budget: report.judgement.budget,
             score: report.transcript.score,
             solver: report.solver().map(str::to_owned),
+            warnings: report.disagreements.iter().map(|(message, _)| message.clone()).collect(),
         }
     }
 }
@@ -101,8 +104,28 @@ impl CaseDiff {
         self.old.as_ref().zip(self.new.as_ref())
     }
 
+    /// Each side's warnings, with the side's name.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        [("old", &self.old), ("new", &self.new)].into_iter().flat_map(|(side, run)| {
+            run.iter().flat_map(|run| &run.warnings).map(move |warning| format!("{side}: {warning}"))
+        })
+    }
+
+    /// Nothing about the case needs a look.
+    pub fn is_quiet(&self) -> bool {
+        self.status == Status::Same && self.warnings().next().is_none()
+    }
+
+    pub fn is_added_failure(&self) -> bool {
+        self.old.is_none() && self.new.as_ref().is_some_and(|run| !run.verdict.passes())
+    }
+
     pub fn budget_changed(&self) -> bool {
         self.both().is_some_and(|(old, new)| old.budget != new.budget)
+    }
+
+    pub fn is_same_task(&self) -> bool {
+        !matches!(self.case, Sameness::Changed(_)) && !self.budget_changed()
     }
 
     /// A run that passed now fails.
@@ -113,8 +136,7 @@ impl CaseDiff {
     /// The old and the new count, if they can be compared: the case and the budget are the same, and
     /// both runs pass. A solver that crashes early has saved no queries.
     pub fn counts(&self) -> Option<(usize, usize)> {
-        let is_same_task = !matches!(self.case, Sameness::Changed(_)) && !self.budget_changed();
-        let (old, new) = self.both().filter(|_| is_same_task)?;
+        let (old, new) = self.both().filter(|_| self.is_same_task())?;
         (old.verdict.passes() && new.verdict.passes()).then_some((old.queries, new.queries))
     }
 

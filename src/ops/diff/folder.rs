@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::{Brief, CaseDiff, Diff, Status};
+use super::{Brief, CaseDiff, Diff, Gate, Status};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
@@ -18,6 +18,7 @@ pub(crate) struct FolderDiff {
     pub new: Shelf,
     /// In the order of their names.
     pub cases: Vec<CaseDiff>,
+    pub gate: Option<Gate>,
 }
 
 /// Sums over the cases whose counts can be compared.
@@ -29,7 +30,7 @@ pub(crate) struct Totals {
 }
 
 impl FolderDiff {
-    pub fn new(old: Shelf, new: Shelf) -> Result<Self> {
+    pub fn new(old: Shelf, new: Shelf, gate: Option<Gate>) -> Result<Self> {
         let mut names: Vec<&Path> = old.names().chain(new.names()).collect();
         names.sort();
         names.dedup();
@@ -43,11 +44,15 @@ impl FolderDiff {
                 ..CaseDiff::bare(name.to_owned(), Status::Unreadable)
             })
         });
-        Ok(Self { old, new, cases })
+        Ok(Self { old, new, cases, gate })
     }
 
     pub fn is_identical(&self) -> bool {
         self.count(Status::Same) == self.cases.len()
+    }
+
+    pub fn count_quiet(&self) -> usize {
+        self.cases.iter().filter(|case| case.is_quiet()).count()
     }
 
     pub fn count(&self, status: Status) -> usize {
@@ -62,16 +67,18 @@ impl FolderDiff {
         })
     }
 
-    /// A worse verdict, else the greatest rise in queries.
+    /// A worse verdict, else the greatest rise in queries. Cases that fail the gate go before the rest.
     pub fn worst_regression(&self) -> Option<&CaseDiff> {
-        let regressions = self.cases.iter().filter(|case| case.regression().is_some());
-        regressions.min_by_key(|case| Reverse(case.regression()))
+        self.worst_first().into_iter().find(|case| case.regression().is_some())
     }
 
     /// The cases with what a reviewer must not miss first, so that a list may be cut short.
     pub fn worst_first(&self) -> Vec<&CaseDiff> {
         let mut cases: Vec<&CaseDiff> = self.cases.iter().collect();
-        cases.sort_by_key(|case| (case.status, Reverse(case.regression())));
+        cases.sort_by_key(|case| {
+            let is_stopped = self.gate.is_some_and(|gate| gate.stops(case));
+            (case.status, Reverse((is_stopped, case.regression(), case.is_added_failure())), case.is_quiet())
+        });
         cases
     }
 

@@ -67,8 +67,8 @@ impl Change {
     }
 }
 
-/// Whether git, which started this program, is sending coloured output to its pager.
-pub(crate) fn pages_in_color() -> bool {
-    let wants_color = || answer(git(Path::new("."), ["config", "--get-colorbool", "color.diff", "true"]));
-    std::env::var_os("GIT_PAGER_IN_USE").is_some() && wants_color().is_ok_and(|it| it.starts_with(b"true"))
+/// Whether git, which started this program, has colour switched on for a terminal.
+pub(crate) fn allows_color() -> bool {
+    let setting = answer(git(Path::new("."), ["config", "--get-colorbool", "color.diff", "true"]));
+    !setting.is_ok_and(|it| it.starts_with(b"false"))
 }

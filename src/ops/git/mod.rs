@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-pub(crate) use change::{Change, Version, pages_in_color};
+pub(crate) use change::{Change, Version, allows_color};
 pub(crate) use revision::Revision;
 pub(crate) use setup::{Step, set_up};
 

@@ -1,10 +1,10 @@
-//! Reads a file or a folder as it was at a commit, without touching the working tree.
+//! Reads a folder's files as it was at a commit, without touching the working tree.
 
 use std::ffi::{OsStr, OsString};
 use std::io::BufReader;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use super::{answer, cannot_start, checked, git};
 use crate::base::error::{Error, Result};
@@ -13,8 +13,12 @@ use crate::base::paths::is_ron;
 use crate::base::text::quoted;
 use crate::transcript::Source;
 
+/// How `git ls-tree` marks a symbolic link.
+const LINK_MODE: &[u8] = b"120000 ";
+const MOST_LINKS: usize = 8;
+
 pub(crate) struct Revision {
-    /// `REV:path`, as they were typed.
+    /// `REV:folder`, as they were typed.
     pub label: PathBuf,
     commit: String,
     /// Where git runs: the path, or the nearest folder above it that still exists.
@@ -32,10 +36,11 @@ impl Revision {
         let wanted = format!("{revision}^{{commit}}");
         let commit =
             answer(git(&folder, ["rev-parse", "--verify", "--end-of-options", &wanted])).map_err(|_| {
-                Error::new(format!(
-                    "git knows no commit {}; a shallow clone may have to fetch it",
-                    quoted(revision)
-                ))
+                let advice = match revision.contains("..") {
+                    true => "name one commit, not a range, to compare with the working tree",
+                    false => "a shallow clone may have to fetch it",
+                };
+                Error::new(format!("git knows no commit {}; {advice}", quoted(revision)))
             })?;
         let mut label = OsString::from(format!("{revision}:"));
         label.push(path);
@@ -62,16 +67,50 @@ impl Revision {
             .collect())
     }
 
-    /// A file within the path, or the path itself.
-    pub fn read(&self, file: Option<&Path>) -> Result<Source> {
-        let within = |path: &Path| file.map_or_else(|| path.to_owned(), |file| path.join(file));
-        let path = within(&self.label);
+    /// `REV:folder/file`.
+    fn name_of(&self, file: &Path) -> PathBuf {
+        let mut name = self.label.clone().into_os_string();
+        let is_open = matches!(name.as_bytes().last(), Some(b':' | b'/'));
+        name.extend([OsStr::new(if is_open { "" } else { "/" }), file.as_os_str()]);
+        name.into()
+    }
+
+    pub fn has(&self, file: &Path) -> Result<bool> {
+        Ok(!self.entry(&self.rest.join(file))?.is_empty())
+    }
+
+    /// The line of `git ls-tree` for a path from `folder`; empty if there is none.
+    fn entry(&self, path: &Path) -> Result<Vec<u8>> {
+        let mut command = git(&self.folder, ["ls-tree", &self.commit, "--"]);
+        command.arg(Path::new(".").join(path));
+        answer(command)
+    }
+
+    fn content(&self, how: &str, path: &Path) -> Command {
         let mut object = OsString::from(format!("{}:./", self.commit));
-        object.push(within(&self.rest));
+        object.push(path);
+        git(&self.folder, [OsStr::new("cat-file"), OsStr::new(how), &object])
+    }
+
+    /// Follows symbolic links within the commit, as reading a checkout would.
+    fn resolve(&self, mut path: PathBuf) -> Result<PathBuf> {
+        for _ in 0..MOST_LINKS {
+            if !self.entry(&path)?.starts_with(LINK_MODE) {
+                return Ok(path);
+            }
+            let target = answer(self.content("blob", &path))?;
+            path = path.with_file_name("").join(OsStr::from_bytes(&target));
+        }
+        Err(Error::new("its symbolic links go round in a loop"))
+    }
+
+    pub fn read(&self, file: &Path) -> Result<Source> {
+        let path = self.name_of(file);
+        let real =
+            self.resolve(self.rest.join(file)).map_err(|error| Error::in_file(&path, error.message()))?;
         // The filters give what a checkout would, such as the content behind a Git LFS pointer.
-        let mut command = git(&self.folder, ["cat-file", "--filters"]);
-        let mut child = command
-            .arg(object)
+        let mut child = self
+            .content("--filters", &real)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()

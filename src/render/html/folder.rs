@@ -7,14 +7,14 @@ use super::document::Document;
 use super::plot::{Plot, plots};
 use super::summary::{change, grouped, meter, verdict_badge};
 use crate::base::paths::shown;
-use crate::ops::diff::{Brief, CaseDiff, FolderDiff, Gate, Status};
+use crate::ops::diff::{Brief, CaseDiff, FolderDiff, Gate};
 use crate::render::{Look, cases, folder::summary};
 
-pub(crate) fn folder_diff(folder: &FolderDiff, gate: Option<Gate>) -> String {
+pub(crate) fn folder_diff(folder: &FolderDiff) -> String {
     let plots = plots(folder);
     let body = html! {
         dl.card.totals {
-            @for (name, value) in summary(Look::PLAIN, folder, gate) {
+            @for (name, value) in summary(Look::PLAIN, folder) {
                 div { dt { (name) } dd { (value) } }
             }
         }
@@ -28,7 +28,7 @@ pub(crate) fn folder_diff(folder: &FolderDiff, gate: Option<Gate>) -> String {
                         th colspan="2" { "budget used" } th { "note" }
                     }
                 }
-                tbody { @for case in folder.worst_first() { (row(case)) } }
+                tbody { @for case in folder.worst_first() { (row(case, folder.gate)) } }
             }
         }
     };
@@ -58,26 +58,26 @@ fn figure(plot: &Plot) -> Markup {
     }
 }
 
-fn row(case: &CaseDiff) -> Markup {
+fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let newest = case.new.as_ref().or(case.old.as_ref());
     let queries = |run: &Option<Brief>| run.as_ref().map(|run| grouped(run.queries)).unwrap_or_default();
     let used = newest.and_then(|run| Some((run.queries, run.budget?)));
     html! {
-        tr.same[case.status == Status::Same] {
+        tr.same[case.is_quiet()] {
             th scope="row" { (cases::name(case)) }
-            td.count { @if let Some(n) = newest.and_then(|run| run.n) { (grouped(n)) } }
+            td.count data-label="n" { @if let Some(n) = newest.and_then(|run| run.n) { (grouped(n)) } }
             td title=[newest.map(|run| &run.message).filter(|message| !message.is_empty())] {
                 @if let Some((old, _)) = case.both().filter(|(old, new)| old.verdict != new.verdict) {
                     (verdict_badge(old.verdict)) " → "
                 }
                 @if let Some(run) = newest { (verdict_badge(run.verdict)) }
             }
-            td.count { (queries(&case.old)) }
-            td.count { (queries(&case.new)) }
+            td.count data-label="old" { (queries(&case.old)) }
+            td.count data-label="new" { (queries(&case.new)) }
             td.count { @if let Some((old, new)) = case.counts() { (change(old, new)) } }
             td { @if let Some((queries, budget)) = used { (meter(queries, budget)) } }
             td.soft { @if let Some((_, budget)) = used { "of " (grouped(budget)) } }
-            td.remark { (cases::note(case)) }
+            td.remark { (cases::note(case, gate)) }
         }
     }
 }

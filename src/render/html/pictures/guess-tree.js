@@ -92,7 +92,7 @@ PICTURES["guess-tree"] = (run) => {
     return {
       lines: mistakeShapes(missed, invented, points),
       marked: [...new Set([...invented, ...missed].flat())].filter((v) => points[v]).slice(0, 16),
-      markKind: "wrong",
+      markOf: (v) => (invented.some((edge) => edge.includes(v)) ? "wrong" : "missed"),
       caption: `The answer has ${listed(readable, "false edge")} and misses ${listed(missed, "edge")}.`,
       legend: MISTAKE_LEGEND,
     };
@@ -121,7 +121,7 @@ PICTURES["guess-tree"] = (run) => {
       ),
       kindOf: (v) => (place[v] >= 0 ? `kept ${tintOf(v)}` : "left-out"),
       marked: [kept.at(-1)],
-      markKind: "newest",
+      markOf: () => "newest",
       caption: `${prefix} ${components}; the last one added is ${kept.at(-1)}.`,
       legend: { tints: "components of the prefix", "left-out": "not in the prefix" },
     };
@@ -143,14 +143,14 @@ PICTURES["guess-tree"] = (run) => {
       lines = [],
       kindOf = plain,
       marked = [],
-      markKind,
+      markOf,
       caption,
       legend = {},
     } = about(index, order, points);
     const reply = order ? numbersIn(run.jury[index]) : [];
     const hasChart = reply.length === n && reply.every((count) => count >= 1 && count <= n);
     const tags =
-      radius < 10 ? marked.map((vertex) => ({ vertex, point: points[vertex], kind: markKind })) : [];
+      radius < 10 ? marked.map((vertex) => ({ vertex, point: points[vertex], kind: markOf(vertex) })) : [];
     const shapes = [
       svg(
         "g",
@@ -159,7 +159,7 @@ PICTURES["guess-tree"] = (run) => {
         ...lines,
         ...vertices.map((v) => vertexShape(v, points[v], radius, kindOf(v))),
       ),
-      ...marked.map((v) => vertexShape(v, points[v], Math.max(5, radius), `${kindOf(v)} ${markKind}`)),
+      ...marked.map((v) => vertexShape(v, points[v], Math.max(5, radius), `${kindOf(v)} ${markOf(v)}`)),
       ...tagShapes(tags, width),
       ...(hasChart ? replyChart(reply, slider.valueAsNumber, width, height - 1) : []),
     ];

@@ -9,7 +9,7 @@ function plotAxis(values, isLog, from, to) {
   );
   if (isLog) {
     const [first, last] = [Math.log10(low) - 0.1, Math.log10(high) + 0.1];
-    const steps = last - first > 3 ? [1] : [1, 2, 5];
+    const steps = Math.abs(to - from) / (last - first) < 150 && last - first > 2 ? [1] : [1, 2, 5];
     const ticks = range(0, Math.floor(last)).flatMap((power) => steps.map((step) => step * 10 ** power));
     // Zero has no logarithm, so it sits on the axis.
     const at = (value) => from + (Math.max(0, Math.log10(value) - first) / (last - first)) * (to - from);

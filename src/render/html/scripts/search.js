@@ -5,18 +5,21 @@ function searchPattern(text) {
   const words = text.trim();
   if (!words) return null;
   const body = words.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+  // The space after a mark is easily left out.
+  const loose = body.replace(/^(\\\?|!)(?=\d)/, "$1\\s*");
   return new RegExp(
-    `${/^\d/.test(words) ? "(?<!\\d)" : ""}${body}${/\d$/.test(words) ? "(?!\\d)" : ""}`,
+    `${/^\d/.test(words) ? "(?<!\\d)" : ""}${loose}${/\d$/.test(words) ? "(?!\\d)" : ""}`,
     "i",
   );
 }
 
+function cellMatches(rows, row, side, pattern) {
+  const [run, index] = [rows.runs[side], rows.exchanges[side][row]];
+  return index >= 0 && (pattern.test(run.solver[index]) || pattern.test(run.jury[index]));
+}
+
 function matchingRows(rows, pattern) {
-  const matches = (row) =>
-    rows.runs.some((run, side) => {
-      const index = rows.exchanges[side][row];
-      return index >= 0 && (pattern.test(run.solver[index]) || pattern.test(run.jury[index]));
-    });
+  const matches = (row) => rows.runs.some((_, side) => cellMatches(rows, row, side, pattern));
   return pattern ? range(0, rows.length - 1).filter(matches) : [];
 }
 

@@ -71,11 +71,16 @@ function go(row, side = state.side) {
   drawStage(runs[state.side], exchangeAt(state.row, state.side), (who) => spotIn(state.row, state.side, who));
 }
 
+/** Changes sides if only the other run matches. */
+function goToMatch(row) {
+  go(row, cellMatches(rows, row, state.side, state.pattern) ? state.side : runs.length - 1 - state.side);
+}
+
 /** Goes to the next or the previous of some rows, and round at the ends. */
-function cycle(marked, step) {
+function cycle(marked, step, visit = go) {
   const next = marked.find((row) => row > state.row) ?? marked[0];
   const previous = marked.findLast((row) => row < state.row) ?? marked.at(-1);
-  if (marked.length > 0) go(step > 0 ? next : previous);
+  if (marked.length > 0) visit(step > 0 ? next : previous);
 }
 
 /** The newer run's fault first; the other's when we are there already. */
@@ -86,8 +91,9 @@ function goToFault() {
 }
 
 function goToAnswer() {
-  const row = rows.rowOf(state.side, runs[state.side].answerAt);
-  if (row >= 0) go(row);
+  const answers = runs.map((run, side) => rows.rowOf(side, run.answerAt));
+  const side = answers[state.side] >= 0 ? state.side : runs.length - 1 - state.side;
+  if (answers[side] >= 0) go(answers[side], side);
 }
 
 /** The row that "#12" names, or -1. */
@@ -101,7 +107,8 @@ function search() {
   state.pattern = named < 0 ? searchPattern(byId("search").value) : null;
   state.found = matchingRows(rows, state.pattern);
   drawMap();
-  go(named >= 0 ? named : (state.found.find((row) => row >= state.row) ?? state.found[0] ?? state.row));
+  if (state.found.length > 0) goToMatch(state.found.find((row) => row >= state.row) ?? state.found[0]);
+  else go(named >= 0 ? named : state.row);
 }
 
 const KEYS = {
@@ -114,8 +121,8 @@ const KEYS = {
   Home: () => go(0),
   End: () => go(rows.length - 1),
   "/": () => (byId("search").focus(), byId("search").select()),
-  n: () => cycle(state.found, 1),
-  N: () => cycle(state.found, -1),
+  n: () => cycle(state.found, 1, goToMatch),
+  N: () => cycle(state.found, -1, goToMatch),
   c: () => cycle(rows.changes, 1),
   C: () => cycle(rows.changes, -1),
   d: () => go(DATA.divergence ?? state.row),
