@@ -31,6 +31,9 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if path.is_dir() {
         return Err(Error::in_file(path, "this is a folder; name a file to write"));
     }
+    if path.as_os_str() == "-" {
+        return Err(Error::new("`-` is no file to write; for standard output, name /dev/stdout"));
+    }
     if is_stream(path) {
         return Ok(());
     }

@@ -55,9 +55,11 @@ impl Args {
         } else {
             report.input = Some(self.file.clone());
             if report.verdict().passes() {
-                report
-                    .notes
-                    .push("the solver does not fail this case, so there is nothing to shrink".to_owned());
+                report.prove();
+                let unless = if report.determined() == Some(false) { " without --strict" } else { "" };
+                report.notes.push(format!(
+                    "the solver does not fail this case, so there is nothing to shrink{unless}"
+                ));
             }
             Exit::of_verdict(report.verdict())
         };

@@ -132,7 +132,7 @@ impl Args {
 /// Only one solver can stand after `--`, so this one may be a command in quotes.
 fn rival(name: &str, project: &Project) -> Result<Solver> {
     match Solver::named(name, project) {
-        Err(_) if name.trim().contains(' ') => project.program(name).map(Solver::Command),
+        Err(_) if name.trim().contains([' ', '/']) => project.program(name).map(Solver::Command),
         named => named,
     }
 }

@@ -51,7 +51,7 @@ pub(crate) fn repeat(case: &Case, runner: &Runner, first: &Report, times: usize)
     Ok(Repeats { runs, odd: None })
 }
 
-fn await_next_second() {
+pub(super) fn await_next_second() {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     thread::sleep(Duration::from_secs(now.as_secs() + 1) - now + TICK);
 }

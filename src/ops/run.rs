@@ -74,6 +74,11 @@ impl Runner {
         let stderr = observed.as_ref().map(|observed| &observed.stderr).filter(|stderr| !stderr.is_empty());
         report.transcript.stderr = stderr.filter(|_| self.keep_stderr).map(|stderr| portable(stderr));
         report.observed = observed;
+        if report.transcript.pin.is_some() && report.verdict() == Verdict::TimeLimit {
+            report.notes.push(
+                "under a pin, a loop that watches the clock can run longer than it means to".to_owned(),
+            );
+        }
         Ok(report)
     }
 

@@ -23,6 +23,7 @@ const BACKLOG: usize = 4096;
 pub(crate) struct Observed {
     pub usage: Usage,
     pub stderr: String,
+    pub crash_kind: Option<String>,
     /// Why its randomness could not be pinned.
     pub pin_failure: Option<String>,
 }
@@ -50,6 +51,7 @@ impl SolverPlayer for ChildSolver<'_> {
         self.observed.usage.cpu += usage.cpu;
         self.observed.usage.peak_bytes = self.observed.usage.peak_bytes.max(usage.peak_bytes);
         self.observed.stderr = child.stderr.tail();
+        self.observed.crash_kind = child.stderr.crash_kind();
         self.observed.pin_failure = pin.and_then(|pin| pin.failure());
         Ok(meter.excess(usage).map(|excess| self.past_limit(excess)).or(failure))
     }

@@ -27,4 +27,51 @@ impl Stderr {
         let lines: Vec<&str> = text.trim_end().lines().collect();
         lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")
     }
+
+    /// What tells one crash from another with the same exit code, whatever values it was about:
+    /// the exception's type, the assertion, or the place of the panic.
+    pub fn crash_kind(&self) -> Option<String> {
+        [&self.tail, &self.head].into_iter().find_map(|bytes| {
+            String::from_utf8_lossy(bytes).lines().rev().find_map(crash_kind_in).map(str::to_owned)
+        })
+    }
+}
+
+fn crash_kind_in(line: &str) -> Option<&str> {
+    let between = |(start, end): (&str, &str)| line.split_once(start)?.1.split(end).next();
+    let is_type = |word: &&str| {
+        ["Error", "Exception"].iter().any(|end| word.strip_suffix(end).is_some_and(|name| !name.is_empty()))
+    };
+    let quoted = [("an instance of '", "'"), ("Assertion `", "' failed"), ("panicked at ", " ")];
+    // An indented line is a frame of the trace.
+    let words = line.split(|c: char| !c.is_alphanumeric()).filter(|_| !line.starts_with([' ', '\t']));
+    quoted.into_iter().find_map(between).or_else(|| words.into_iter().find(is_type))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Stderr;
+
+    #[test]
+    fn the_kind_of_a_crash_is_read_from_each_runtimes_last_words() {
+        let deep = format!(
+            "Exception in thread \"main\" java.lang.StackOverflowError\n{}",
+            "\tat A.f(A.java:3)\n".repeat(999)
+        );
+        for (text, kind) in [
+            ("KeyError: 1\n\nDuring handling ...\nIndexError: list index 7 out of range", Some("IndexError")),
+            (&deep, Some("StackOverflowError")),
+            (
+                "terminate called after throwing an instance of 'std::out_of_range'\n  what(): 7",
+                Some("std::out_of_range"),
+            ),
+            ("a.out: a.cpp:9: int main(): Assertion `n < 5' failed.", Some("n < 5")),
+            ("thread 'main' (77) panicked at a.rs:4:5:\nindex 7 is out of bounds", Some("a.rs:4:5:")),
+            ("Error: at n = 7", None),
+        ] {
+            let mut stderr = Stderr::default();
+            stderr.push(text.as_bytes());
+            assert_eq!(stderr.crash_kind().as_deref(), kind, "{text:.80}");
+        }
+    }
 }

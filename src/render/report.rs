@@ -204,6 +204,8 @@ fn solver(report: &Report) -> Option<String> {
         }
         line.push(')');
     }
-    line.extend(report.transcript.pin.map(|seed| format!(", randomness pinned to seed {seed}")));
+    let holds = report.observed.as_ref().is_none_or(|observed| observed.pin_failure.is_none());
+    let pinned = if holds { "pinned" } else { "not fully pinned" };
+    line.extend(report.transcript.pin.map(|seed| format!(", randomness {pinned} to seed {seed}")));
     Some(line)
 }

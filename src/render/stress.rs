@@ -130,7 +130,8 @@ fn failure(verdict: Verdict) -> &'static str {
 
 fn rivalry(solver: &str, rivalry: &Rivalry) -> Vec<String> {
     let (solver, rival) = (clipped(solver, 40), clipped(&rivalry.rival, 40));
-    let means = rivalry.means().map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}"));
+    let among = if rivalry.rival_failures > 0 { ", in the cases that it solves" } else { "" };
+    let means = rivalry.means().map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}{among}"));
     let mut lines = vec![format!("{solver} against {rival}{}", means.unwrap_or_default())];
     for (name, gap) in [(&solver, &rivalry.solver_needs_more), (&rival, &rivalry.rival_needs_more)] {
         lines.push(format!("  {name} needs more in {}", counted(gap.cases, "case")));
@@ -159,6 +160,9 @@ fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
     let cap = request.largest.filter(|&n| stress.subtasks.iter().any(|it| n < it.subtask.max_n));
     let notes = [
         budget.map(|budget| format!("the budget of {budget} is not the problem's own")),
+        (stress.is_pinned && stress.found.is_none()).then(|| {
+            "each run was pinned to its case's seed; to make one again, add --pin-random".to_owned()
+        }),
         cap.map(|n| format!("the score rests on cases up to n = {n}, though the subtasks go further")),
         (stress.unproved > 0).then(|| {
             format!(

@@ -78,9 +78,7 @@ fn a_build_that_the_pin_cannot_hold_runs_and_is_reported() {
     for (flag, name, why) in
         [("-static", "static", "a static binary"), ("-fsanitize=address", "asan", "a sanitizer build")]
     {
-        if sandbox.shell(&format!("g++ {flag} -o {name} hello.cpp && ./{name}")).code
-            != Some(0)
-        {
+        if sandbox.shell(&format!("g++ {flag} -o {name} hello.cpp && ./{name}")).code != Some(0) {
             skip(&format!("g++ {flag} does not work here"));
             continue;
         }

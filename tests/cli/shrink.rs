@@ -48,3 +48,32 @@ fn a_case_that_passes_is_left_alone() {
     sandbox.run("shrink fine.ron -o small.ron").exits(0).says("nothing to shrink");
     assert!(!sandbox.path("small.ron").exists());
 }
+
+#[test]
+fn an_exception_does_not_turn_into_another() {
+    let sandbox = Sandbox::new();
+    let solver =
+        "read n; [ $n -ge 5 ] && kind=Index || kind=ZeroDivision; echo \"${kind}Error: $n\" >&2; exit 1";
+    sandbox.write("big.ron", "(problem: \"shuffle\", n: 40)").write("solver.sh", solver);
+    sandbox.run("shrink big.ron -- sh solver.sh").exits(1).says("to n = 5").says("IndexError");
+}
+
+#[test]
+fn a_failure_that_follows_the_second_is_marked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("solver.sh", "read n; echo ? $(date +%s) 1");
+    for flag in ["", "--no-shrink"] {
+        let output = sandbox.run(&format!("stress shuffle --n 3 {flag} -- sh solver.sh"));
+        output.exits(1).says("went differently; try --pin-random");
+    }
+}
+
+#[test]
+fn a_dash_is_not_taken_for_a_file_to_write() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fine.ron", "(problem: \"shuffle\", n: 30)");
+    for command in ["shrink", "record", "replay", "show"] {
+        sandbox.run(&format!("{command} fine.ron -o -")).exits(2);
+    }
+    assert!(!sandbox.path("-").exists());
+}

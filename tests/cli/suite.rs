@@ -92,7 +92,7 @@ fn an_unreadable_case_fails_alone() {
         .says("damaged   tree.ron")
         .says("2 passed")
         .complains("transcripts/tree.ron:");
-    sandbox.run("test --update").exits(0);
+    sandbox.run("test --update").exits(0).says("replaced a damaged transcript; accepted");
     sandbox.write("fixtures/tree.ron", "(problem: ");
     sandbox.run("test --update").exits(2).says("2 passed, 1 failed").complains("fixtures/tree.ron");
     sandbox.write("fixtures/tree.ron", r#"(problem: "binary-tree", n: 7, solver: "touch x")"#);

@@ -19,8 +19,8 @@ pub(crate) enum Progress<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fault {
     Verdict(Verdict),
-    /// The message, which holds the signal or the exit code.
-    Crash(String),
+    /// The message, which holds the signal or the exit code, and what stderr says of its kind.
+    Crash(String, Option<String>),
     LuckyGuess,
 }
 
@@ -44,7 +44,10 @@ impl Bench<'_> {
 
     pub fn fault(&self, report: &Report) -> Option<Fault> {
         match report.verdict() {
-            Verdict::Crashed => Some(Fault::Crash(report.judgement.message.clone())),
+            Verdict::Crashed => {
+                let kind = report.observed.as_ref().and_then(|observed| observed.crash_kind.clone());
+                Some(Fault::Crash(report.judgement.message.clone(), kind))
+            }
             verdict if !verdict.passes() => Some(Fault::Verdict(verdict)),
             _ => (self.strict && report.determined() == Some(false)).then_some(Fault::LuckyGuess),
         }

@@ -11,6 +11,7 @@ pub(crate) use secret::secret;
 
 use super::case::Case;
 use super::diff::Divergence;
+use super::repeat::await_next_second;
 use super::report::Report;
 use super::search::{Bench, Fault, Generator, Progress, Request, ordered};
 use crate::base::error::{Error, Result};
@@ -66,6 +67,25 @@ pub(crate) fn shrink(
     };
     shrunk.report.notes.splice(..0, notes);
     Ok(shrunk)
+}
+
+/// Runs a failing case once more, since one that fails only now and then is of little use unmarked.
+pub(crate) fn confirm(bench: &Bench, report: &mut Report) -> Result<()> {
+    if report.verdict() == Verdict::TimeLimit || interrupt::requested() {
+        return Ok(());
+    }
+    let is_pinned = report.transcript.pin.is_some();
+    if report.observed.is_some() && !is_pinned {
+        await_next_second();
+    }
+    let again = bench.run(&Case::new(report.transcript.case())?)?;
+    let repeats = bench.fault(&again) == bench.fault(report)
+        && Divergence::find(&report.transcript, &again.transcript).is_none();
+    if !repeats && !interrupt::requested() {
+        let advice = if is_pinned { "" } else { "; try --pin-random" };
+        report.notes.push(format!("a second run of this case went differently{advice}"));
+    }
+    Ok(())
 }
 
 /// What a smaller case keeps of a run. The solver keeps its seed; the problem's own budget follows `n`.
@@ -135,22 +155,13 @@ impl<'a> Best<'a> {
         }))
     }
 
-    /// Runs the result once more, since a case that fails only now and then is of little use unmarked.
     fn finish(mut self, from: Option<usize>, was_cut_short: bool) -> Result<Shrunk> {
         if was_cut_short || self.is_out_of_time() {
             self.report
                 .notes
                 .push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
         }
-        if self.deadline.is_none() && !interrupt::requested() {
-            let again = self.bench.run(&Case::new(self.report.transcript.case())?)?;
-            let repeats = self.bench.fault(&again) == self.fault
-                && Divergence::find(&self.report.transcript, &again.transcript).is_none();
-            if !repeats && !interrupt::requested() {
-                let advice = if again.transcript.pin.is_none() { "; try --pin-random" } else { "" };
-                self.report.notes.push(format!("a second run of this case went differently{advice}"));
-            }
-        }
+        confirm(self.bench, &mut self.report)?;
         Ok(Shrunk { report: self.report, from, runs: self.runs })
     }
 }

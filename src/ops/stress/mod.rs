@@ -43,6 +43,7 @@ pub(crate) struct Stress {
     pub failures: usize,
     /// Runs of a strict search for which it stayed unknown whether they were lucky.
     pub unproved: usize,
+    pub is_pinned: bool,
     pub pin_failure: Option<String>,
     pub is_interrupted: bool,
 }
@@ -77,11 +78,15 @@ pub(crate) fn stress(bench: &Bench, options: &Options) -> Result<Stress> {
         stress.exhausted = cases.exhausted().filter(|_| options.shard.is_none());
         stress.search(bench, options, &cases, "searching")?.0
     };
-    if let Some((origin, report)) = first {
+    if let Some((origin, mut report)) = first {
         // Nothing smaller fails if the search came through every smaller secret.
         let is_smallest = origin.listed.is_some() && options.shard.is_none();
         let shrunk = match options.request.generator {
-            _ if !options.shrink || report.verdict().blames_jury() => Shrunk::untouched(report),
+            _ if report.verdict().blames_jury() => Shrunk::untouched(report),
+            _ if !options.shrink => {
+                shrink::confirm(bench, &mut report)?;
+                Shrunk::untouched(report)
+            }
             Some(_) => {
                 shrink::input(bench, report, &Request { largest: origin.n, ..options.request.clone() })?
             }
@@ -144,6 +149,7 @@ impl Stress {
         }
         self.unproved +=
             usize::from(bench.strict && report.verdict().passes() && report.determined().is_none());
+        self.is_pinned |= report.transcript.pin.is_some();
         if self.pin_failure.is_none() {
             self.pin_failure = report.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
         }

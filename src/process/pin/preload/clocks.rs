@@ -11,12 +11,13 @@ use core::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use super::c::{MICROSECOND, MILLISECOND, Pointer, SECOND, Timespec, Timeval};
 use super::entropy::constant;
 
-const SCRIPTED_READINGS: i64 = 64;
-/// A loop with slow turns would take long to use up the script. So after this many readings,
-/// a clock also leaves the script once it is far behind. That is judged mainly by processor
-/// time, which a busy machine does not stretch.
+/// Python alone reads the steady clock hundreds of times before a solver's first line.
+const SCRIPTED_READINGS: i64 = 4096;
+/// A loop with slow turns would take long to use up the script. So a clock also leaves it after so
+/// many readings, once there has been so much processor time, which a busy machine does not stretch.
+const EARLY_ENDS: [(i64, i64); 2] = [(SURE_READINGS, SECOND), (64, 200 * MILLISECOND)];
+/// After this many readings it leaves too if it is `MAX_LAG` behind the real clock.
 const SURE_READINGS: i64 = 4;
-const MAX_WORK: i64 = SECOND;
 const MAX_LAG: i64 = 10 * SECOND;
 
 /// September 2001. The wall clock starts within `WALL_SPAN` seconds after it.
@@ -104,7 +105,9 @@ impl Clock {
             if earlier == 0 {
                 work_before.store(work, Relaxed);
             }
-            if earlier >= SURE_READINGS && (work - work_before.load(Relaxed) > MAX_WORK || lag > MAX_LAG) {
+            let work = work - work_before.load(Relaxed);
+            let is_overworked = EARLY_ENDS.iter().any(|&(count, most)| earlier >= count && work > most);
+            if is_overworked || earlier >= SURE_READINGS && lag > MAX_LAG {
                 readings.store(SCRIPTED_READINGS, Relaxed);
             }
         }
