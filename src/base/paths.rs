@@ -1,6 +1,6 @@
 //! Finding files, and naming them in reports and transcripts.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -31,18 +31,29 @@ pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
     files_under(folder, &|path| is_ron(path) && !path.ends_with("toolkit.ron"))
 }
 
+const MOST_WAYS_IN: usize = 256;
+
 /// The wanted files under `folder`, as sorted relative paths. Hidden names are passed over.
 pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    let mut visited = HashSet::new();
-    let mut pending = vec![PathBuf::new()];
-    while let Some(relative) = pending.pop() {
+    let mut visits = HashMap::new();
+    // Each folder to list, with the real paths of those above it.
+    let mut pending = vec![(PathBuf::new(), Vec::new())];
+    while let Some((relative, mut above)) = pending.pop() {
         let here = if relative.as_os_str().is_empty() { folder.to_owned() } else { folder.join(&relative) };
         let failed = |error| Error::io("read", &here, &error);
-        // Symbolic links may form a loop.
-        if !visited.insert(here.canonicalize().map_err(failed)?) {
+        let real = here.canonicalize().map_err(failed)?;
+        // Symbolic links may form a loop, or multiply.
+        if above.contains(&real) {
             continue;
         }
+        if *visits.entry(real.clone()).and_modify(|count| *count += 1).or_insert(1) > MOST_WAYS_IN {
+            return Err(Error::in_file(
+                &here,
+                format!("links lead to this folder in over {MOST_WAYS_IN} ways"),
+            ));
+        }
+        above.push(real);
         let mut names = Vec::new();
         for entry in fs::read_dir(&here).map_err(failed)? {
             names.push(entry.map_err(failed)?.file_name());
@@ -51,7 +62,7 @@ pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Resu
         for name in names.iter().filter(|name| !name.as_bytes().starts_with(b".")) {
             let path = relative.join(name);
             if here.join(name).is_dir() {
-                pending.push(path);
+                pending.push((path, above.clone()));
             } else if wanted(&path) {
                 found.push(path);
             }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::exit::Exit;
 use super::{Cli, console};
 use crate::base::error::{Error, Result};
+use crate::players::interactor::Protocol;
+use crate::problems;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -23,10 +25,29 @@ pub(super) struct CompletionsArgs {
 impl CompletionsArgs {
     pub fn run(self) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "toolkit", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut Cli::command().mut_subcommands(with_names),
+            "toolkit",
+            &mut script,
+        );
         console::print(script);
         Ok(Exit::Success)
     }
+}
+
+/// Names are checked after parsing, in any letter case, so the completer must be told them apart.
+fn with_names(command: Command) -> Command {
+    let is_solve = command.get_name() == "solve";
+    command.mut_args(|argument| {
+        let names: Vec<&str> = match argument.get_id().as_str() {
+            "problem" => problems::ALL.iter().map(|problem| problem.name()).collect(),
+            "protocol" => Protocol::ALL.map(Protocol::name).into(),
+            "name" if is_solve => problems::solvers().map(|(_, solver)| solver.name).collect(),
+            _ => return argument,
+        };
+        argument.value_parser(names)
+    })
 }
 
 /// Print the man page, or write one for each command

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -9,7 +10,7 @@ use super::console;
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::ops::check::Overrides;
-use crate::ops::run::Runner;
+use crate::ops::run::{Runner, interactor_of};
 use crate::ops::solver::Solver;
 use crate::players::interactor::{Interactor, Protocol};
 use crate::process::Limits;
@@ -89,7 +90,7 @@ fn seconds(text: &str) -> Result<f64, String> {
 #[derive(Args)]
 #[command(next_help_heading = "Outside problems")]
 pub(super) struct InteractorOptions {
-    /// The jury, as a command or a source file; it is split into words, with no shell
+    /// The jury: a command, split into words with no shell; a source file; or a name from toolkit.ron
     #[arg(long, value_name = "COMMAND")]
     pub interactor: Option<String>,
     /// The interactor's convention: testlib, kattis or plain [default: the file's, else plain]
@@ -101,7 +102,7 @@ pub(super) struct InteractorOptions {
     /// An argument for the interactor, after those of its convention; may be repeated
     #[arg(long, value_name = "ARG", requires = "interactor", allow_hyphen_values = true)]
     pub interactor_arg: Vec<OsString>,
-    /// The most passes that a Kattis interactor may ask for [default: 2]
+    /// The most passes that a Kattis interactor may ask for [default: 2, or the file's]
     #[arg(long, value_name = "K", requires = "interactor")]
     pub passes: Option<usize>,
 }
@@ -110,15 +111,20 @@ impl InteractorOptions {
     /// `stored` is the protocol that a file names.
     pub fn resolve(&self, project: &Project, stored: Option<&str>) -> Result<Option<Interactor>> {
         let Some(command) = &self.interactor else { return Ok(None) };
-        let protocol =
-            self.protocol.or(stored.and_then(|name| Protocol::parse(name).ok())).unwrap_or(Protocol::Plain);
-        if self.checker.is_some() && protocol != Protocol::Testlib {
-            return Err(Error::new("--checker needs --protocol testlib"));
+        let stored = stored.and_then(|name| Protocol::parse(name).ok());
+        let mut interactor = match project.interactor(command).filter(|_| !Path::new(command).is_file()) {
+            Some(entry) => interactor_of(project, entry)?,
+            None => Interactor::new(project.program(command)?, stored.unwrap_or(Protocol::Plain)),
+        };
+        interactor.protocol = self.protocol.unwrap_or(interactor.protocol);
+        if let Some(checker) = &self.checker {
+            if interactor.protocol != Protocol::Testlib {
+                return Err(Error::new("--checker needs --protocol testlib"));
+            }
+            interactor.checker = Some(project.program(checker)?);
         }
-        let mut interactor = Interactor::new(project.program(command)?, protocol);
-        interactor.checker = self.checker.as_deref().map(|command| project.program(command)).transpose()?;
         interactor.arguments = self.interactor_arg.clone();
-        interactor.max_passes = self.passes.unwrap_or(interactor.max_passes);
+        interactor.max_passes = self.passes;
         Ok(Some(interactor))
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct PackageOptions {
     /// Record every case of this Kattis/ICPC package; --solver may name one of its submissions
     #[arg(long, value_name = "DIR", conflicts_with_all = [
         "targets", "interactor", "name", "play", "n", "seed", "shape", "adaptive", "subtask",
+        "protocol", "checker", "interactor_arg", "passes", "input", "answer",
     ])]
     pub package: Option<PathBuf>,
     /// How many of its cases run at once [default: one for each core]
@@ -64,6 +65,8 @@ impl Request<'_> {
             if let Some(bar) = &bar {
                 bar.set_message(shown(&run.case.name));
                 bar.inc(1);
+            } else {
+                console::remark(&format!("end of {}\n\n", shown(&run.case.name)));
             }
         });
         bar.iter().for_each(|bar| bar.finish_and_clear());

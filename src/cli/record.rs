@@ -14,6 +14,7 @@ use crate::ops::case::Case;
 use crate::ops::record::{self, FIXTURES, TRANSCRIPTS};
 use crate::ops::run::Runner;
 use crate::problems;
+use crate::project::Project;
 use crate::render::{json, report};
 use crate::transcript::Transcript;
 
@@ -28,7 +29,7 @@ Examples:
   toolkit record --interactor jury.py --protocol plain --input 1.in -o 1.ron -- ./my_solver
   toolkit record --package problems/guess -o runs --solver sol.cpp")]
 pub(super) struct Args {
-    /// A built-in problem, or files and folders of fixtures [default: fixtures/]
+    /// A problem, built in or from toolkit.ron, or files and folders of fixtures [default: fixtures/]
     #[arg(value_name = "PROBLEM|FIXTURE")]
     targets: Vec<PathBuf>,
     /// The transcript to write, or a folder for several; a name ending in .gz is compressed
@@ -77,10 +78,10 @@ struct Generated {
 #[command(next_help_heading = "Outside problems")]
 struct Outside {
     /// The interactor's input file
-    #[arg(long, value_name = "FILE", requires = "interactor")]
+    #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The interactor's answer file
-    #[arg(long, value_name = "FILE", requires = "interactor")]
+    #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     /// The problem's name, for the transcript
     #[arg(long, value_name = "NAME")]
@@ -97,10 +98,15 @@ impl Args {
         let mut runner = self.solver.runner()?;
         runner.interactor = self.interactor.resolve(&runner.project, None)?;
         self.live.apply(&mut runner)?;
-        let has_own_jury = runner.interactor.is_some() || runner.person_jury.is_some();
-        let problem = self.problem()?;
-        if problem.is_some() || has_own_jury && self.targets.is_empty() {
-            let case = Case::new(self.described_case(problem, has_own_jury)?)?;
+        let named = self.named_problem(&runner.project)?;
+        let has_interactor =
+            runner.interactor.is_some() || named.as_ref().is_some_and(|it| it.outside.is_some());
+        if !has_interactor && (self.outside.input.is_some() || self.outside.answer.is_some()) {
+            return Err(Error::new("--input and --answer need --interactor, or a problem from toolkit.ron"));
+        }
+        let has_own_jury = has_interactor || runner.person_jury.is_some();
+        if named.is_some() || has_own_jury && self.targets.is_empty() {
+            let case = Case::new(self.described_case(named.unwrap_or_default(), has_own_jury)?)?;
             let output = self.output.clone().unwrap_or_else(|| record::default_name(&case.file));
             return self.record(case, &runner, &output, true);
         }
@@ -127,30 +133,36 @@ impl Args {
     }
 
     /// A lone word is a problem's name, unless only a file has it.
-    fn problem(&self) -> Result<Option<&'static str>> {
+    fn named_problem(&self, project: &Project) -> Result<Option<Transcript>> {
         let [target] = &self.targets[..] else { return Ok(None) };
-        match problems::find(&target.to_string_lossy()) {
-            Ok(builtin) => Ok(Some(builtin.name())),
+        let (name, blank) = (target.to_string_lossy().into_owned(), Transcript::default());
+        match problems::find(&name) {
+            Ok(builtin) => Ok(Some(Transcript { problem: Some(builtin.name().to_owned()), ..blank })),
             Err(_) if target.exists() || is_ron(target) || target.components().count() > 1 => Ok(None),
+            Err(_) if project.interactor(&name).is_some() => {
+                Ok(Some(Transcript { outside: Some(name), ..blank }))
+            }
             Err(message) => Err(Error::new(message)),
         }
     }
 
-    fn described_case(&self, problem: Option<&str>, has_own_jury: bool) -> Result<Transcript> {
+    fn described_case(&self, named: Transcript, has_own_jury: bool) -> Result<Transcript> {
         let Generated { n, seed, ref shape, adaptive, subtask } = self.generated;
         if has_own_jury && (n.is_some() || shape.is_some() || adaptive) {
             return Err(Error::new(
                 "--n, --shape and --adaptive are for the built-in jury; another jury chooses its own case",
             ));
         }
-        let default_n = problem
+        let default_n = named
+            .problem
+            .as_deref()
             .filter(|_| !has_own_jury)
             .and_then(|name| problems::find(name).ok())
             .map(record::small_size);
         let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
         Ok(Transcript {
-            problem: problem.map(str::to_owned),
-            outside: self.outside.name.clone(),
+            problem: named.problem,
+            outside: named.outside.or(self.outside.name.clone()),
             n: n.or(default_n),
             shape: shape.clone(),
             input: read(&self.outside.input)?,
@@ -166,6 +178,9 @@ impl Args {
         console::remark(
             "There is no fixtures/ folder here, so this is a small case of each built-in problem.\n",
         );
+        if let Some(root) = record::suite_above() {
+            console::remark(&format!("To record the fixtures above, run this in {}.\n", shown(&root)));
+        }
         let folder = self.output.as_deref().unwrap_or(Path::new(TRANSCRIPTS));
         let cases =
             record::embedded_cases().map(|(file, name)| (Case::new(file), name.clone(), folder.join(name)));

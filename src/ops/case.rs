@@ -73,7 +73,14 @@ impl Case {
                 None => Ok(self),
             };
         };
-        let builtin = problems::find(name).map_err(|message| self.error("problem", message))?;
+        let builtin = problems::find(name).map_err(|message| {
+            let error = self.error("problem", message);
+            if self.source.is_some() {
+                error.with_detail("A problem that is not built in is named in `outside`.")
+            } else {
+                error
+            }
+        })?;
         self.builtin = Some(builtin);
         self.file.problem = Some(builtin.name().to_owned());
         self.check_options(builtin)?;

@@ -37,7 +37,7 @@ pub(crate) fn solver(package: &Package, name: Option<&str>, project: &Project) -
         let missing = "no solver to run, and none in submissions/accepted; give --solver NAME, or -- COMMAND at the end";
         return package.accepted_submission(project).unwrap_or(Err(Error::new(missing))).map(Solver::Command);
     };
-    match (!Path::new(name).is_file()).then(|| package.submission(project, name)).flatten() {
+    match package.submission(project, name) {
         Some(submission) => submission.map(Solver::Command),
         None => Solver::named(name, project),
     }
@@ -49,7 +49,7 @@ impl<'a> Recording<'a> {
         let cases: Vec<&package::Case> = self.package.cases.iter().collect();
         cases.iter().try_for_each(|case| check_target(&self.output(case), self.force))?;
         let validator = Interactor {
-            max_passes: self.package.passes,
+            max_passes: Some(self.package.passes),
             ..Interactor::new(self.package.validator(&runner.project)?, Protocol::Kattis)
         };
         Ok(parallel::map(&cases, self.jobs, |&case| {

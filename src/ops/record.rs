@@ -37,8 +37,8 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
         let mut add = |fixture: PathBuf, name: &Path| {
             let output = match output {
                 Some(file) if paths.len() == 1 && !path.is_dir() && !file.is_dir() => file.to_owned(),
-                Some(folder) => folder.join(name),
-                None => mirrored(&fixture).unwrap_or_else(|| Path::new(TRANSCRIPTS).join(name)),
+                Some(folder) => as_stored(folder.join(name)),
+                None => as_stored(mirrored(&fixture).unwrap_or_else(|| Path::new(TRANSCRIPTS).join(name))),
             };
             jobs.push(Job { fixture, output });
         };
@@ -68,15 +68,20 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
     }
 }
 
+/// The way up to the nearest folder above this one that holds a suite.
+pub(crate) fn suite_above() -> Option<PathBuf> {
+    let is_suite = |folder: &Path| {
+        folder.join(FIXTURES).is_dir()
+            && [TRANSCRIPTS, "toolkit.ron"].iter().any(|it| folder.join(it).exists())
+    };
+    let levels = 1 + std::env::current_dir().ok()?.ancestors().skip(1).position(is_suite)?;
+    Some(std::iter::repeat_n("..", levels).collect())
+}
+
 /// Fails if `folder` is not here but above, where the command was meant to be run.
 pub(crate) fn require_here(folder: &str) -> Result<()> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let is_suite = |above: &Path| [FIXTURES, TRANSCRIPTS].iter().all(|name| above.join(name).is_dir());
-    match here.ancestors().position(is_suite).filter(|_| !Path::new(folder).exists()) {
-        Some(levels) => Err(Error::new(format!(
-            "there is no {folder}/ here; run this in {}",
-            vec![".."; levels].join("/")
-        ))),
+    match suite_above().filter(|_| !Path::new(folder).exists()) {
+        Some(root) => Err(Error::new(format!("there is no {folder}/ here; run this in {}", root.display()))),
         None => Ok(()),
     }
 }
@@ -89,8 +94,19 @@ pub(crate) fn fixtures_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// `a/fixtures/b.ron` is recorded as `a/transcripts/b.ron`.
 fn mirrored(fixture: &Path) -> Option<PathBuf> {
-    let folder = fixture.ancestors().skip(1).find(|folder| folder.ends_with(FIXTURES))?;
-    Some(folder.with_file_name(TRANSCRIPTS).join(fixture.strip_prefix(folder).ok()?))
+    if let Some(folder) = fixture.ancestors().skip(1).find(|folder| folder.ends_with(FIXTURES)) {
+        return Some(folder.with_file_name(TRANSCRIPTS).join(fixture.strip_prefix(folder).ok()?));
+    }
+    // It may have been named from inside the fixtures.
+    let root = suite_above()?;
+    let [fixture, fixtures] = [fixture, &root.join(FIXTURES)].map(|path| path.canonicalize().ok());
+    Some(root.join(TRANSCRIPTS).join(fixture?.strip_prefix(fixtures?).ok()?))
+}
+
+/// A transcript that is kept compressed stays so, or the case would have two files.
+fn as_stored(transcript: PathBuf) -> PathBuf {
+    let compressed = transcript.with_added_extension("gz");
+    if compressed.is_file() && !transcript.exists() { compressed } else { transcript }
 }
 
 /// A size whose transcript can be read on one screen or two.

@@ -4,13 +4,14 @@ use super::case::Case;
 use super::oracle::Oracle;
 use super::report::Report;
 use super::solver::Solver;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::paths::portable;
+use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::players::interactor::{Interactor, InteractorJury, Protocol};
 use crate::players::{ChildSolver, FunctionSolver, Observed, PersonJury, PersonSolver, Terminal};
 use crate::process::Limits;
-use crate::project::Project;
+use crate::project::{InteractorEntry, Project};
 use crate::session::{JuryPlayer, SolverPlayer, converse};
 use crate::transcript::{Event, Transcript};
 
@@ -93,14 +94,8 @@ impl Runner {
         } else if let Some(interactor) = self.interactor.as_ref().or(configured.as_ref()) {
             header.interactor = Some(interactor.program.label.clone());
             header.protocol = Some(interactor.protocol.name().to_owned());
-            let (input, answer) = (case.file.input.as_deref(), case.file.jury_answer.as_deref());
-            Box::new(InteractorJury::new(
-                interactor,
-                input,
-                answer,
-                self.limits,
-                case.file.seed.unwrap_or(0),
-            )?)
+            header.interactor_args = interactor.spelt_arguments();
+            Box::new(InteractorJury::new(interactor, &case.file, self.limits)?)
         } else {
             oracle = Oracle::new(case)?;
             if let Some(judgement) = oracle.dishonesty() {
@@ -110,6 +105,14 @@ impl Runner {
         };
         let game = converse(rules.clone(), jury.as_mut(), solver, self.live.map(|live| live.event))?;
         let mut report = Report::of_game(header, &rules, game);
+        if let Some(stored) = &case.file.interactor_args
+            && report.transcript.interactor_args.as_ref() != Some(stored)
+        {
+            let stored = quoted(stored);
+            report.notes.push(format!(
+                "the file's interactor had the arguments {stored}; give each with --interactor-arg"
+            ));
+        }
         // A replay that goes its own way faces a fixed secret, not the adversary that chose it.
         if case.file.adaptive && (case.has_replies() || case.file.secret.is_some()) {
             report.transcript.adaptive =
@@ -135,12 +138,16 @@ impl Runner {
         let Some(entry) = name.and_then(|name| self.project.interactor(name)) else { return Ok(None) };
         header.budget = header.budget.or(entry.budget);
         header.query_prefix = header.query_prefix.take().or(entry.query_prefix.clone());
-        let protocol = Protocol::parse(&entry.protocol).map_err(|message| case.error("outside", message))?;
-        let checker =
-            entry.checker.as_deref().map(|command| self.project.configured_program(command)).transpose()?;
-        Ok(Some(Interactor {
-            checker,
-            ..Interactor::new(self.project.configured_program(&entry.command)?, protocol)
-        }))
+        interactor_of(&self.project, entry).map(Some)
     }
+}
+
+/// Builds an interactor that `toolkit.ron` describes.
+pub(crate) fn interactor_of(project: &Project, entry: &InteractorEntry) -> Result<Interactor> {
+    let protocol = Protocol::parse(&entry.protocol).map_err(Error::new)?;
+    if entry.checker.is_some() && protocol != Protocol::Testlib {
+        return Err(Error::new("in toolkit.ron, an interactor with a `checker` needs protocol: \"testlib\""));
+    }
+    let checker = entry.checker.as_deref().map(|command| project.configured_program(command)).transpose()?;
+    Ok(Interactor { checker, ..Interactor::new(project.configured_program(&entry.command)?, protocol) })
 }

@@ -75,7 +75,17 @@ impl Solver {
             (None, None) => {
                 let why = note.map_or_else(String::new, |note| format!(" ({note})"));
                 let message = format!("no solver to run{why}; give --solver NAME, or -- COMMAND at the end");
-                Err(case.error("solver", message))
+                let is_unknown = |name: &&str| {
+                    !case.has_replies()
+                        && project.interactor_names().count() > 0
+                        && project.interactor(name).is_none()
+                };
+                Err(match file.outside.as_deref().filter(is_unknown) {
+                    Some(name) => {
+                        case.error("outside", unknown_name("problem", name, project.interactor_names()))
+                    }
+                    None => case.error("solver", message),
+                })
             }
         }
     }

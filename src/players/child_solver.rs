@@ -43,7 +43,7 @@ impl SolverPlayer for ChildSolver<'_> {
         command.env(SEED_VARIABLE, self.seed.to_string());
         let pin = self.pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
         let mut child = Child::spawn(command, "the solver")?;
-        child.echo = self.echo;
+        child.stderr.echo = self.echo;
         let mut meter = Meter::new(&child, self.limits);
 
         let failure = self.relay(session, &mut child, &mut meter);

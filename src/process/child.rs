@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 use libc::{POLLIN, POLLOUT};
 
 use super::lines::Tail;
+use super::program::why_not_started;
 use super::sys::{self, Pid};
 use super::{Exit, Lines, Stderr, Usage, os, spin};
-use crate::base::error::{Error, Result, io_cause};
+use crate::base::error::{Error, Result};
 use crate::base::interrupt::Shield;
 
 /// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
@@ -27,8 +28,6 @@ pub(crate) struct Child {
     pub lines: Lines,
     stderr_pipe: Option<ChildStderr>,
     pub stderr: Stderr,
-    /// Gets stderr as it comes.
-    pub echo: Option<fn(&[u8])>,
     exit_notice: Option<OwnedFd>,
     exit: Option<(Exit, Instant)>,
     usage: Option<Usage>,
@@ -43,12 +42,7 @@ impl Child {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let name = command.get_program().to_string_lossy().into_owned();
         let failed = |cause: String| Error::new(format!("can't start {role} `{name}`: {cause}"));
-        let mut process = command.spawn().map_err(|error| {
-            let is_here = !name.contains('/') && std::path::Path::new(&name).is_file();
-            failed(
-                io_cause(&error) + &if is_here { format!("; did you mean ./{name}?") } else { String::new() },
-            )
-        })?;
+        let mut process = command.spawn().map_err(|error| failed(why_not_started(&command, &error)))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
@@ -69,7 +63,6 @@ impl Child {
             lines: Lines::with_tail(Tail::Held),
             stderr_pipe: Some(stderr),
             stderr: Stderr::default(),
-            echo: None,
             exit_notice: os::exit_notice(pid),
             exit: None,
             usage: None,
@@ -157,10 +150,7 @@ impl Child {
     fn read_stderr(&mut self) {
         let mut buffer = [0; 1 << 16];
         match self.stderr_pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-            Some(Ok(count @ 1..)) => {
-                self.stderr.push(&buffer[..count]);
-                self.echo.inspect(|echo| echo(&buffer[..count]));
-            }
+            Some(Ok(count @ 1..)) => self.stderr.push(&buffer[..count]),
             Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {}
             _ => self.stderr_pipe = None,
         }
@@ -196,8 +186,8 @@ impl Child {
     /// Gives it an end of file, and returns the first line that this brings out of it.
     pub fn shake_loose(&mut self, patience: Duration) -> Option<Vec<u8>> {
         // What it writes to stderr from here on is a symptom of our own making.
+        self.stderr.echo_the_rest();
         let stderr = std::mem::take(&mut self.stderr);
-        self.echo = None;
         self.close_stdin();
         let start = Instant::now();
         let mut late_line = None;
@@ -238,6 +228,7 @@ impl Child {
         sys::signal(-self.pid, libc::SIGKILL);
         sys::signal(self.pid, libc::SIGKILL);
         self.read_stderr();
+        self.stderr.echo_the_rest();
         let usage = super::retry(Duration::from_secs(2), || sys::reap(self.pid)).unwrap_or_default();
         while sys::reap(-self.pid).is_some() {}
         *self.usage.insert(usage)

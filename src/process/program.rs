@@ -1,10 +1,14 @@
 //! A command that is ready to start.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::base::error::io_cause;
 use crate::base::paths::{on_path, portable};
+use crate::base::text::quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -43,5 +47,32 @@ impl Program {
             command.current_dir(folder);
         }
         command
+    }
+}
+
+/// The system's words for a failed start often mislead: a missing interpreter is a "missing file".
+pub(super) fn why_not_started(command: &Command, error: &io::Error) -> String {
+    let name = Path::new(command.get_program());
+    let file = command.get_current_dir().unwrap_or(Path::new("")).join(name);
+    let mut start = Vec::new();
+    let _ = file.is_file().then(|| File::open(&file).and_then(|file| file.take(200).read_to_end(&mut start)));
+    let interpreter = start.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
+    match (error.kind(), interpreter) {
+        _ if file.is_dir() => "this is a folder; name the program in it".to_owned(),
+        _ if !file.is_file() => io_cause(error),
+        _ if name.components().count() == 1 => {
+            format!("{}; did you mean ./{}?", io_cause(error), name.display())
+        }
+        (ErrorKind::NotFound, Some(line)) if line.ends_with(b"\r") => {
+            "its #! line ends in CR; save it with Unix line endings".to_owned()
+        }
+        (ErrorKind::NotFound, Some(line)) => format!("its interpreter {} is not installed", quoted(line)),
+        (ErrorKind::PermissionDenied, _) => {
+            format!(
+                "{}; make it executable, or give its language a `build` command in toolkit.ron",
+                io_cause(error)
+            )
+        }
+        _ => io_cause(error),
     }
 }

@@ -7,6 +7,9 @@ const TAIL_LINES: usize = 12;
 pub(crate) struct Stderr {
     head: Vec<u8>,
     tail: Vec<u8>,
+    /// Gets it as it comes, in whole lines: C++ writes a line in as many pieces as it has `<<`.
+    pub echo: Option<fn(&[u8])>,
+    unechoed: Vec<u8>,
 }
 
 impl Stderr {
@@ -14,6 +17,20 @@ impl Stderr {
         self.head.extend_from_slice(&bytes[..bytes.len().min(KEPT_BYTES - self.head.len())]);
         self.tail.extend_from_slice(bytes);
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
+        let Some(echo) = self.echo else { return };
+        self.unechoed.extend_from_slice(bytes);
+        if let Some(last) = memchr::memrchr(b'\n', &self.unechoed) {
+            echo(self.unechoed.drain(..=last).as_slice());
+        }
+        if self.unechoed.len() > KEPT_BYTES {
+            self.echo_the_rest();
+        }
+    }
+
+    pub(super) fn echo_the_rest(&mut self) {
+        if let Some(echo) = self.echo.filter(|_| !self.unechoed.is_empty()) {
+            echo(&std::mem::take(&mut self.unechoed));
+        }
     }
 
     /// The first few thousand bytes.

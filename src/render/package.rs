@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Look, Tone};
+use super::{Look, Tone, report};
 use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
@@ -47,6 +47,13 @@ pub(crate) fn table(look: Look, recording: &Recording, runs: &[Run]) -> String {
     }
     lines.push(String::new());
     lines.extend(summary(look, recording, runs));
+    // The table clips its message, and has no room for stderr.
+    let mut reports = runs.iter().filter_map(|run| run.report.as_ref().ok());
+    let failure = reports.find(|report| !report.verdict().passes()).map(|report| {
+        let name = report.output.as_deref().map(shown).unwrap_or_default();
+        format!("\nfirst failure: {name}\n{}", report::explanation(look, report).join("\n"))
+    });
+    lines.extend(failure);
     lines.join("\n") + "\n"
 }
 
@@ -82,7 +89,6 @@ fn summary(look: Look, recording: &Recording, runs: &[Run]) -> Vec<String> {
     parts.extend((not_run > 0).then(|| look.paint(Tone::Bad, format!("{not_run} not run"))));
 
     let most = reports.iter().map(|report| report.judgement.queries).max();
-    let first_failure = reports.iter().find(|report| !report.verdict().passes());
     let facts = [
         most.map(|most| format!("at most {}", counted(most, "query"))),
         reports
@@ -95,9 +101,6 @@ fn summary(look: Look, recording: &Recording, runs: &[Run]) -> Vec<String> {
         (!reports.is_empty()).then(|| {
             format!("wrote {} under {}", counted(reports.len(), "transcript"), shown(recording.folder))
         }),
-        first_failure
-            .and_then(|report| report.output.as_deref())
-            .map(|path| format!("first failure: {}", shown(path))),
     ];
     let headline =
         format!("{}: {}: {}", visible(&package.name), counted(package.cases.len(), "case"), parts.join(", "));

@@ -63,7 +63,7 @@ fn indented(text: impl ToString) -> Vec<String> {
     text.to_string().lines().map(|line| format!("  {line}")).collect()
 }
 
-fn explanation(look: Look, report: &Report) -> Vec<String> {
+pub(super) fn explanation(look: Look, report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     let (verdict, message) = (report.verdict(), clipped(&report.judgement.message, 600));
     match verdict {

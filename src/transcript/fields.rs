@@ -15,8 +15,8 @@ use crate::base::verdict::Verdict;
 #[rustfmt::skip]
 const FIELDS: &[&str] = &[
     "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix",
-    "interactor", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished", "jury_left", "queries", "score",
-    "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
+    "interactor", "interactor_args", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished",
+    "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
 ];
 const EVENT_NAMES: &[&str] = &["Jury", "Solver", "Endless", "NextPass"];
 const KINDS: [Kind; 4] = [Kind::Jury, Kind::Solver, Kind::Endless, Kind::NextPass];
@@ -96,6 +96,7 @@ impl<'de> Visitor<'de> for Fields {
                 "budget" => it.budget = map.next_value()?,
                 "query_prefix" => it.query_prefix = map.next_value()?,
                 "interactor" => it.interactor = map.next_value()?,
+                "interactor_args" => it.interactor_args = map.next_value()?,
                 "protocol" => it.protocol = map.next_value()?,
                 "solver" => it.solver = map.next_value()?,
                 "command" => it.command = map.next_value()?,

@@ -40,6 +40,8 @@ pub(crate) struct Transcript {
     pub command: Option<String>,
     /// Shown, never run.
     pub interactor: Option<String>,
+    /// Shown, never passed on.
+    pub interactor_args: Option<String>,
     pub protocol: Option<String>,
     /// The seed that the solver's sources of randomness were pinned to.
     pub pin: Option<u64>,
@@ -104,6 +106,7 @@ impl Transcript {
             budget: self.budget,
             query_prefix: self.query_prefix.clone(),
             interactor: self.interactor.clone(),
+            interactor_args: self.interactor_args.clone(),
             protocol: self.protocol.clone(),
             pin: self.pin,
             input: self.input.clone(),

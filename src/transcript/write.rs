@@ -45,6 +45,7 @@ impl Transcript {
         header.plain("budget", self.budget);
         header.text("query_prefix", &self.query_prefix);
         header.text("interactor", &self.interactor);
+        header.text("interactor_args", &self.interactor_args);
         header.text("protocol", &self.protocol);
         header.text("solver", &self.solver);
         header.text("command", &self.command);

@@ -116,6 +116,8 @@ fn a_broken_package_is_refused_with_the_cause() {
         ("", "the file is empty"),
         ("name: A\ntype: pass-fail\n", "problem.yaml:2:7"),
         ("type: [interactive,", "cut off"),
+        ("type: “interactive”\n", "curly quotes"),
+        ("problem_format_version: 2031-01\ntype: interactive\n", "newer than 2025-09"),
         ("type: interactive\n<<<<<<< HEAD\n", "merge conflict"),
         ("type: interactive\ntype: scoring\n", "given twice"),
         ("type: interactive\nlimits:\n  time_limit: soon\n", "problem.yaml:3:15"),
@@ -125,6 +127,62 @@ fn a_broken_package_is_refused_with_the_cause() {
         here.write("p/problem.yaml", settings);
         record().complains(cause);
     }
+    here.write("p/problem.yaml", "type: interactive\n").write("p/.timelimit", "1,5\n");
+    record().complains(".timelimit: the time limit \"1,5\"");
     here.run("record --package p/data").exits(2).complains("no problem.yaml");
     assert!(!here.path("p-transcripts").exists());
+}
+
+#[test]
+fn a_folder_that_two_groups_share_runs_in_both() {
+    let here = package("type: interactive\n");
+    here.write("p/output_validator/run", format!("#!/bin/sh\n{VALIDATOR}").replace('\n', "\r\n"));
+    here.shell("cd p/data/secret && ln -s big linked && ln -s .. big/loop").exits(0);
+    let output = here.run(&format!("record --package p --json {ECHO}")).exits(0);
+    assert_eq!(column(&output, "case"), json!(["sample/1", "secret/big/n.2", "secret/linked/n.2"]));
+
+    let doubling = "mkdir d0; for i in $(seq 30); do mkdir d$i; ln -s ../d$((i-1)) d$i/a; ln -s ../d$((i-1)) d$i/b; done";
+    here.shell(&format!("{doubling}; toolkit check d30")).exits(2).complains("links lead to this folder");
+}
+
+#[test]
+fn a_recording_is_judged_again_with_its_passes_and_a_note_of_its_arguments() {
+    let thrice =
+        r#"n=$(cat "$1"); echo $n; read line; [ $n -lt 3 ] && echo $((n + 1)) > "$3/nextpass.in"; exit 42"#;
+    let here =
+        package("type: [interactive, multi-pass]\nlimits: {validation_passes: 3}\nvalidator_flags: a 1\n");
+    here.write("p/output_validator/run", thrice).run(&format!("record --package p -o out {ECHO}")).exits(0);
+    let check = "check out/sample/1.ron --interactor 'sh p/output_validator/run'";
+    here.run(check).exits(0).says("had the arguments \"a 1\"");
+    here.run(&format!("{check} --interactor-arg a --interactor-arg 1"))
+        .exits(0)
+        .never_says("had the arguments");
+    here.run(&format!("{check} --passes 2")).exits(3);
+    here.run("check out --interactor p/output_validator").exits(2).complains("this is a folder");
+}
+
+#[test]
+fn the_first_failure_is_told_in_full() {
+    let here = package("type: interactive\n");
+    here.write("p/output_validator/run", VALIDATOR);
+    here.run("record --package p -- sh -c 'echo last words >&2; exit 9'").exits(1).says("last words");
+    here.write("p/output_validator/run", "echo 'the input is malformed' > \"$3/judgeerror.txt\"; exit 1");
+    here.run(&format!("record --package p {ECHO}")).exits(3).says("43: the input is malformed");
+    here.run(&format!("record --package p --interactor-arg x {ECHO}"))
+        .exits(2)
+        .complains("cannot be used with");
+}
+
+#[test]
+fn the_file_that_uses_the_others_starts_a_program() {
+    if !has("python3") {
+        return;
+    }
+    let here = package("type: interactive\nconstants: {k: 5}\n");
+    here.write("p/output_validator/a_util.py", "GOOD = 42\nif __name__ == '__main__':\n    exit(1)\n");
+    here.write("p/output_validator/guess.py", "import a_util\nexit(a_util.GOOD if input() == '5' else 43)\n");
+    here.write("p/submissions/accepted/a.py", "print 5").write("p/submissions/accepted/b.py", "print({{k}})");
+    for solver in ["", "--solver p/submissions/accepted/b.py"] {
+        here.run(&format!("record --package p {solver}")).exits(0).says("accepted/b.py");
+    }
 }

@@ -174,3 +174,61 @@ fn the_example_s_transcripts_are_what_its_fixtures_give() {
         assert_eq!(here.read(&name), std::fs::read_to_string(repository("examples").join(&name)).unwrap());
     }
 }
+
+#[test]
+fn a_changed_class_in_a_java_package_is_built_again() {
+    if !has("javac") {
+        return;
+    }
+    let here = sandbox();
+    let main = "import a.b.*; class M { public static void main(String[] x) { System.out.println(K.v()); } }";
+    here.write("M.java", main);
+    for (answer, code) in [(7, 0), (8, 1)] {
+        let class = format!(
+            "package a.b; public class K {{ public static String v() {{ return \"! {answer}\"; }} }}"
+        );
+        play(here.write("a/b/K.java", class), "M.java").exits(code);
+    }
+}
+
+#[test]
+fn a_program_that_cannot_start_gets_the_true_cause() {
+    let here = sandbox();
+    for (name, text, mode, cause) in [
+        ("crlf", "#!/bin/sh\r\n", "+x", "ends in CR"),
+        ("lost", "#!/nowhere/sh\n", "+x", "interpreter \"/nowhere/sh\" is not installed"),
+        ("sol.kt", "fun main() {}", "-x", "a `build` command"),
+    ] {
+        here.write(name, text).shell(&format!("chmod {mode} {name}")).exits(0);
+        play(&here, name).exits(2).complains(cause);
+    }
+}
+
+#[test]
+fn an_interactor_of_the_project_is_known_by_its_name() {
+    let here = sandbox();
+    let project = r#"(interactors: {"echo": (command: "sh jury.sh", budget: 3), "odd": (command: "true", checker: "true")})"#;
+    here.write("toolkit.ron", project)
+        .write("jury.sh", "read x; [ \"$x\" = \"$(cat $1)\" ]")
+        .write("in", "! 7\n");
+    here.run("record echo --input in -o run.ron -- echo ! 7")
+        .exits(0)
+        .says("accepted (echo, 0 of 3 queries)");
+    here.run("check run.ron --interactor echo").exits(0);
+    here.run("record odd -- true").exits(2).complains("testlib");
+    here.run("record shuffle --input in").exits(2).complains("need --interactor");
+    here.write("typo.ron", r#"(outside: "ecko")"#)
+        .run("record typo.ron")
+        .exits(2)
+        .complains("did you mean \"echo\"");
+}
+
+#[test]
+fn verbose_shows_a_line_of_stderr_whole() {
+    let solver = "printf 'lo = ' >&2; sleep 0.2; echo 1 >&2; printf end >&2; echo ! 7";
+    let here = sandbox();
+    here.write("sol.sh", solver)
+        .run("replay seven.ron -v -- sh sol.sh")
+        .complains("lo = 1\n")
+        .complains("end\n");
+}

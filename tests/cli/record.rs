@@ -242,4 +242,5 @@ fn every_command_has_examples_a_man_page_and_completions() {
         here.run("completions bash").says(command);
         assert!(here.path(&format!("man/toolkit-{command}.1")).exists());
     }
+    here.run("completions bash").says("testlib kattis plain").says("guess-tree-basic");
 }

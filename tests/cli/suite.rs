@@ -177,3 +177,11 @@ fn a_stored_pin_is_applied_again() {
     sandbox.run("test --update --pin-random").exits(0);
     sandbox.run("test").exits(0);
 }
+
+#[test]
+fn record_keeps_to_the_suites_own_files() {
+    let sandbox = suite();
+    sandbox.shell("gzip transcripts/tree.ron && toolkit record; toolkit test").exits(0);
+    let inside = sandbox.shell("cd fixtures/shuffle && toolkit record b.ron").exits(0);
+    inside.says("wrote ../../transcripts/shuffle/b.ron");
+}

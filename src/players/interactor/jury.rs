@@ -18,7 +18,7 @@ use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::process::{Child, Exit, Limits, Line, Program, SEED_VARIABLE, spin};
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
-use crate::transcript::{Event, Events, Kind};
+use crate::transcript::{Event, Events, Kind, Transcript};
 
 /// An interactor not yet seen reading after this long may read in a way that we can't see.
 const FIRST_READ: Duration = Duration::from_secs(2);
@@ -46,6 +46,7 @@ pub(crate) struct InteractorJury<'a> {
     patience: Duration,
     seed: u64,
     passes: usize,
+    max_passes: usize,
     pacing: Pacing,
     is_caught_up: bool,
     /// What it has said since it last heard a line: the first event, and the size.
@@ -56,13 +57,9 @@ pub(crate) struct InteractorJury<'a> {
 }
 
 impl<'a> InteractorJury<'a> {
-    pub fn new(
-        interactor: &'a Interactor,
-        input: Option<&[u8]>,
-        answer: Option<&[u8]>,
-        limits: Limits,
-        seed: u64,
-    ) -> Result<Self> {
+    pub fn new(interactor: &'a Interactor, case: &Transcript, limits: Limits) -> Result<Self> {
+        let (input, answer) = (case.input.as_deref(), case.jury_answer.as_deref());
+        let recorded_passes = 1 + case.events.iter().filter(|event| event.kind == Kind::NextPass).count();
         if let Some(checker) = interactor.checker.as_ref().filter(|checker| !checker.exists()) {
             return Err(Error::new(format!("can't start the checker `{}`: no such program", checker.label)));
         }
@@ -82,8 +79,9 @@ impl<'a> InteractorJury<'a> {
             folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
             has_input: input.is_some(),
             patience: limits.patience(),
-            seed,
+            seed: case.seed.unwrap_or(0),
             passes: 0,
+            max_passes: interactor.max_passes.unwrap_or(recorded_passes.max(2)),
             pacing: Pacing::Untried,
             is_caught_up: false,
             monologue_start: 0,
@@ -191,8 +189,8 @@ impl<'a> InteractorJury<'a> {
         let ruling =
             self.interactor.protocol.ruling("the interactor", exit, &child.stderr, self.folder.path());
         match &self.interactor.checker {
-            _ if ruling.another_pass && self.passes >= self.interactor.max_passes => {
-                jury_error(format!("asked for more than {} passes", self.interactor.max_passes))
+            _ if ruling.another_pass && self.passes >= self.max_passes => {
+                jury_error(format!("asked for more than {} passes", self.max_passes))
             }
             Some(checker) if ruling.outcome.verdict.passes() => {
                 let checked = self.run_checker(checker);

@@ -19,11 +19,17 @@ pub(crate) struct Interactor {
     pub arguments: Vec<OsString>,
     /// A testlib checker, run after the interactor accepts.
     pub checker: Option<Program>,
-    pub max_passes: usize,
+    /// Left out, it is two, or as many as the recording has.
+    pub max_passes: Option<usize>,
 }
 
 impl Interactor {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: 2 }
+        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
+    }
+
+    /// Its own arguments as they would be typed, for a transcript.
+    pub fn spelt_arguments(&self) -> Option<String> {
+        (!self.arguments.is_empty()).then(|| Program::from_argv(self.arguments.clone()).label)
     }
 }

@@ -37,7 +37,7 @@ pub(crate) enum Protocol {
 }
 
 impl Protocol {
-    const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Plain];
+    pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Plain];
 
     pub fn name(self) -> &'static str {
         ["testlib", "kattis", "plain"][self as usize]
@@ -63,6 +63,8 @@ impl Protocol {
         let said = self.last_words(stderr);
         let has_traceback = has_died(&stderr.head()) || has_died(&stderr.tail());
         let broken = |rule: &str| {
+            let said =
+                read_feedback(folder, "judgeerror.txt").filter(|it| !it.is_empty()).unwrap_or(said.clone());
             let said = if said.is_empty() { String::new() } else { format!(": {said}") };
             let crashed = has_traceback || matches!(exit, Exit::Signal(_));
             Ruling { crashed, ..ruling(JuryError, &format!("{role} {exit}{rule}{said}")) }
@@ -138,14 +140,16 @@ fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
     }
 }
 
+fn read_feedback(folder: &Path, name: &str) -> Option<String> {
+    let path = folder.join(FEEDBACK).join(name);
+    let mut bytes = Vec::new();
+    fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+    File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+}
+
 fn kattis(is_accepted: bool, stderr: &str, folder: &Path) -> Ruling {
-    let feedback = |name: &str| {
-        let path = folder.join(FEEDBACK).join(name);
-        let mut bytes = Vec::new();
-        fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).trim().to_owned())
-    };
+    let feedback = |name: &str| read_feedback(folder, name);
     let messages: Vec<String> =
         ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).collect();
     let message = if messages.concat().is_empty() { stderr.to_owned() } else { messages.join("\n") };

@@ -1,6 +1,6 @@
 //! The local files that a source pulls in. One too many costs a rebuild; one too few runs stale code.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,8 @@ pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
     let mut files = Vec::new();
     let mut pending = vec![source.to_owned()];
+    // Java's packages are found from the main source's folder.
+    let root = (language == Some(Language::Java)).then(|| source.with_file_name(""));
     while let Some(file) = pending.pop() {
         if !file.is_file() || !file.canonicalize().is_ok_and(|real| seen.insert(real)) {
             continue;
@@ -19,7 +21,7 @@ pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
         let bytes = fs::read(&file).unwrap_or_default();
         let beside = file.with_file_name("");
         for name in mentioned(language, &String::from_utf8_lossy(&bytes)) {
-            pending.extend([&beside].into_iter().chain(search).map(|folder| folder.join(&name)));
+            pending.extend([&beside].into_iter().chain(search).chain(&root).map(|folder| folder.join(&name)));
             if language == Some(Language::Rust) {
                 pending.push(file.with_extension("").join(name));
             }
@@ -40,11 +42,9 @@ fn mentioned(language: Option<Language>, text: &str) -> Vec<String> {
     match language {
         Some(Language::Python | Language::JavaScript) => Vec::new(),
         Some(Language::Java) => {
-            let classes = words().filter(|word| word.starts_with(char::is_uppercase));
-            let mut files: Vec<_> = classes.map(|class| format!("{class}.java")).collect();
-            files.sort();
-            files.dedup();
-            files
+            let classes: BTreeSet<_> = words().filter(|word| word.starts_with(char::is_uppercase)).collect();
+            let in_folder = |folder: String| classes.iter().map(move |class| format!("{folder}{class}.java"));
+            java_packages(text).into_iter().flat_map(in_folder).collect()
         }
         Some(Language::Rust) => {
             let modules = words().zip(words().skip(1)).filter(|&(before, _)| before == "mod");
@@ -53,6 +53,16 @@ fn mentioned(language: Option<Language>, text: &str) -> Vec<String> {
         }
         _ => named_after("include").collect(),
     }
+}
+
+/// The folder of each package that stands before a class or a `*`, as `a/b/` for `a.b.C`, and the root.
+fn java_packages(text: &str) -> BTreeSet<String> {
+    let folder = |name: &str| {
+        let (package, _) = name.split_at(name.find(|c: char| c.is_uppercase() || c == '*')?);
+        (package.ends_with('.') && !package.starts_with('.')).then(|| package.replace('.', "/"))
+    };
+    let names = text.split(|c: char| !c.is_alphanumeric() && !"_.*".contains(c));
+    names.filter_map(folder).chain([String::new()]).collect()
 }
 
 /// The folders that a compiler's arguments add to its search for headers.

@@ -15,8 +15,9 @@ use self::constants::Constants;
 use self::yaml::Yaml;
 use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, to_utf8};
-use crate::base::text::same_name;
+use crate::base::text::{quoted, same_name};
 
+const NEWEST_VERSION: &str = "2025-09";
 const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 
 pub(crate) struct Package {
@@ -52,6 +53,7 @@ impl Package {
         if settings.is_empty() {
             return Err(Error::in_file(&path, "the file is empty"));
         }
+        check_version(&settings)?;
         let is_multi_pass = kinds(&path, &settings)?.iter().any(|kind| same_name(kind, "multi-pass"));
         let passes = settings.limit("validation_passes", 1..=1000, "a whole number from 1 to 1000")?;
         let time_limit = settings.limit("time_limit", SECONDS, "a number of seconds above 0")?;
@@ -61,7 +63,7 @@ impl Package {
             name: real.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             cases,
             without_input,
-            time_limit: time_limit.or_else(|| domjudge_time_limit(folder)),
+            time_limit: if time_limit.is_some() { time_limit } else { domjudge_time_limit(folder)? },
             memory_limit: settings.limit("memory", 1..=1 << 24, "a whole number of MiB above 0")?,
             passes: passes.unwrap_or(if is_multi_pass { 2 } else { 1 }),
             folder: folder.to_owned(),
@@ -81,6 +83,9 @@ fn kinds(path: &Path, settings: &Yaml) -> Result<Vec<String>> {
     let mut kinds = Vec::new();
     for node in &nodes {
         let words = settings.words(node)?;
+        if words.iter().any(|word| word.contains(['“', '”', '‘', '’'])) {
+            return Err(settings.error(node, "curly quotes; use straight ones, or none"));
+        }
         kinds.extend(words.iter().flat_map(|word| word.split([',', ' '])).map(str::to_owned));
     }
     if kinds.iter().any(|kind| same_name(kind, "interactive")) {
@@ -92,13 +97,37 @@ fn kinds(path: &Path, settings: &Yaml) -> Result<Vec<String>> {
 }
 
 /// The legacy layout has no time limit, so contests keep one in a file of DOMjudge's.
-fn domjudge_time_limit(folder: &Path) -> Option<f64> {
+fn domjudge_time_limit(folder: &Path) -> Result<Option<f64>> {
+    let [plain, ini] = [".timelimit", "domjudge-problem.ini"].map(|name| folder.join(name));
     let from_ini = || {
-        let ini = read_settings(&folder.join("domjudge-problem.ini")).ok()?;
+        let text = read_settings(&ini).ok()?;
         let (_, value) =
-            ini.lines().filter_map(|it| it.split_once('=')).find(|it| same_name(it.0, "timelimit"))?;
-        Some(value.replace(['\'', '"'], ""))
+            text.lines().filter_map(|it| it.split_once('=')).find(|it| same_name(it.0, "timelimit"))?;
+        Some((&ini, value.replace(['\'', '"'], "")))
     };
-    let text = read_settings(&folder.join(".timelimit")).ok().or_else(from_ini)?;
-    text.trim().parse().ok().filter(|seconds| SECONDS.contains(seconds))
+    let Some((path, text)) = read_settings(&plain).ok().map(|text| (&plain, text)).or_else(from_ini) else {
+        return Ok(None);
+    };
+    match text.trim().parse().ok().filter(|seconds| SECONDS.contains(seconds)) {
+        None => Err(Error::in_file(
+            path,
+            format!("the time limit {} is no number of seconds above 0", quoted(&text)),
+        )),
+        seconds => Ok(seconds),
+    }
+}
+
+/// Versions are named by year and month, and so sort as text.
+fn check_version(settings: &Yaml) -> Result<()> {
+    let is_newer = |text: &str| {
+        text.starts_with(|c: char| c.is_ascii_digit())
+            && text.get(..7).is_some_and(|date| date > NEWEST_VERSION)
+    };
+    match settings.get("problem_format_version").filter(|node| node.text().is_some_and(is_newer)) {
+        Some(node) => Err(settings.error(
+            node,
+            format!("this version is newer than {NEWEST_VERSION}, the newest that toolkit reads"),
+        )),
+        None => Ok(()),
+    }
 }

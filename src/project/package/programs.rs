@@ -1,6 +1,6 @@
 //! A package's validator and submissions: a file, a folder of sources, or a folder with scripts.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -30,18 +30,25 @@ impl Package {
         self.program(project, &innermost(project, folder)?)
     }
 
-    /// The package's own solver with this path under `submissions/`, such as `accepted/a.cpp`.
+    /// The package's own solver with this path, from here or from `submissions/` as in `accepted/a.cpp`.
     pub fn submission(&self, project: &Project, name: &str) -> Option<Result<Program>> {
-        let path = self.folder.join("submissions").join(name);
-        (name.contains('/') && Path::new(name).is_relative() && path.exists())
-            .then(|| self.program(project, &path))
+        let folder = self.folder.join("submissions");
+        let path = match Path::new(name).canonicalize() {
+            Ok(real) => folder.join(real.strip_prefix(folder.canonicalize().ok()?).ok()?),
+            Err(_) => folder.join(name),
+        };
+        (name.contains('/') && path.exists()).then(|| self.program(project, &path))
     }
 
-    /// The first of `submissions/accepted` in a language that can be built.
+    /// The first of `submissions/accepted` that builds. Old packages have Python 2 among them.
     pub fn accepted_submission(&self, project: &Project) -> Option<Result<Program>> {
         let folder = self.folder.join("submissions/accepted");
         let sources = files_under(&folder, &|path| project.is_source(path)).ok()?;
-        Some(self.program(project, &folder.join(sources.first()?.components().next()?)))
+        let mut names: Vec<_> = sources.iter().filter_map(|source| source.components().next()).collect();
+        names.dedup();
+        let mut programs = names.into_iter().map(|name| self.program(project, &folder.join(name)));
+        let first = programs.next()?;
+        Some(first.or_else(|error| programs.find_map(Result::ok).ok_or(error)))
     }
 
     fn program(&self, project: &Project, path: &Path) -> Result<Program> {
@@ -70,7 +77,11 @@ impl Package {
             let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
             let filled = str::from_utf8(&bytes).ok().and_then(|text| self.constants.fill(text));
             needs_copy |= filled.is_some();
-            let bytes = filled.map_or(bytes, String::into_bytes);
+            let mut bytes = filled.map_or(bytes, String::into_bytes);
+            // A script that was saved on Windows would not start.
+            if is_script(file) && !bytes.contains(&0) {
+                bytes.retain(|&byte| byte != b'\r');
+            }
             key.add(file.as_os_str().as_bytes());
             key.add(&bytes);
             contents.push(bytes);
@@ -144,7 +155,6 @@ fn sources(project: &Project, folder: &Path, files: &[PathBuf]) -> Result<(PathB
         found => found == language && project.is_source(file),
     };
     let mut all: Vec<PathBuf> = files.iter().filter(belongs).map(|file| folder.join(file)).collect();
-    let text = |file: &Path| String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
     let index = match all.len() {
         0 => return Err("no source file of a known language is here".to_owned()),
         1 => Some(0),
@@ -158,9 +168,11 @@ fn sources(project: &Project, folder: &Path, files: &[PathBuf]) -> Result<(PathB
             let by_name = |names: &[&'static str]| {
                 names.iter().find_map(|&it| all.iter().position(|file| is_named(file, it)))
             };
+            // A helper may have a `main` too, to test itself.
             by_name(&MAIN_NAMES[..2])
-                .or_else(|| all.iter().position(|file| has_main(file)))
+                .or_else(|| only_one_unused(&all))
                 .or_else(|| by_name(&MAIN_NAMES))
+                .or_else(|| all.iter().position(|file| has_main(file)))
         }
     };
     let main = all.remove(index.ok_or("can't tell which source file starts the program; name it `main`")?);
@@ -168,4 +180,22 @@ fn sources(project: &Project, folder: &Path, files: &[PathBuf]) -> Result<(PathB
         all.clear();
     }
     Ok((main, all))
+}
+
+fn text(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+}
+
+/// The one file that no other imports or names, if there is exactly one.
+fn only_one_unused(files: &[PathBuf]) -> Option<usize> {
+    let texts: Vec<String> = files.iter().map(|file| text(file)).collect();
+    let is_named_by = |stem: &OsStr, text: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| stem == word)
+    };
+    let is_unused = |&index: &usize| {
+        let stem = files[index].file_stem().unwrap_or_default();
+        !texts.iter().enumerate().any(|(other, text)| other != index && is_named_by(stem, text))
+    };
+    let mut unused = (0..files.len()).filter(is_unused);
+    unused.next().filter(|_| unused.next().is_none())
 }

@@ -70,6 +70,11 @@ fn read_bare<'a>(document: &'a Document) -> Result<Sides<'a>> {
             "can't tell where the solver's block starts; put Input and Output headings over the blocks";
         return Err(Error::in_file(document.path, cause));
     };
+    let is_marked =
+        |line: Line| line.offset > start.offset && line.text().trim_start().starts_with(['?', '!']);
+    if heading::may_be_unknown(start.text()) && document.lines().any(is_marked) {
+        return Err(document.error(start.offset, heading::UNKNOWN));
+    }
     let mut sides = Sides::default();
     for (side, range) in [(Kind::Jury, 0..start.offset), (Kind::Solver, start.offset..usize::MAX)] {
         let block = document.lines().filter(|line| range.contains(&line.offset));

@@ -145,6 +145,10 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         if heading::is_rule(line.text()) && !is_next_pass && !is_one_cell(&cells) {
             continue;
         }
+        let opens_bare_table = start == 0 && sides.is_empty(Kind::Jury) && sides.is_empty(Kind::Solver);
+        if opens_bare_table && cells.iter().filter(|cell| heading::may_be_unknown(cell)).count() > 1 {
+            return Err(at(heading::UNKNOWN.to_owned()));
+        }
         if is_header(line.text()) {
             return Err(at("a second sample starts here; import one at a time".to_owned()));
         }
@@ -165,6 +169,12 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
                 sides.add(side, row + down, line.offset, text).map_err(at)?;
             }
         }
+    }
+    // Kattis shows who speaks by alignment alone, which copying loses.
+    if layout.sides.len() > 2 && sides.is_empty(Kind::Solver) {
+        let cause =
+            "no row has a line of the solver's; start the jury's lines with < and the solver's with >";
+        return Err(document.error(start.saturating_sub(1), cause));
     }
     Ok(sides)
 }

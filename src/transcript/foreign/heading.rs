@@ -2,19 +2,30 @@
 
 use crate::transcript::Kind;
 
-const JURY: [&str; 7] = ["input", "stdin", "read", "jury", "judge", "interactor", "grader"];
-const SOLVER: [&str; 8] =
-    ["output", "stdout", "write", "solver", "solution", "program", "contestant", "participant"];
+/// In English, then in the languages of the larger judges.
+#[rustfmt::skip]
+const INPUT: [&str; 9] = ["input", "stdin", "входные", "ввод", "输入", "入力", "입력", "entrada", "wejście"];
+#[rustfmt::skip]
+const OUTPUT: [&str; 10] =
+    ["output", "stdout", "выходные", "вывод", "输出", "出力", "출력", "salida", "saída", "wyjście"];
+const JURY: [&str; 5] = ["read", "jury", "judge", "interactor", "grader"];
+const SOLVER: [&str; 6] = ["write", "solver", "solution", "program", "contestant", "participant"];
 /// Words that may stand beside those. "Copy" is the label of a button that gets copied along.
-const FILLERS: [&str; 8] = ["sample", "example", "standard", "test", "your", "the", "s", "copy"];
+#[rustfmt::skip]
+const FILLERS: [&str; 12] = [
+    "sample", "example", "standard", "test", "your", "the", "s", "copy", "данные", "стандартный", "скопировать", "예제",
+];
+/// Fillers that are written with no space before or after them.
+const JOINED: [&str; 4] = ["copy", "скопировать", "样例", "例"];
+const NOTES: [&str; 4] = ["note", "notes", "explanation", "примечание"];
 
 /// The side that this line or cell is the heading of, as in "Sample Input 1:" or "## Output".
 pub(super) fn side(text: &str) -> Option<Kind> {
     let words = words(text)?;
     let names = |side: &[&str], word: &String| side.contains(&word.as_str());
     let side_of = |word| match word {
-        word if names(&JURY, word) => Some(Kind::Jury),
-        word if names(&SOLVER, word) => Some(Kind::Solver),
+        word if names(&INPUT, word) || names(&JURY, word) => Some(Kind::Jury),
+        word if names(&OUTPUT, word) || names(&SOLVER, word) => Some(Kind::Solver),
         _ => None,
     };
     match &words[..] {
@@ -27,13 +38,23 @@ pub(super) fn side(text: &str) -> Option<Kind> {
 
 /// Whether this heading is about a stream, and so is unlikely to be a line such as `read 3` or `judge`.
 pub(super) fn names_a_stream(text: &str) -> bool {
-    words(text).is_some_and(|words| words.iter().any(|it| it.ends_with("put") || it.starts_with("std")))
+    words(text)
+        .is_some_and(|words| INPUT.iter().chain(&OUTPUT).any(|name| words.iter().any(|word| word == name)))
 }
 
 /// Whether this line starts the prose that follows a sample.
 pub(super) fn starts_notes(text: &str) -> bool {
-    matches!(words(text).as_deref(), Some([word]) if ["note", "notes", "explanation"].contains(&word.as_str()))
+    let title = text.split(':').next().unwrap_or(text);
+    matches!(words(title).as_deref(), Some([word]) if NOTES.contains(&word.as_str()))
 }
+
+/// Whether a line that opens the solver's side, before any `?` or `!`, reads as a title.
+pub(super) fn may_be_unknown(text: &str) -> bool {
+    words(text).is_some()
+}
+
+pub(super) const UNKNOWN: &str =
+    "this looks like a heading, but is none that is known; write Input and Output";
 
 /// Whether this line only underlines or frames others.
 pub(super) fn is_rule(text: &str) -> bool {
@@ -50,6 +71,6 @@ fn words(text: &str) -> Option<Vec<String>> {
         return None;
     }
     let words = text.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
-    let words = words.map(|word| word.strip_suffix("copy").map_or_else(|| word.clone(), str::to_owned));
+    let words = words.map(|word| JOINED.iter().fold(word, |word, filler| word.replace(filler, "")));
     Some(words.filter(|word| !word.is_empty() && !FILLERS.contains(&word.as_str())).collect())
 }

@@ -41,6 +41,8 @@ const FORMS: &[(Format, &str)] = &[
         "## Input\n\n```\n3\n<\n>\n```\n\n## Output\n\n```text\n? 1 2\n? 2 3\n! 1 3 2\n```\nSo.\n",
     ),
     (Format::Sample, "Input\n-----\n  3\n  <\n  >\n\nOutput\n------\n  ?\u{a0}1 2\n  ? 2 3\n  ! 1 3 2\n"),
+    (Format::Sample, "Входные данные\n3\n<\n>\n\nВыходные данные\n? 1 2\n? 2 3\n! 1 3 2\n"),
+    (Format::Sample, "入力例 1\n3\n<\n>\n出力例 1\n? 1 2\n? 2 3\n! 1 3 2\nExplanation: it is 1 3 2\n"),
     (Format::Sample, "3\n<\n>\n\n? 1 2\n? 2 3\n! 1 3 2\n"),
     (Format::Columns, "Input    Output\n3\n         ? 1 2\n<\n        ? 2 3\n>\n          ! 1 3 2\n"),
     (Format::Columns, "standard input\tstandard output\n3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
@@ -223,5 +225,19 @@ proptest! {
                 Err(error) => prop_assert!(error.to_string().contains("log:")),
             }
         }
+    }
+}
+
+#[test]
+fn an_unknown_heading_is_not_taken_for_a_line() {
+    for (sample, cause) in [
+        ("Eingabe\n3\n1\n\nAusgabe\n? 1 2\n! 1\n", "looks like a heading"),
+        ("Eingabe\tAusgabe\n3\t? 1 2\n1\t! 1\n", "looks like a heading"),
+        (
+            "Read\tSample Interaction 1\tWrite\n500\nlower\n250\ncorrect\n",
+            "no row has a line of the solver's",
+        ),
+    ] {
+        assert!(refusal(sample, Hints::default()).contains(cause), "{sample}");
     }
 }
