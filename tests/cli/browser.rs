@@ -43,7 +43,11 @@ impl Browser {
         if sandbox.path("driven.html").metadata().unwrap().uid() == 0 {
             command.arg("--no-sandbox");
         }
-        let output = Output::of(command.arg(sandbox.path("driven.html"))).exits(0).says("<output>");
+        command.arg(sandbox.path("driven.html"));
+        // Chromium itself now and then dies of a signal as it starts, which says nothing of the page.
+        let mut tries = std::iter::repeat_with(|| Output::of(&mut command)).take(3);
+        let output = tries.find(|output| output.code.is_some()).expect("Chromium crashed three times");
+        let output = output.exits(0).says("<output>");
         let result = output.stdout.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
         let result: Value = serde_json::from_str(result.unwrap().0).unwrap();
         assert_eq!(result["failures"], Value::Array(Vec::new()), "{:#}", result["failures"]);
