@@ -11,6 +11,21 @@ pub(crate) fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
+/// Adds each token with one space after it, so that lines with the same tokens give the same bytes.
+pub(crate) fn push_tokens(out: &mut Vec<u8>, line: &[u8]) {
+    let line = line.trim_ascii();
+    // With no early exit, the compiler checks many bytes at a time.
+    let has_others = line.iter().fold(false, |found, byte| found | matches!(byte, b'\t'..=b'\r'));
+    let has_gaps =
+        || line.iter().zip(&line[1..]).fold(false, |found, (&a, &b)| found | (a == b' ') & (b == b' '));
+    if line.is_empty() || has_others || has_gaps() {
+        tokens(line).for_each(|token| out.extend(token.iter().chain(b" ")));
+    } else {
+        out.extend_from_slice(line);
+        out.push(b' ');
+    }
+}
+
 /// The first byte that is not a space; `None` for a blank line.
 pub(crate) fn first_mark(line: &[u8]) -> Option<u8> {
     line.iter().copied().find(|&byte| !is_space(byte))
@@ -122,6 +137,19 @@ mod tests {
         assert_eq!(plain_number(b"30000"), Some(30000));
         for odd in ["+1", "01", "-0", "1.0", "", "99999999999999999999999"] {
             assert_eq!(plain_number(odd.as_bytes()), None, "{odd}");
+        }
+    }
+
+    #[test]
+    fn pushed_tokens_have_one_spelling_whatever_the_spacing() {
+        let alphabet = b"a \t\x0b";
+        for (length, code) in
+            (0..6).flat_map(|length| (0..1usize << (2 * length)).map(move |code| (length, code)))
+        {
+            let line: Vec<u8> = (0..length).map(|at| alphabet[code >> (2 * at) & 3]).collect();
+            let mut pushed = Vec::new();
+            push_tokens(&mut pushed, &line);
+            assert_eq!(pushed, tokens(&line).flat_map(|token| [token, b" "].concat()).collect::<Vec<_>>());
         }
     }
 

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::{Event, Events, Kind};
-use crate::base::text::{first_mark, tokens};
+use crate::base::text::{first_mark, push_tokens, tokens};
 
 /// What counts as a query when no problem's rules say.
 ///
@@ -116,10 +116,9 @@ impl Eq for Exchange<'_> {}
 
 impl Hash for Exchange<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        for token in self.solver_tokens().chain(self.jury_tokens()) {
-            state.write(token);
-            state.write_u8(b' ');
-        }
+        let mut text = Vec::with_capacity(32);
+        self.lines().for_each(|event| push_tokens(&mut text, event.line));
+        state.write(&text);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::text::push_tokens;
 use crate::transcript::Exchanges;
 
 /// Queries are counted as often as they were asked, whatever their replies.
@@ -34,10 +35,8 @@ impl Questions {
             }
             // A new pass starts a new program, which can't know the earlier replies.
             text.extend_from_slice(&pass.to_le_bytes());
-            for token in exchange.solver_tokens() {
-                text.extend_from_slice(token);
-                text.push(b' ');
-            }
+            let said = exchange.lines().take(exchange.solver_events().len());
+            said.for_each(|event| push_tokens(&mut text, event.line));
             ends.push(text.len());
         }
         Self { text, ends }
