@@ -163,6 +163,7 @@ def crowded() -> list[Job]:
     floor = Job("floor", together("./solver < pipe{0} | ./jury case.in > pipe{0}"))
     return [
         floor,
+        Job("two `tee`s", together("./solver < pipe{0} | tee s{0} | ./jury case.in | tee j{0} > pipe{0}"), floor),
         Job("record a child", together("toolkit record case.ron -o a{}.ron -- ./solver"), floor),
         Job("record with an interactor", together(OUTSIDE + " --input case.in -o b{}.ron -- ./solver"), floor),
     ]

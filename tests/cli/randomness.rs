@@ -44,6 +44,8 @@ fn cpp_is_pinned_even_behind_a_shell() {
 #[test]
 fn python_is_pinned() {
     if has("python3") {
+        // A first import compiles its module, and reads the clock more often than later ones.
+        Sandbox::new().shell("python3 -c 'import random'").exits(0);
         assert_pinned("python3 random/sources.py");
     }
 }
