@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
@@ -112,8 +113,15 @@ pub(super) const LIVE: Live = Live {
 pub(super) const TERMINAL: Terminal = Terminal {
     show: |event| show_event(event, usize::MAX),
     prompt: |kind: Kind| {
-        if io::stdin().is_terminal() {
-            remark(&format!("{}> ", show::speaker(stderr_look(), kind)));
-        }
+        static HINT: Once = Once::new();
+        HINT.call_once(|| tell_typist("Ctrl-D ends your side.\n"));
+        tell_typist(&format!("{}> ", show::speaker(stderr_look(), kind)));
     },
+    drop_prompt: || tell_typist("\n"),
 };
+
+fn tell_typist(text: &str) {
+    if io::stdin().is_terminal() {
+        remark(text);
+    }
+}

@@ -8,7 +8,8 @@ use clap_mangen::Man;
 
 use super::exit::Exit;
 use super::{Cli, console};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::output::write_file;
 use crate::players::interactor::Protocol;
 use crate::problems;
 
@@ -64,15 +65,24 @@ pub(super) struct ManArgs {
 
 impl ManArgs {
     pub fn run(self) -> Result<Exit> {
-        if let Some(folder) = &self.output {
-            let written = std::fs::create_dir_all(folder)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), folder));
-            written.map_err(|error| Error::io("write in", folder, &error))?;
-        } else {
-            let mut page = Vec::new();
-            Man::new(Cli::command()).render(&mut page).map_err(|error| Error::new(error.to_string()))?;
-            console::print(page);
+        let mut toolkit = Cli::command().disable_help_subcommand(true);
+        toolkit.build();
+        let Some(folder) = &self.output else {
+            console::print(page(&Man::new(toolkit)));
+            return Ok(Exit::Success);
+        };
+        for command in toolkit.get_subcommands().filter(|command| !command.is_hide_set()).chain([&toolkit]) {
+            let man = Man::new(command.clone());
+            write_file(&folder.join(man.get_filename()), |out| out.write_all(page(&man).as_bytes()))?;
         }
         Ok(Exit::Success)
     }
+}
+
+/// The examples get a section of their own, whose lines are not wrapped.
+fn page(man: &Man) -> String {
+    let mut bytes = Vec::new();
+    // Writing to memory can't fail.
+    let _ = man.render(&mut bytes);
+    String::from_utf8_lossy(&bytes).replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n.nf\n")
 }

@@ -12,14 +12,18 @@ use crate::transcript::{Event, Events, Kind};
 pub(crate) struct Terminal {
     pub show: fn(Event),
     pub prompt: fn(Kind),
+    /// Ends the line of a prompt that got Ctrl-D or Ctrl-C.
+    pub drop_prompt: fn(),
 }
 
 pub(crate) struct PersonSolver(pub Terminal);
 
 impl SolverPlayer for PersonSolver {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
-        let Terminal { show, prompt } = self.0;
-        take_turns(session, |_, line| show(Event { kind: Kind::Jury, line }), || prompt(Kind::Solver));
+        let Terminal { show, prompt, drop_prompt } = self.0;
+        if take_turns(session, |_, line| show(Event { kind: Kind::Jury, line }), || prompt(Kind::Solver)) {
+            drop_prompt();
+        }
         Ok(None)
     }
 }
@@ -39,7 +43,10 @@ impl PersonJury {
 
     fn speak(&mut self, events: &mut Events) -> Turn {
         (self.terminal.prompt)(Kind::Jury);
-        let Some(line) = self.input.read() else { return Turn::Closed };
+        let Some(line) = self.input.read() else {
+            (self.terminal.drop_prompt)();
+            return Turn::Closed;
+        };
         events.push(Kind::Jury, line.bytes());
         Turn::Listening
     }

@@ -33,19 +33,25 @@ impl SolverPlayer for StdioSolver {
 }
 
 /// Gives the jury's lines to `tell`, and standard input's to the jury, until one side is done.
-pub(super) fn take_turns(session: &mut Session, tell: impl Fn(&mut OwnPipes, &[u8]), prompt: impl Fn()) {
+/// Says whether it was standard input that ended.
+pub(super) fn take_turns(
+    session: &mut Session,
+    tell: impl Fn(&mut OwnPipes, &[u8]),
+    prompt: impl Fn(),
+) -> bool {
     let mut pipes = OwnPipes::default();
-    loop {
+    let has_ended = loop {
         session.wait(Until::Reading);
         while let Some(line) = session.next_reply() {
             tell(&mut pipes, line);
         }
         if session.is_over() || session.jury_is_done() && !pipes.has_unread() {
-            break;
+            break false;
         }
         prompt();
-        let Some(line) = pipes.read() else { break };
+        let Some(line) = pipes.read() else { break true };
         session.pass_on(line);
-    }
+    };
     pipes.flush();
+    has_ended
 }

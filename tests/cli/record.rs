@@ -240,7 +240,7 @@ fn every_command_has_examples_a_man_page_and_completions() {
     for command in commands {
         here.run(&format!("{command} --help")).exits(0).says("Examples:");
         here.run("completions bash").says(command);
-        assert!(here.path(&format!("man/toolkit-{command}.1")).exists());
+        assert!(here.read(&format!("man/toolkit-{command}.1")).contains(".SH EXAMPLES"));
     }
     here.run("completions bash").says("testlib kattis plain").says("guess-tree-basic");
 }

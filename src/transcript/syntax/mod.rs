@@ -66,7 +66,7 @@ fn explain(text: &str, error: &SpannedError) -> slips::Slip {
             unknown_name("field", found, expected.iter().copied())
         }
         ron::Error::ExpectedNamedStructLike(_) | ron::Error::ExpectedStructLike => {
-            "expected fields in parentheses, such as (problem: \"shuffle\", secret: [2, 1])".to_owned()
+            "expected fields in parentheses, as in (name: \"text\", other: [2, 1])".to_owned()
         }
         ron::Error::ExpectedArray => "expected a list in square brackets".to_owned(),
         ron::Error::TrailingCharacters => {
