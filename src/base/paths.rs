@@ -28,7 +28,14 @@ pub(crate) fn is_ron(path: &Path) -> bool {
 
 /// The `.ron` and `.ron.gz` files under `folder` but for the project file, as sorted relative paths.
 pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    files_under(folder, &|path| is_ron(path) && !path.ends_with("toolkit.ron"))
+    let mut files = files_under(folder, &|path| is_ron(path) && !path.ends_with("toolkit.ron"))?;
+    // A link such as `latest` to another folder here brings no new case.
+    let root = folder.canonicalize().map_err(|error| Error::io("read", folder, &error))?;
+    files.retain(|file| {
+        let seen_as = root.join(file).with_file_name("");
+        !seen_as.canonicalize().is_ok_and(|real| real != seen_as && real.starts_with(&root))
+    });
+    Ok(files)
 }
 
 const MOST_WAYS_IN: usize = 256;

@@ -52,15 +52,14 @@ pub(super) struct Setup {
 }
 
 impl SearchOptions {
-    /// Also gives `case` the budget and the query prefix that apply.
+    /// Also gives `case` the command line's budget and query prefix.
     pub fn set_up(&self, case: &mut Case) -> Result<Setup> {
         let mut runner = self.solver.runner()?;
         self.budget.overrides().apply(&mut case.file);
         runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
         if runner.interactor.is_none() {
             // A file's own replies can't judge another input, so they must not hide the interactor.
-            runner.interactor =
-                runner.configured_interactor(&Case::new(case.file.case())?, &mut case.file)?;
+            runner.interactor = runner.configured_interactor(&Case::new(case.file.case())?)?;
         }
         let project = &runner.project;
         let configured = || project.interactor(case.file.outside.as_deref()?)?.generator.as_deref();

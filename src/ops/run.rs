@@ -85,13 +85,18 @@ impl Runner {
 
     /// Plays `solver` against the case's jury. `header` is the transcript so far.
     pub fn play(&self, case: &Case, mut header: Transcript, solver: &mut dyn SolverPlayer) -> Result<Report> {
-        let configured = self.configured_interactor(case, &mut header)?;
+        let configured = self.configured_interactor(case)?;
+        let interactor = self.interactor.as_ref().or(configured.as_ref());
+        if let Some(interactor) = interactor.filter(|_| case.builtin.is_none()) {
+            header.budget = header.budget.or(interactor.budget);
+            header.query_prefix = header.query_prefix.or(interactor.query_prefix.clone());
+        }
         let mut rules = case.rules();
         (rules.budget, rules.query_rule) = (header.budget, header.query_rule());
         let mut oracle;
         let mut jury: Box<dyn JuryPlayer> = if let Some(terminal) = self.person_jury {
             Box::new(PersonJury::new(terminal, case.builtin.is_some()))
-        } else if let Some(interactor) = self.interactor.as_ref().or(configured.as_ref()) {
+        } else if let Some(interactor) = interactor {
             header.interactor = Some(interactor.program.label.clone());
             header.protocol = Some(interactor.protocol.name().to_owned());
             header.interactor_args = interactor.spelt_arguments();
@@ -133,12 +138,11 @@ impl Runner {
     }
 
     /// The project's interactor for a fixture of an outside problem that holds no replies of its own.
-    pub fn configured_interactor(&self, case: &Case, header: &mut Transcript) -> Result<Option<Interactor>> {
+    pub fn configured_interactor(&self, case: &Case) -> Result<Option<Interactor>> {
         let name = case.file.outside.as_deref().filter(|_| self.interactor.is_none() && !case.has_replies());
-        let Some(entry) = name.and_then(|name| self.project.interactor(name)) else { return Ok(None) };
-        header.budget = header.budget.or(entry.budget);
-        header.query_prefix = header.query_prefix.take().or(entry.query_prefix.clone());
-        interactor_of(&self.project, entry).map(Some)
+        name.and_then(|name| self.project.interactor(name))
+            .map(|entry| interactor_of(&self.project, entry))
+            .transpose()
     }
 }
 
@@ -149,5 +153,10 @@ pub(crate) fn interactor_of(project: &Project, entry: &InteractorEntry) -> Resul
         return Err(Error::new("in toolkit.ron, an interactor with a `checker` needs protocol: \"testlib\""));
     }
     let checker = entry.checker.as_deref().map(|command| project.configured_program(command)).transpose()?;
-    Ok(Interactor { checker, ..Interactor::new(project.configured_program(&entry.command)?, protocol) })
+    Ok(Interactor {
+        checker,
+        budget: entry.budget,
+        query_prefix: entry.query_prefix.clone(),
+        ..Interactor::new(project.configured_program(&entry.command)?, protocol)
+    })
 }

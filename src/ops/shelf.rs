@@ -36,18 +36,20 @@ impl Shelf {
         Ok(Self::new(revision.label.clone(), Some(revision), files))
     }
 
-    /// A file as it was and as it is, for when it is missing from one of the two.
+    /// A file as it was and as it is, for when it is missing from one of the two, or compressed there.
     pub fn of_lone_file(revision: Revision, name: &Path, folder: &Path) -> Result<[Self; 2]> {
-        let listed = |is_there: bool| Vec::from_iter(is_there.then(|| name.to_owned()));
-        let (old, new) = (listed(revision.has(name)?), listed(folder.join(name).is_file()));
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        for file in [case_name(name), case_name(name).with_added_extension("gz")] {
+            old.extend(revision.has(&file)?.then(|| file.clone()));
+            new.extend(folder.join(&file).is_file().then_some(file));
+        }
         Ok([Self::new(revision.label.clone(), Some(revision), old), Self::new(folder.to_owned(), None, new)])
     }
 
     fn new(label: PathBuf, revision: Option<Revision>, found: Vec<PathBuf>) -> Self {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for file in found.into_iter().filter(|file| !is_unfinished_name(file)) {
-            let name = if has_suffix(&file, ".gz") { file.with_extension("") } else { file.clone() };
-            files.entry(name).or_default().push(file);
+            files.entry(case_name(&file)).or_default().push(file);
         }
         Self { label, revision, files }
     }
@@ -79,4 +81,8 @@ impl Shelf {
         };
         self.file(name)?.map(read).transpose()
     }
+}
+
+fn case_name(file: &Path) -> PathBuf {
+    if has_suffix(file, ".gz") { file.with_extension("") } else { file.to_owned() }
 }

@@ -56,13 +56,14 @@ impl Stderr {
 
 fn crash_kind_in(line: &str) -> Option<&str> {
     let between = |(start, end): (&str, &str)| line.split_once(start)?.1.split(end).next();
-    let is_type = |word: &&str| {
-        ["Error", "Exception"].iter().any(|end| word.strip_suffix(end).is_some_and(|name| !name.is_empty()))
-    };
     let quoted = [("an instance of '", "'"), ("Assertion `", "' failed"), ("panicked at ", " ")];
-    // An indented line is a frame of the trace.
-    let words = line.split(|c: char| !c.is_alphanumeric()).filter(|_| !line.starts_with([' ', '\t']));
-    quoted.into_iter().find_map(between).or_else(|| words.into_iter().find(is_type))
+    // An exception's type opens its line, or follows the name of Java's thread.
+    let opening = line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" "));
+    let name = opening.map_or(line, |(_, rest)| rest).split(':').next()?.rsplit('.').next()?;
+    let is_type = name.starts_with(char::is_uppercase)
+        && name.chars().all(char::is_alphanumeric)
+        && ["Error", "Exception"].iter().any(|end| name.ends_with(end) && name != *end);
+    quoted.into_iter().find_map(between).or(is_type.then_some(name))
 }
 
 #[cfg(test)]
@@ -84,7 +85,7 @@ mod tests {
             ),
             ("a.out: a.cpp:9: int main(): Assertion `n < 5' failed.", Some("n < 5")),
             ("thread 'main' (77) panicked at a.rs:4:5:\nindex 7 is out of bounds", Some("a.rs:4:5:")),
-            ("Error: at n = 7", None),
+            ("Error: at n = 7\nmaxError: 3\nMaxError = 3", None),
         ] {
             let mut stderr = Stderr::default();
             stderr.push(text.as_bytes());

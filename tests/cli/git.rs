@@ -132,6 +132,8 @@ fn one_file_may_be_added_deleted_or_a_link_at_a_revision() {
     repository.sh("toolkit diff --rev HEAD top.ron").exits(1).says("1 case: 1 added");
     repository.ok("git add -A && git commit -qm second && toolkit diff --rev HEAD --gate").says("3 same");
     repository.ok("toolkit diff --rev HEAD top.ron").says("HEAD:top.ron");
+    repository.ok("ln -s deep transcripts/latest && toolkit diff --rev HEAD").says("3 same");
+    repository.ok("gzip transcripts/a.ron && toolkit diff --rev HEAD transcripts/a.ron.gz").says("1 same");
     let deleted = "rm -r transcripts/deep && toolkit diff --rev HEAD 'transcripts/deep/b c.ron.gz'";
     repository.sh(deleted).exits(1).says("1 case: 1 removed");
     repository.sh("toolkit diff --rev HEAD^..HEAD").exits(2).complains("not a range");

@@ -59,6 +59,14 @@ fn an_exception_does_not_turn_into_another() {
 }
 
 #[test]
+fn an_exception_that_a_large_case_buries_in_stderr_still_shrinks() {
+    let sandbox = Sandbox::new();
+    let solver = "read n; (seq $n; echo IndexError; seq $n) >&2; exit 1";
+    sandbox.write("big.ron", "(problem: \"shuffle\", n: 3000)").write("solver.sh", solver);
+    sandbox.run("shrink big.ron -- sh solver.sh").exits(1).says("to n = 1 ");
+}
+
+#[test]
 fn a_failure_that_follows_the_second_is_marked() {
     let sandbox = Sandbox::new();
     sandbox.write("solver.sh", "read n; echo ? $(date +%s) 1");

@@ -24,6 +24,16 @@ pub(crate) enum Fault {
     LuckyGuess,
 }
 
+impl Fault {
+    /// Whether a smaller case that fails so shows the same bug. Much stderr may have hidden this one's kind.
+    pub fn is_kept_by(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Crash(ending, None), Self::Crash(other, _)) => ending == other,
+            _ => self == other,
+        }
+    }
+}
+
 pub(crate) struct Bench<'a> {
     pub runner: &'a Runner,
     pub solver: &'a Solver,

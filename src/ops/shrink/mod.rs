@@ -126,6 +126,13 @@ impl<'a> Best<'a> {
         interrupt::requested() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 
+    fn fails_alike(&self, report: &Report) -> bool {
+        self.fault
+            .as_ref()
+            .zip(self.bench.fault(report))
+            .is_some_and(|(fault, other)| fault.is_kept_by(&other))
+    }
+
     /// Moves to the first of the candidates that fails in the same way, and gives its index.
     fn try_all<T: Sync>(
         &mut self,
@@ -137,7 +144,7 @@ impl<'a> Best<'a> {
                 return Break(Ok(None));
             }
             match case(&candidates[index]).and_then(|case| self.bench.run(&case)) {
-                Ok(report) if self.bench.fault(&report) != self.fault => Continue(Ok(None)),
+                Ok(report) if !self.fails_alike(&report) => Continue(Ok(None)),
                 last => Break(last.map(Some)),
             }
         };

@@ -21,11 +21,22 @@ pub(crate) struct Interactor {
     pub checker: Option<Program>,
     /// Left out, it is two, or as many as the recording has.
     pub max_passes: Option<usize>,
+    /// What the project gives a case that has none of its own.
+    pub budget: Option<usize>,
+    pub query_prefix: Option<String>,
 }
 
 impl Interactor {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
+        Self {
+            program,
+            protocol,
+            arguments: Vec::new(),
+            checker: None,
+            max_passes: None,
+            budget: None,
+            query_prefix: None,
+        }
     }
 
     /// Its own arguments as they would be typed, for a transcript.

@@ -12,12 +12,34 @@ const SEARCH_STEPS: usize = 100_000_000;
 const CHANGE_STEPS: usize = 50_000_000;
 const CLIMB_STEPS: usize = 100_000_000;
 
+/// Which trees may be the secret.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    Trees,
+    Paths,
+}
+
+impl Among {
+    fn clues(self, history: History, steps: Steps) -> Result<Clues, Dead> {
+        let mut clues = Clues::from_history(history, steps)?;
+        if self == Self::Paths {
+            clues.forest.bound_degrees(2);
+        }
+        Ok(clues)
+    }
+
+    fn search(self, history: History, limit: usize) -> Fit {
+        fit_with(&GuessTree, history, limit, |history, steps| {
+            guess::find(&mut self.clues(history, steps)?, None)
+        })
+    }
+}
+
 pub(super) fn fit(history: History) -> Fit {
-    let search = |history: History, steps| guess::find(&mut Clues::from_history(history, steps)?, None);
     let Some(exchanges) = climb::few_exchanges(history) else {
-        return fit_with(&GuessTree, history, SEARCH_STEPS, search);
+        return Among::Trees.search(history, SEARCH_STEPS);
     };
-    match fit_with(&GuessTree, history, SEARCH_STEPS / 2, search) {
+    match Among::Trees.search(history, SEARCH_STEPS / 2) {
         Fit::Unknown => {
             climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found)
         }
@@ -25,36 +47,36 @@ pub(super) fn fit(history: History) -> Fit {
     }
 }
 
-pub(super) fn prove(history: History, secret: &[usize]) -> Proof {
-    proof_from(rival(history, &secret_from(edges(secret))))
-}
-
-fn rival(history: History, tree: &[usize]) -> Result<Vec<usize>, Dead> {
-    let mut clues = Clues::from_history(history, Steps::new(SEARCH_STEPS))?;
-    // Even if elimination runs out of steps, it leaves fewer small changes to try.
-    let eliminated = clues.deduce();
-    match nearby::rival(&clues, tree, Steps::new(CHANGE_STEPS)) {
-        Some(rival) => Ok(rival),
-        None => eliminated.and_then(|()| guess::find(&mut clues, Some(tree))),
+pub(super) fn fit_path(history: History) -> Fit {
+    if history.len() == 0 {
+        return Fit::Found(secret_from((1..history.n).map(|vertex| (vertex, vertex + 1))));
+    }
+    match Among::Paths.search(history, SEARCH_STEPS / 2) {
+        // Once the replies give the degrees, any tree that fits is a path.
+        Fit::Unknown => match fit(history) {
+            Fit::Found(tree) if !is_path(&tree) => Fit::Unknown,
+            fit => fit,
+        },
+        fit => fit,
     }
 }
 
-pub(super) fn fit_path(history: History) -> Fit {
-    fit_with(&GuessTree, history, SEARCH_STEPS, |history, steps| find_path(history, steps, None))
+pub(super) fn prove(history: History, secret: &[usize]) -> Proof {
+    proof_from(rival(history, &secret_from(edges(secret)), Among::Trees))
 }
 
 pub(super) fn prove_path(history: History, secret: &[usize]) -> Proof {
-    let path = secret_from(edges(secret));
-    proof_from(match rival(history, &path) {
-        Ok(tree) if !is_path(&tree) => find_path(history, Steps::new(SEARCH_STEPS), Some(&path)),
-        settled => settled,
-    })
+    proof_from(rival(history, &secret_from(edges(secret)), Among::Paths))
 }
 
-fn find_path(history: History, steps: Steps, except: Option<&[usize]>) -> Result<Vec<usize>, Dead> {
-    let mut clues = Clues::from_history(history, steps)?;
-    clues.forest.bound_degrees(2);
-    guess::find(&mut clues, except)
+fn rival(history: History, tree: &[usize], among: Among) -> Result<Vec<usize>, Dead> {
+    let mut clues = among.clues(history, Steps::new(SEARCH_STEPS))?;
+    // Even if elimination runs out of steps, it leaves fewer small changes to try.
+    let eliminated = clues.deduce();
+    match nearby::rival(&clues, tree, among, Steps::new(CHANGE_STEPS)) {
+        Some(rival) => Ok(rival),
+        None => eliminated.and_then(|()| guess::find(&mut clues, Some(tree))),
+    }
 }
 
 pub(super) fn contrast(secret: &[usize], other: &[usize]) -> String {

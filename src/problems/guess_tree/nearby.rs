@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::clues::Clues;
+use super::deduce::Among;
 use super::{edges, neighbours, secret_from};
 use crate::problems::search::{Dead, Steps};
 
@@ -10,12 +11,17 @@ type Edge = (usize, usize);
 
 /// Tries moving one end of an edge, exchanging the ends of two edges, and swapping two labels.
 /// New edges are taken from the candidates. A step is one look at one edge under one query.
-pub(super) fn rival(clues: &Clues, tree: &[usize], steps: Steps) -> Option<Vec<usize>> {
+/// Only the first of these changes the degrees, so it is left out among paths.
+pub(super) fn rival(clues: &Clues, tree: &[usize], among: Among, steps: Steps) -> Option<Vec<usize>> {
     let neighbours = neighbours(tree);
     let mut trial =
         Trial { clues, tour: tour(&neighbours), neighbours, later_ends: Default::default(), steps };
     let finders = [Trial::moved_end, Trial::exchanged_ends, Trial::swapped_labels];
-    let [old, new] = finders.iter().find_map(|find| find(&mut trial).transpose())?.ok()?;
+    let [old, new] = finders
+        .iter()
+        .skip(usize::from(among == Among::Paths))
+        .find_map(|find| find(&mut trial).transpose())?
+        .ok()?;
     let kept = edges(tree).filter(|&(u, v)| !old.contains(&(u, v)) && !old.contains(&(v, u)));
     Some(secret_from(kept.chain(new)))
 }

@@ -21,6 +21,24 @@ fn fit_and_prove_among_paths_agree_with_brute_force() {
 }
 
 #[test]
+fn a_long_path_is_fitted_and_refuted_from_few_replies() {
+    let rng = &mut Rng::new(6);
+    let path = (BUILTIN.shapes.iter().find(|shape| shape.name == "path").unwrap().generate)(1000, rng);
+    let (order, mut talk) = (rng.permutation(1000), Talk::new(&BUILTIN, 1000));
+    talk.ask(&path, &order);
+    talk.ask(&path, &order.into_iter().rev().collect::<Vec<_>>());
+    for talk in [talk.without(0..2), talk] {
+        let (Fit::Found(found), Proof::Refuted(rival)) =
+            ((PATHS.fit)(talk.history()), (PATHS.prove)(talk.history(), &path))
+        else {
+            panic!("{talk:?}")
+        };
+        assert!(is_path(&found) && is_path(&rival) && rival != path);
+        [found, rival].iter().for_each(|tree| talk.assert_fits(tree));
+    }
+}
+
+#[test]
 fn the_sample_is_a_lucky_guess() {
     let secret = [1, 2, 4, 3, 3, 1, 3, 5];
     let mut talk = Talk::new(&BUILTIN, 5);

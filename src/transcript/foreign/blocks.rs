@@ -47,10 +47,14 @@ fn read_block<'a>(
     if fence.is_some() {
         lines.find(is_fence);
     }
+    let mut has_answered = false;
     for (row, line) in lines.enumerate() {
-        if fence.is_some() && is_fence(&line) || fence.is_none() && heading::starts_notes(line.text()) {
+        let is_prose =
+            heading::starts_notes(line.text()) || has_answered && heading::is_titled_note(line.text());
+        if fence.is_some() && is_fence(&line) || fence.is_none() && is_prose {
             return Ok(());
         }
+        has_answered |= side == Kind::Solver && line.text().trim_start().starts_with('!');
         sides.add(side, row, line.offset, line.text()).map_err(|cause| document.error(line.offset, cause))?;
     }
     fence.map_or(Ok(()), |it| {
@@ -72,7 +76,8 @@ fn read_bare<'a>(document: &'a Document) -> Result<Sides<'a>> {
     };
     let is_marked =
         |line: Line| line.offset > start.offset && line.text().trim_start().starts_with(['?', '!']);
-    if heading::may_be_unknown(start.text()) && document.lines().any(is_marked) {
+    let first = document.lines().find(|line| !line.is_blank()).unwrap_or(start);
+    if heading::may_be_unknown([first.text(), start.text()]) && document.lines().any(is_marked) {
         return Err(document.error(start.offset, heading::UNKNOWN));
     }
     let mut sides = Sides::default();

@@ -146,7 +146,7 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
             continue;
         }
         let opens_bare_table = start == 0 && sides.is_empty(Kind::Jury) && sides.is_empty(Kind::Solver);
-        if opens_bare_table && cells.iter().filter(|cell| heading::may_be_unknown(cell)).count() > 1 {
+        if opens_bare_table && cells.first_chunk().is_some_and(|&titles| heading::may_be_unknown(titles)) {
             return Err(at(heading::UNKNOWN.to_owned()));
         }
         if is_header(line.text()) {

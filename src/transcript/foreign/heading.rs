@@ -12,11 +12,12 @@ const JURY: [&str; 5] = ["read", "jury", "judge", "interactor", "grader"];
 const SOLVER: [&str; 6] = ["write", "solver", "solution", "program", "contestant", "participant"];
 /// Words that may stand beside those. "Copy" is the label of a button that gets copied along.
 #[rustfmt::skip]
-const FILLERS: [&str; 12] = [
-    "sample", "example", "standard", "test", "your", "the", "s", "copy", "данные", "стандартный", "скопировать", "예제",
+const FILLERS: [&str; 17] = [
+    "sample", "example", "standard", "test", "your", "the", "s", "copy",
+    "данные", "стандартный", "скопировать", "예제", "복사", "ejemplo", "exemplo", "de", "przykładowe",
 ];
 /// Fillers that are written with no space before or after them.
-const JOINED: [&str; 4] = ["copy", "скопировать", "样例", "例"];
+const JOINED: [&str; 5] = ["copy", "скопировать", "复制", "样例", "例"];
 const NOTES: [&str; 4] = ["note", "notes", "explanation", "примечание"];
 
 /// The side that this line or cell is the heading of, as in "Sample Input 1:" or "## Output".
@@ -44,13 +45,25 @@ pub(super) fn names_a_stream(text: &str) -> bool {
 
 /// Whether this line starts the prose that follows a sample.
 pub(super) fn starts_notes(text: &str) -> bool {
-    let title = text.split(':').next().unwrap_or(text);
-    matches!(words(title).as_deref(), Some([word]) if NOTES.contains(&word.as_str()))
+    // "Explanation 1:" is a heading, but `note 5` and "Note: 5" say something.
+    let title = if text.contains(char::is_uppercase) { text.split(':').next().unwrap_or(text) } else { "" };
+    !text[title.len()..].contains(char::is_numeric)
+        && matches!(words(text).as_deref(), Some([word]) if NOTES.contains(&word.as_str()))
 }
 
-/// Whether a line that opens the solver's side, before any `?` or `!`, reads as a title.
-pub(super) fn may_be_unknown(text: &str) -> bool {
-    words(text).is_some()
+/// Whether this line is such prose already, as in "Explanation: the array is 1 2 3".
+pub(super) fn is_titled_note(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.split_once(':').is_some_and(|(title, _)| starts_notes(title))
+}
+
+/// Whether the first lines of the two sides read as a pair of titles, as "Eingabe 1" and "Ausgabe 1" do.
+pub(super) fn may_be_unknown(titles: [&str; 2]) -> bool {
+    let is_title = |text: &str| {
+        words(text).is_some()
+            && text.trim_start().starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
+    };
+    let [one, other] = titles.map(|title| title.matches(char::is_numeric));
+    titles.into_iter().all(is_title) && one.eq(other)
 }
 
 pub(super) const UNKNOWN: &str =

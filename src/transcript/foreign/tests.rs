@@ -42,6 +42,7 @@ const FORMS: &[(Format, &str)] = &[
     ),
     (Format::Sample, "Input\n-----\n  3\n  <\n  >\n\nOutput\n------\n  ?\u{a0}1 2\n  ? 2 3\n  ! 1 3 2\n"),
     (Format::Sample, "Входные данные\n3\n<\n>\n\nВыходные данные\n? 1 2\n? 2 3\n! 1 3 2\n"),
+    (Format::Sample, "Ejemplo de entrada\n3\n<\n>\n输出 #1复制\n? 1 2\n? 2 3\n! 1 3 2\n"),
     (Format::Sample, "入力例 1\n3\n<\n>\n出力例 1\n? 1 2\n? 2 3\n! 1 3 2\nExplanation: it is 1 3 2\n"),
     (Format::Sample, "3\n<\n>\n\n? 1 2\n? 2 3\n! 1 3 2\n"),
     (Format::Columns, "Input    Output\n3\n         ? 1 2\n<\n        ? 2 3\n>\n          ! 1 3 2\n"),
@@ -239,5 +240,18 @@ fn an_unknown_heading_is_not_taken_for_a_line() {
         ),
     ] {
         assert!(refusal(sample, Hints::default()).contains(cause), "{sample}");
+    }
+}
+
+#[test]
+fn lines_that_are_words_are_neither_headings_nor_prose() {
+    for (sample, lines) in [
+        ("5\nlower\ncorrect\n\nquery 1 2\nquery 2 3\n! 3\n", 6),
+        ("start\tquery 1 2\nlower\tquery 2 3\ncorrect\t! 3\n", 6),
+        ("5\n0\n1\n\nFirst\n? 1\n! 3\n", 6),
+        ("Input\tOutput\n5\t\n\t? 1\nNote: C\t\n\t? 2\nok\t\n\t! 2\n", 6),
+        ("Input\n5\nNote: low\nok\nOutput\nNote: 1\nnote 2\n", 5),
+    ] {
+        assert_eq!(conversation(sample, Hints::default()).lines().count(), lines, "{sample}");
     }
 }

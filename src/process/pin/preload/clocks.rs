@@ -13,12 +13,10 @@ use super::entropy::constant;
 
 /// Python alone reads the steady clock hundreds of times before a solver's first line.
 const SCRIPTED_READINGS: i64 = 4096;
-/// A loop with slow turns would take long to use up the script. So a clock also leaves it after so
-/// many readings, once there has been so much processor time, which a busy machine does not stretch.
-const EARLY_ENDS: [(i64, i64); 2] = [(SURE_READINGS, SECOND), (64, 200 * MILLISECOND)];
-/// After this many readings it leaves too if it is `MAX_LAG` behind the real clock.
-const SURE_READINGS: i64 = 4;
-const MAX_LAG: i64 = 10 * SECOND;
+/// A loop with slow turns would take long to use up the script, so a clock also leaves it early. Each
+/// row is a number of readings, and the processor time or the lag behind the real clock that then ends
+/// it. Processor time is the main judge, since a busy machine does not stretch it.
+const EARLY_ENDS: [(i64, i64, i64); 2] = [(4, SECOND, 10 * SECOND), (64, 200 * MILLISECOND, 2 * SECOND)];
 
 /// September 2001. The wall clock starts within `WALL_SPAN` seconds after it.
 const WALL_EPOCH: i64 = 1_000_000_000;
@@ -106,8 +104,9 @@ impl Clock {
                 work_before.store(work, Relaxed);
             }
             let work = work - work_before.load(Relaxed);
-            let is_overworked = EARLY_ENDS.iter().any(|&(count, most)| earlier >= count && work > most);
-            if is_overworked || earlier >= SURE_READINGS && lag > MAX_LAG {
+            let is_behind =
+                |&(count, max_work, max_lag)| earlier >= count && (work > max_work || lag > max_lag);
+            if EARLY_ENDS.iter().any(is_behind) {
                 readings.store(SCRIPTED_READINGS, Relaxed);
             }
         }
