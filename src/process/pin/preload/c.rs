@@ -34,6 +34,13 @@ pub struct Timeval {
     pub microseconds: i64,
 }
 
+#[repr(C)]
+struct Usage {
+    user: Timeval,
+    /// The fields that follow, and the room that musl keeps for more.
+    rest: [i64; 32],
+}
+
 // Built for musl it names no library, so that it loads into programs of either kind.
 #[cfg_attr(target_env = "gnu", link(name = "dl"), link(name = "c"))]
 unsafe extern "C" {
@@ -44,11 +51,20 @@ unsafe extern "C" {
     #[cfg(target_env = "gnu")]
     fn dlvsym(library: Pointer, name: Text, version: Text) -> Pointer;
     pub fn getenv(name: Text) -> Text;
+    fn getrusage(who: c_int, usage: *mut Usage) -> c_int;
     pub fn malloc(size: usize) -> Pointer;
     pub fn open(path: Text, flags: c_int, ...) -> c_int;
     pub fn realpath(path: Text, resolved: *mut c_char) -> Text;
     pub fn write(file: c_int, bytes: *const c_void, length: usize) -> isize;
     safe fn __errno_location() -> *mut c_int;
+}
+
+/// Processor time outside the kernel. A cold start, which reads its files from disk, adds little to it.
+pub fn user_time() -> i64 {
+    const RUSAGE_SELF: c_int = 0;
+    let mut usage = Usage { user: Timeval { seconds: 0, microseconds: 0 }, rest: [0; 32] };
+    unsafe { getrusage(RUSAGE_SELF, &mut usage) };
+    usage.user.seconds * SECOND + usage.user.microseconds * MICROSECOND
 }
 
 pub fn errno() -> c_int {

@@ -8,7 +8,7 @@
 use core::ffi::c_int;
 use core::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::c::{MICROSECOND, MILLISECOND, Pointer, SECOND, Timespec, Timeval};
+use super::c::{MICROSECOND, MILLISECOND, Pointer, SECOND, Timespec, Timeval, user_time};
 use super::entropy::constant;
 
 /// Python alone reads the steady clock hundreds of times before a solver's first line.
@@ -99,7 +99,7 @@ impl Clock {
         let State { readings, work_before, slept, .. } = self.state();
         if readings.load(Relaxed) < SCRIPTED_READINGS {
             let lag = self.really_elapsed() - slept.load(Relaxed);
-            let (earlier, work) = (readings.fetch_add(1, Relaxed), Self::Cpu.real());
+            let (earlier, work) = (readings.fetch_add(1, Relaxed), user_time());
             if earlier == 0 {
                 work_before.store(work, Relaxed);
             }
