@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use super::error::{Error, Result};
 use super::text::visible;
 
+pub(crate) const PROJECT_FILE: &str = "toolkit.ron";
+const MOST_WAYS_IN: usize = 256;
+
 pub(crate) fn shown(path: &Path) -> String {
     visible(path.as_os_str().as_bytes()).into_owned()
 }
@@ -26,9 +29,18 @@ pub(crate) fn is_ron(path: &Path) -> bool {
     has_suffix(path, ".ron") || has_suffix(path, ".ron.gz")
 }
 
+/// Whether this is a `.ron` or `.ron.gz` file other than the project file.
+pub(crate) fn is_case_file(path: &Path) -> bool {
+    is_ron(path) && !path.ends_with(PROJECT_FILE)
+}
+
+pub(crate) fn without_gz(path: &Path) -> PathBuf {
+    if has_suffix(path, ".gz") { path.with_extension("") } else { path.to_owned() }
+}
+
 /// The `.ron` and `.ron.gz` files under `folder` but for the project file, as sorted relative paths.
 pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = files_under(folder, &|path| is_ron(path) && !path.ends_with("toolkit.ron"))?;
+    let mut files = files_under(folder, &is_case_file)?;
     // A link such as `latest` to another folder here brings no new case.
     let root = folder.canonicalize().map_err(|error| Error::io("read", folder, &error))?;
     files.retain(|file| {
@@ -37,8 +49,6 @@ pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
     });
     Ok(files)
 }
-
-const MOST_WAYS_IN: usize = 256;
 
 /// The wanted files under `folder`, as sorted relative paths. Hidden names are passed over.
 pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {

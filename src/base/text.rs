@@ -79,6 +79,11 @@ pub(crate) fn visible(bytes: &(impl AsRef<[u8]> + ?Sized)) -> Cow<'_, str> {
     Cow::Owned(out)
 }
 
+/// Like [`visible`], for a line whose tabs are layout.
+pub(crate) fn visible_with_tabs(line: &[u8]) -> String {
+    line.split(|&byte| byte == b'\t').map(visible).collect::<Vec<_>>().join("\t")
+}
+
 /// Printable text of at most `width` characters, ending in `…` if it was cut.
 pub(crate) fn clipped(bytes: &(impl AsRef<[u8]> + ?Sized), width: usize) -> String {
     let bytes = bytes.as_ref();

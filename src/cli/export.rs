@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::console;
 use super::exit::Exit;
 use crate::base::error::Result;
-use crate::base::text::visible;
+use crate::base::text::visible_with_tabs;
 use crate::ops::import::export;
 use crate::transcript::foreign;
 
@@ -46,9 +46,9 @@ impl Args {
         )?;
         // A file gets the exact bytes. A terminal would act on some of them.
         if io::stdout().is_terminal() {
-            let safe =
-                |line: &[u8]| line.split(|&byte| byte == b'\t').map(visible).collect::<Vec<_>>().join("\t");
-            console::print(text.split(|&byte| byte == b'\n').map(safe).collect::<Vec<_>>().join("\n"));
+            console::print(
+                text.split(|&byte| byte == b'\n').map(visible_with_tabs).collect::<Vec<_>>().join("\n"),
+            );
         } else {
             console::print(text);
         }

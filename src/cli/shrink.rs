@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
 use crate::base::output::is_stream;
-use crate::base::paths::has_suffix;
+use crate::base::paths::without_gz;
 use crate::ops::case::Case;
 use crate::ops::save::{check_target, save};
 use crate::ops::shrink::shrink;
@@ -76,8 +76,7 @@ impl Args {
         if is_stream(&self.file) || self.file.as_os_str() == "-" {
             return "shrunk.ron".into();
         }
-        let plain =
-            if has_suffix(&self.file, ".gz") { self.file.with_extension("") } else { self.file.clone() };
+        let plain = without_gz(&self.file);
         let mut name = plain.file_stem().unwrap_or_default().to_owned();
         name.push("-shrunk.ron");
         plain.with_file_name(name)

@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::base::text::unknown_name;
 use crate::ops::case::Case;
+use crate::ops::record::name_stem;
 use crate::ops::save::{check_target, save};
 use crate::ops::search::Request;
 use crate::ops::solver::Solver;
@@ -71,10 +72,8 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut base = Case::new(self.base()?)?;
         let setup = self.search.set_up(&mut base)?;
-        let output = self.output.clone().unwrap_or_else(|| {
-            let name = base.file.problem_name().unwrap_or("run").replace(|c: char| !c.is_alphanumeric(), "-");
-            format!("{name}-failure.ron").into()
-        });
+        let output =
+            self.output.clone().unwrap_or_else(|| format!("{}-failure.ron", name_stem(&base.file)).into());
         check_target(&output, self.search.force)?;
         let options = Options {
             request: Request {

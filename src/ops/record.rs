@@ -7,7 +7,7 @@ use super::report::Report;
 use super::run::Runner;
 use super::save::{check_target, save};
 use crate::base::error::{Error, Result};
-use crate::base::paths::{is_ron, ron_files};
+use crate::base::paths::{PROJECT_FILE, is_ron, ron_files};
 use crate::problem::Builtin;
 use crate::problems;
 use crate::transcript::Transcript;
@@ -72,7 +72,7 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
 pub(crate) fn suite_above() -> Option<PathBuf> {
     let is_suite = |folder: &Path| {
         folder.join(FIXTURES).is_dir()
-            && [TRANSCRIPTS, "toolkit.ron"].iter().any(|it| folder.join(it).exists())
+            && [TRANSCRIPTS, PROJECT_FILE].iter().any(|it| folder.join(it).exists())
     };
     let levels = 1 + std::env::current_dir().ok()?.ancestors().skip(1).position(is_suite)?;
     Some(std::iter::repeat_n("..", levels).collect())
@@ -125,11 +125,15 @@ pub(crate) fn embedded_cases() -> impl Iterator<Item = (Transcript, PathBuf)> {
     })
 }
 
+/// The problem's name, made fit to start a file's.
+pub(crate) fn name_stem(file: &Transcript) -> String {
+    file.problem_name().unwrap_or("run").replace(|c: char| !c.is_alphanumeric(), "-")
+}
+
 /// A file name that says which case it is: `shuffle-n30000-random-seed1.ron`.
 pub(crate) fn default_name(file: &Transcript) -> PathBuf {
-    let name = file.problem_name().unwrap_or("run").replace(|c: char| !c.is_alphanumeric(), "-");
     let parts = [
-        Some(name),
+        Some(name_stem(file)),
         file.n.map(|n| format!("n{n}")),
         file.adaptive.then(|| "adaptive".to_owned()),
         file.shape.clone(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::report::Report;
 use crate::base::error::{Error, Result};
 use crate::base::output::{check_writable, is_stream};
-use crate::base::paths::has_suffix;
+use crate::base::paths::{has_suffix, without_gz};
 use crate::transcript::{Source, is_recorded};
 
 const UNFINISHED: &str = ".unfinished.ron";
@@ -36,8 +36,7 @@ pub(crate) fn save(report: &mut Report, path: &Path) -> Result<()> {
 }
 
 fn unfinished_name(path: &Path) -> PathBuf {
-    let plain = if has_suffix(path, ".gz") { path.with_extension("") } else { path.to_owned() };
-    plain.with_extension(&UNFINISHED[1..])
+    without_gz(path).with_extension(&UNFINISHED[1..])
 }
 
 pub(crate) fn is_unfinished_name(path: &Path) -> bool {

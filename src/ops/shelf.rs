@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::git::Revision;
 use super::save::is_unfinished_name;
 use crate::base::error::{Error, Result};
-use crate::base::paths::{has_suffix, ron_files, shown};
+use crate::base::paths::{ron_files, shown, without_gz};
 use crate::transcript::Source;
 
 pub(crate) struct Shelf {
@@ -39,7 +39,7 @@ impl Shelf {
     /// A file as it was and as it is, for when it is missing from one of the two, or compressed there.
     pub fn of_lone_file(revision: Revision, name: &Path, folder: &Path) -> Result<[Self; 2]> {
         let (mut old, mut new) = (Vec::new(), Vec::new());
-        for file in [case_name(name), case_name(name).with_added_extension("gz")] {
+        for file in [without_gz(name), without_gz(name).with_added_extension("gz")] {
             old.extend(revision.has(&file)?.then(|| file.clone()));
             new.extend(folder.join(&file).is_file().then_some(file));
         }
@@ -49,7 +49,7 @@ impl Shelf {
     fn new(label: PathBuf, revision: Option<Revision>, found: Vec<PathBuf>) -> Self {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for file in found.into_iter().filter(|file| !is_unfinished_name(file)) {
-            files.entry(case_name(&file)).or_default().push(file);
+            files.entry(without_gz(&file)).or_default().push(file);
         }
         Self { label, revision, files }
     }
@@ -81,8 +81,4 @@ impl Shelf {
         };
         self.file(name)?.map(read).transpose()
     }
-}
-
-fn case_name(file: &Path) -> PathBuf {
-    if has_suffix(file, ".gz") { file.with_extension("") } else { file.to_owned() }
 }

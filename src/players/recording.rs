@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
 
 use crate::base::error::Result;
-use crate::base::text::{first_mark, quoted, tokens};
+use crate::base::text::{first_mark, push_tokens, quoted};
 use crate::base::verdict::Verdict;
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
 use crate::transcript::{Events, Exchange, Exchanges, Kind, QueryRule, Transcript};
@@ -15,8 +15,10 @@ type Key = Vec<u8>;
 /// Each message's reply, or `None` if the file has several.
 type Replies<'a> = BTreeMap<Key, Option<Vec<&'a [u8]>>>;
 
-fn key<'a>(tokens: impl Iterator<Item = &'a [u8]>) -> Key {
-    tokens.flat_map(|token| token.iter().chain(b" ")).copied().collect()
+fn key<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Key {
+    let mut key = Key::new();
+    lines.into_iter().for_each(|line| push_tokens(&mut key, line));
+    key
 }
 
 pub(crate) struct Recording<'a> {
@@ -92,7 +94,7 @@ impl<'a> Recording<'a> {
     /// Moves on to the exchange at `index`. At the end of the recording, does as its jury did.
     fn advance(&mut self, index: usize) -> Turn {
         let exchange = self.exchanges.get(index);
-        self.next = Some((index, exchange.map(|it| key(it.solver_tokens())).unwrap_or_default()));
+        self.next = Some((index, exchange.map(|it| key(it.solver_lines())).unwrap_or_default()));
         match (exchange, self.stored_ruling()) {
             (Some(exchange), _) if exchange.is_next_pass() => Turn::Closed,
             (Some(_), _) => Turn::Listening,
@@ -151,12 +153,11 @@ impl<'a> Recording<'a> {
         let recorded =
             recorded.filter(|it| cut_off.is_none_or(|cut_off| cut_off.solver_events() != it.solver_events()));
         let table = self.file.replies.iter().map(|(query, reply)| {
-            (key(tokens(query.as_bytes())), reply.lines().map(str::as_bytes).collect::<Vec<_>>())
+            (key([query.as_bytes()]), reply.lines().map(str::as_bytes).collect::<Vec<_>>())
         });
-        let words = |lines: &[&[u8]]| key(lines.iter().flat_map(|line| tokens(line)));
+        let words = |lines: &[&[u8]]| key(lines.iter().copied());
         let mut replies = BTreeMap::new();
-        for (query, reply) in recorded.map(|it| (key(it.solver_tokens()), self.reply_lines(it))).chain(table)
-        {
+        for (query, reply) in recorded.map(|it| (key(it.solver_lines()), self.reply_lines(it))).chain(table) {
             let known = replies.entry(query).or_insert_with(|| Some(reply.clone()));
             known.take_if(|known| words(known) != words(&reply));
         }
@@ -227,7 +228,7 @@ impl JuryPlayer for Recording<'_> {
         self.has_spoken = true;
         self.has_answered |= self.rule.marks_answer(said.line);
         let heard_before = self.pending.len();
-        self.pending.extend(key(tokens(said.line)));
+        push_tokens(&mut self.pending, said.line);
         self.follow(heard_before, events).unwrap_or_else(|| {
             self.next = None;
             self.look_up(events)

@@ -12,10 +12,9 @@ pub(crate) use file::InteractorEntry;
 use self::build::Builder;
 use self::file::{Named, ProjectFile};
 use crate::base::error::{Error, Result};
+use crate::base::paths::PROJECT_FILE;
 use crate::base::text::quoted;
 use crate::process::Program;
-
-const FILE_NAME: &str = "toolkit.ron";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
@@ -34,9 +33,9 @@ impl Project {
     /// Reads the nearest `toolkit.ron`, here or above. With none, the project is empty.
     pub fn find() -> Result<Self> {
         let Ok(here) = std::env::current_dir() else { return Ok(Self::default()) };
-        let found = here.ancestors().enumerate().find(|(_, folder)| folder.join(FILE_NAME).is_file());
+        let found = here.ancestors().enumerate().find(|(_, folder)| folder.join(PROJECT_FILE).is_file());
         let Some((levels_up, folder)) = found else { return Ok(Self::default()) };
-        let file = ProjectFile::read(Path::new(&("../".repeat(levels_up) + FILE_NAME)))?;
+        let file = ProjectFile::read(Path::new(&("../".repeat(levels_up) + PROJECT_FILE)))?;
         Ok(Self {
             time_limit: file.time_limit,
             memory_limit: file.memory_limit,

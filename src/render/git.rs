@@ -5,7 +5,7 @@ use similar::{Algorithm, ChangeTag, TextDiff};
 use super::report::headline;
 use super::{Look, Tone, row};
 use crate::base::paths::shown;
-use crate::base::text::{clipped, counted, tokens, visible};
+use crate::base::text::{clipped, counted, visible, visible_with_tabs};
 use crate::ops::diff::Diff;
 use crate::ops::git::{Change, Step, Version};
 use crate::ops::report::Report;
@@ -75,7 +75,7 @@ fn lone(look: Look, tone: Tone, run: &Report, rows: usize) -> String {
 fn plain_text(bytes: &[u8]) -> String {
     let line = |line: &[u8]| {
         let line = line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
-        line.split(|&byte| byte == b'\t').map(visible).collect::<Vec<_>>().join("\t") + "\n"
+        visible_with_tabs(line) + "\n"
     };
     bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect()
 }
@@ -129,13 +129,8 @@ pub(crate) fn textconv(version: &Version) -> String {
     out += &other_fields(version);
     out += "exchanges:\n";
     for exchange in file.exchanges().iter() {
-        let arrow = (!exchange.jury_events().is_empty()).then_some("→".as_bytes());
-        let words: Vec<&[u8]> = match exchange.is_next_pass() {
-            true => tokens(b"(next pass)").collect(),
-            false => exchange.solver_tokens().chain(arrow).chain(exchange.jury_tokens()).collect(),
-        };
         // A long line is wrapped, so that git shows the part that changed, and where it is.
-        for (index, part) in words.chunks(TOKENS_PER_LINE).enumerate() {
+        for (index, part) in row::words(exchange).chunks(TOKENS_PER_LINE).enumerate() {
             let place =
                 if index > 0 { format!("  …({} before) ", index * TOKENS_PER_LINE) } else { String::new() };
             out.extend(["  ", &place, &visible(&part.join(&b' ')), "\n"]);

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::{Look, Tone};
-use crate::base::text::clipped;
+use crate::base::text::{clipped, tokens};
 use crate::transcript::Exchange;
 
 /// Longer lists are arrays, whose tokens are compared by position.
@@ -34,6 +34,15 @@ pub(crate) fn pieces(exchange: Exchange, other: Option<Exchange>, width: usize) 
         row.extend(clip(&reply, other.map(|other| other.jury_tokens().collect()), reply_width));
     }
     row
+}
+
+/// All of the exchange, as the words of "query → reply".
+pub(super) fn words(exchange: Exchange<'_>) -> Vec<&[u8]> {
+    if exchange.is_next_pass() {
+        return tokens(b"(next pass)").collect();
+    }
+    let arrow = (!exchange.jury_events().is_empty()).then_some("→".as_bytes());
+    exchange.solver_tokens().chain(arrow).chain(exchange.jury_tokens()).collect()
 }
 
 fn changed_tokens(own: &[&[u8]], other: &[&[u8]]) -> Vec<bool> {

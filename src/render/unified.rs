@@ -3,7 +3,7 @@
 use similar::DiffTag;
 
 use super::diff::{hunks, summary};
-use super::{Look, folder};
+use super::{Look, folder, row};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::visible;
@@ -52,10 +52,5 @@ pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
 }
 
 fn line(sign: char, exchange: Exchange) -> String {
-    if exchange.is_next_pass() {
-        return format!("{sign}(next pass)\n");
-    }
-    let arrow = (!exchange.jury_events().is_empty()).then_some("→".as_bytes());
-    let tokens: Vec<_> = exchange.solver_tokens().chain(arrow).chain(exchange.jury_tokens()).collect();
-    format!("{sign}{}\n", visible(&tokens.join(&b' ')))
+    format!("{sign}{}\n", visible(&row::words(exchange).join(&b' ')))
 }

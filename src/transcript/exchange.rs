@@ -65,8 +65,12 @@ impl<'a> Exchange<'a> {
         self.events.range(self.solver_events()).chain(self.events.range(self.jury_events()))
     }
 
+    pub fn solver_lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        self.events.range(self.solver_events()).map(|event| event.line)
+    }
+
     pub fn solver_tokens(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.events.range(self.solver_events()).flat_map(|event| tokens(event.line))
+        self.solver_lines().flat_map(tokens)
     }
 
     pub fn jury_tokens(self) -> impl Iterator<Item = &'a [u8]> + Clone {

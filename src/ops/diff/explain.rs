@@ -35,8 +35,7 @@ impl Questions {
             }
             // A new pass starts a new program, which can't know the earlier replies.
             text.extend_from_slice(&pass.to_le_bytes());
-            let said = exchange.lines().take(exchange.solver_events().len());
-            said.for_each(|event| push_tokens(&mut text, event.line));
+            exchange.solver_lines().for_each(|line| push_tokens(&mut text, line));
             ends.push(text.len());
         }
         Self { text, ends }

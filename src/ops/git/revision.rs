@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use super::{answer, cannot_start, checked, git};
 use crate::base::error::{Error, Result};
 use crate::base::input::{decode_text, read_stream};
-use crate::base::paths::is_ron;
+use crate::base::paths::is_case_file;
 use crate::base::text::quoted;
 use crate::transcript::Source;
 
@@ -54,11 +54,8 @@ impl Revision {
         command.arg(Path::new(".").join(&self.rest));
         let listing = answer(command)?;
         let paths = listing.split(|&byte| byte == 0).map(|path| Path::new(OsStr::from_bytes(path)));
-        let is_wanted = |path: &&Path| {
-            is_ron(path)
-                && !path.ends_with("toolkit.ron")
-                && !path.iter().any(|it| it.as_bytes().starts_with(b"."))
-        };
+        let is_wanted =
+            |path: &&Path| is_case_file(path) && !path.iter().any(|it| it.as_bytes().starts_with(b"."));
         let rest = self.rest.strip_prefix(".").unwrap_or(&self.rest);
         Ok(paths
             .filter_map(|path| path.strip_prefix(rest).ok())

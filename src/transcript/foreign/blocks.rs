@@ -2,7 +2,7 @@
 
 use super::document::{Document, Line};
 use super::order::Sides;
-use super::{cell, heading, spoken};
+use super::{cell, heading, is_marked, spoken};
 use crate::base::error::{Error, Result};
 use crate::transcript::{Events, Kind};
 
@@ -67,17 +67,16 @@ fn read_bare<'a>(document: &'a Document) -> Result<Sides<'a>> {
     let pairs = || document.lines().skip_while(|line| line.is_blank());
     let pairs = || pairs().zip(pairs().skip(1));
     let mut starts = pairs().filter(|(a, b)| a.is_blank() && !b.is_blank()).map(|(_, start)| start);
-    let marked = starts.clone().find(|line| line.text().trim_start().starts_with(['?', '!']));
+    let marked = starts.clone().find(|line| is_marked(line.text()));
     let only = starts.next().filter(|_| starts.next().is_none());
     let Some(start) = marked.or(only) else {
         let cause =
             "can't tell where the solver's block starts; put Input and Output headings over the blocks";
         return Err(Error::in_file(document.path, cause));
     };
-    let is_marked =
-        |line: Line| line.offset > start.offset && line.text().trim_start().starts_with(['?', '!']);
+    let is_later_move = |line: Line| line.offset > start.offset && is_marked(line.text());
     let first = document.lines().find(|line| !line.is_blank()).unwrap_or(start);
-    if heading::may_be_unknown([first.text(), start.text()]) && document.lines().any(is_marked) {
+    if heading::may_be_unknown([first.text(), start.text()]) && document.lines().any(is_later_move) {
         return Err(document.error(start.offset, heading::UNKNOWN));
     }
     let mut sides = Sides::default();

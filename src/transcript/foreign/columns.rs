@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::document::{Document, Line};
 use super::order::Sides;
-use super::{NEXT_PASS, cell, heading, spoken};
+use super::{NEXT_PASS, cell, heading, is_marked, spoken};
 use crate::base::error::{Error, Result};
 use crate::base::text::tokens;
 use crate::transcript::{Events, Kind};
@@ -187,8 +187,7 @@ fn is_one_cell(cells: &[&str]) -> bool {
 
 fn bare_layout(document: &Document) -> Option<Layout> {
     let rows = || document.lines().filter_map(|line| Some((line.text(), second_cell(line.text())?)));
-    let (row, second) =
-        rows().find(|(_, cell)| cell.trim().starts_with(['?', '!'])).or_else(|| rows().next())?;
+    let (row, second) = rows().find(|(_, cell)| is_marked(cell)).or_else(|| rows().next())?;
     let mut layout = Layout::like(row);
     if let Separator::Spaces(starts) = &mut layout.separator {
         *starts = vec![0, row[..row.len() - second.len()].chars().count()];

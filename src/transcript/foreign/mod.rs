@@ -71,6 +71,11 @@ pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: H
     Ok(Imported { format, order, events })
 }
 
+/// Whether this line or cell is a query or an answer.
+fn is_marked(text: &str) -> bool {
+    text.trim_start().starts_with(['?', '!'])
+}
+
 fn recognise(document: &Document) -> Result<Format> {
     let lines = || document.lines().filter(|line| !line.is_blank());
     let has_prefix = |line: &document::Line| matches!(first_mark(line.bytes), Some(b'<' | b'>'));
@@ -88,7 +93,6 @@ fn recognise(document: &Document) -> Result<Format> {
         text => heading::side(text).map(|_| Format::Sample),
     });
     // With no heading to go by, a query or an answer must show where the solver's side is.
-    let is_marked = |text: &str| text.trim_start().starts_with(['?', '!']);
     match headed {
         Some(format) => Ok(format),
         None if lines().any(|line| columns::second_cell(line.text()).is_some_and(is_marked)) => {
