@@ -5,12 +5,12 @@ use std::path::Path;
 
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
+use crate::builtins;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
 use crate::ops::{self, save};
 use crate::players::{FunctionSolver, Knowledge, RuleJury};
 use crate::problem::{Jury, Problem, Stop, validate_secret};
-use crate::problems;
 use crate::session::{Rules, converse};
 use crate::transcript::{Secret, Transcript};
 
@@ -54,7 +54,7 @@ impl fmt::Debug for Run {
 ///
 /// A secret is a flat list: for `guess-tree`, the two ends of each edge in turn.
 pub fn builtin(name: &str) -> Result<&'static dyn Problem, Error> {
-    problems::find(name).map(|builtin| builtin.rules).map_err(Error::new)
+    builtins::find(name).map(|builtin| builtin.rules).map_err(Error::new)
 }
 
 /// Plays `solver` against a jury that hides `secret`, and judges the conversation.
@@ -68,7 +68,7 @@ pub fn run(
 ) -> Result<Run, Error> {
     validate_secret(problem, n, secret)
         .map_err(|flaw| Error::new(format!("impossible secret: {}", flaw.message)))?;
-    let is_builtin = problems::ALL.iter().any(|builtin| builtin.name() == problem.name());
+    let is_builtin = builtins::ALL.iter().any(|builtin| builtin.name() == problem.name());
     let name = Some(problem.name().to_owned());
     let case = Transcript {
         problem: name.clone().filter(|_| is_builtin),

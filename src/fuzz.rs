@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::input::decode_text;
 use crate::ops::case::Case;
 use crate::ops::check::judge;
-use crate::render::{Look, show};
+use crate::render::{Screen, show};
 use crate::transcript::Source;
 use crate::transcript::foreign::{self, Hints};
 
@@ -18,7 +18,7 @@ pub fn transcript(bytes: &[u8]) {
         assert_eq!(Source::of(&read, path).parse().ok(), Some(read));
     }
     let shown = match Case::parse(source).and_then(judge) {
-        Ok(report) => show::conversation(Look::PLAIN, &report, false),
+        Ok(report) => show::conversation(Screen::PLAIN, &report, false),
         Err(error) => error.to_string(),
     };
     assert!(!shown.contains('\x1b'));

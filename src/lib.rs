@@ -26,14 +26,15 @@ compile_error!("toolkit needs a Unix system; on Windows, use WSL");
 
 mod api;
 mod base;
+mod builtins;
 mod cli;
 #[cfg(any(fuzzing, clippy))]
 #[doc(hidden)]
 pub mod fuzz;
 mod ops;
+mod package;
 mod players;
 mod problem;
-mod problems;
 mod process;
 mod project;
 mod render;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
-static SHIELDS: AtomicUsize = AtomicUsize::new(0);
+static GUARDS: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) fn install(exit_code: u8) {
     // SAFETY: the handler does nothing. With it, a write past `ulimit -f` fails instead of killing us.
@@ -14,7 +14,7 @@ pub(crate) fn install(exit_code: u8) {
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         let handler = move || {
             REQUESTED.store(true, SeqCst);
-            if SHIELDS.load(SeqCst) == 0 {
+            if GUARDS.load(SeqCst) == 0 {
                 signal_hook::low_level::exit(exit_code.into());
             }
         };
@@ -28,17 +28,17 @@ pub(crate) fn requested() -> bool {
 }
 
 /// While one lives, Ctrl-C only sets [`requested`]. Whoever holds it must look at that often.
-pub(crate) struct Shield(());
+pub(crate) struct InterruptGuard(());
 
-impl Shield {
-    pub fn raise() -> Self {
-        SHIELDS.fetch_add(1, SeqCst);
+impl InterruptGuard {
+    pub fn new() -> Self {
+        GUARDS.fetch_add(1, SeqCst);
         Self(())
     }
 }
 
-impl Drop for Shield {
+impl Drop for InterruptGuard {
     fn drop(&mut self) {
-        SHIELDS.fetch_sub(1, SeqCst);
+        GUARDS.fetch_sub(1, SeqCst);
     }
 }

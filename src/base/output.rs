@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use super::error::{Error, Result};
-use super::interrupt::Shield;
+use super::interrupt::InterruptGuard;
 use super::paths::has_suffix;
 
 /// Writes `path` and any folders above it, with gzip if the name ends in `.gz`.
@@ -72,7 +72,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     if is_stream(path) {
         return fill(&mut OpenOptions::new().append(true).open(path)?);
     }
-    let _shield = Shield::raise();
+    let _guard = InterruptGuard::new();
     let target = resolved(path);
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;

@@ -70,14 +70,15 @@ impl Args {
         let case = Case::load(path)?;
         let mut runner = self.interactor.interactor.as_ref().map(|_| self.child.runner()).transpose()?;
         if let Some(runner) = &mut runner {
+            runner.interactor_name = self.interactor.interactor.clone();
             runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
         }
         let judged = check(case, &self.budget.overrides(), runner.as_ref())?;
         let is_refused = self.strict && judged.determined() == Some(false);
         match (self.json, is_alone || is_refused) {
             (true, _) => console::print_json(&json::report(&judged)),
-            (false, true) => console::print(report::full(console::look(), &judged)),
-            (false, false) => console::print(report::brief(console::look(), &judged)),
+            (false, true) => console::print(report::full(console::screen(), &judged)),
+            (false, false) => console::print(report::brief(console::screen(), &judged)),
         }
         Ok(Exit::of_report(&judged).max(Exit::failure_if(is_refused)))
     }

@@ -15,24 +15,24 @@ use crate::base::paths::{is_ron, shown};
 use crate::base::text::visible;
 use crate::ops::run::Live;
 use crate::players::Terminal;
-use crate::render::{Look, Tone, json, show};
+use crate::render::{Screen, Tone, json, show};
 use crate::transcript::{Event, Kind};
 
 static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn look() -> Look {
+pub(super) fn screen() -> Screen {
     let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
     let width = columns.or_else(measured).filter(|width| (1..=10_000).contains(width));
-    Look {
+    Screen {
         color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
-        width: width.unwrap_or(Look::PLAIN.width),
+        width: width.unwrap_or(Screen::PLAIN.width),
         has_edge: width.is_some(),
     }
 }
 
-pub(super) fn stderr_look() -> Look {
-    Look { color: AutoStream::choice(&io::stderr()) != ColorChoice::Never, ..look() }
+pub(super) fn stderr_screen() -> Screen {
+    Screen { color: AutoStream::choice(&io::stderr()) != ColorChoice::Never, ..screen() }
 }
 
 /// A reader that has gone, as `head` does, is no error and leaves the exit code as it is.
@@ -79,7 +79,7 @@ pub(super) fn remark(text: &str) {
 }
 
 pub(super) fn fail(error: &Error) -> Exit {
-    remark(&format!("{} {error}\n", stderr_look().paint(Tone::Bad, "error:")));
+    remark(&format!("{} {error}\n", stderr_screen().paint(Tone::Bad, "error:")));
     Exit::Unusable
 }
 
@@ -98,13 +98,13 @@ pub(super) fn progress(len: usize) -> ProgressBar {
 }
 
 fn show_event(event: Event, width: usize) {
-    remark(&(show::event(stderr_look(), event, width) + "\n"));
+    remark(&(show::event(stderr_screen(), event, width) + "\n"));
 }
 
 pub(super) const LIVE: Live = Live {
     event: |event| show_event(event, 200),
     stderr: |bytes| {
-        let label = stderr_look().paint(Tone::Faint, "stderr");
+        let label = stderr_screen().paint(Tone::Faint, "stderr");
         let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
         remark(&lines.map(|line| format!("{label}  {}\n", visible(line))).collect::<String>());
     },
@@ -115,7 +115,7 @@ pub(super) const TERMINAL: Terminal = Terminal {
     prompt: |kind: Kind| {
         static HINT: Once = Once::new();
         HINT.call_once(|| tell_typist("Ctrl-D ends your side.\n"));
-        tell_typist(&format!("{}> ", show::speaker(stderr_look(), kind)));
+        tell_typist(&format!("{}> ", show::speaker(stderr_screen(), kind)));
     },
     drop_prompt: || tell_typist("\n"),
 };

@@ -7,11 +7,11 @@ use super::exit::Exit;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::paths::{is_ron, shown};
+use crate::ops::case_files::CaseFiles;
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
 use crate::ops::git::{Change, Revision, allows_color};
 use crate::ops::record::{TRANSCRIPTS, require_here};
-use crate::ops::shelf::Shelf;
-use crate::render::{self, Look, json, markdown, unified};
+use crate::render::{self, Screen, json, markdown, unified};
 use crate::transcript::Source;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -78,7 +78,7 @@ impl Args {
                     let message = format!("{} is a file; compare two files or two folders", shown(file));
                     return Err(Error::new(message));
                 }
-                self.folders(Shelf::of_folder(old)?, Shelf::of_folder(new)?)
+                self.folders(CaseFiles::of_folder(old)?, CaseFiles::of_folder(new)?)
             }
             (None, [old, new]) => self.files(Source::read(old)?, Source::read(new)?),
             // Git names a file with a merge conflict alone.
@@ -94,26 +94,26 @@ impl Args {
         let is_file = path.is_file() || is_ron(path) && !path.is_dir();
         let Some((folder, name)) = path.parent().zip(path.file_name().map(Path::new)).filter(|_| is_file)
         else {
-            let old = Shelf::of_revision(Revision::find(revision, path)?)?;
-            return self.folders(old, Shelf::of_folder_if_any(path)?);
+            let old = CaseFiles::of_revision(Revision::find(revision, path)?)?;
+            return self.folders(old, CaseFiles::of_folder_if_any(path)?);
         };
         let revision = Revision::find(revision, folder)?;
         if revision.has(name)? == path.is_file() {
             return self.files(revision.read(name)?, Source::read(path)?);
         }
-        let [old, new] = Shelf::of_lone_file(revision, name, folder)?;
+        let [old, new] = CaseFiles::of_lone_file(revision, name, folder)?;
         self.folders(old, new)
     }
 
     fn files(&self, old: Source, new: Source) -> Result<Exit> {
         let diff = Diff::of_sources(old, new)?;
-        self.deliver(&self.draw(self.look(), &diff), &[diff.brief()])
+        self.deliver(&self.draw(self.screen(), &diff), &[diff.brief()])
     }
 
-    fn draw(&self, look: Look, diff: &Diff) -> String {
+    fn draw(&self, screen: Screen, diff: &Diff) -> String {
         match self.format {
             _ if self.json => json::line(&json::diff(&diff.brief(), self.gate())),
-            Format::Terminal => render::diff::terminal(look, diff, self.gate(), self.all),
+            Format::Terminal => render::diff::terminal(screen, diff, self.gate(), self.all),
             Format::Unified => unified::unified(diff, self.gate()),
             Format::Markdown => markdown::single(diff, self.gate(), self.all),
             Format::Html => render::html::diff(diff),
@@ -122,14 +122,14 @@ impl Args {
 
     /// Git gives up at the first exit code that is not 0, so nothing here is a failure.
     fn for_git(&self, change: Change) -> Exit {
-        let mut look = console::look();
+        let mut screen = console::screen();
         let is_set = |variable| std::env::var_os(variable).is_some_and(|it| !it.is_empty());
-        look.color = (look.color || is_set("GIT_PAGER_IN_USE") && !is_set("NO_COLOR")) && allows_color();
-        console::print(render::git::change(look, change, |diff| self.draw(look, diff)));
+        screen.color = (screen.color || is_set("GIT_PAGER_IN_USE") && !is_set("NO_COLOR")) && allows_color();
+        console::print(render::git::change(screen, change, |diff| self.draw(screen, diff)));
         Exit::Success
     }
 
-    fn folders(&self, old: Shelf, new: Shelf) -> Result<Exit> {
+    fn folders(&self, old: CaseFiles, new: CaseFiles) -> Result<Exit> {
         let folder = FolderDiff::new(old, new, self.gate())?;
         if interrupt::requested() {
             return Ok(Exit::Interrupted);
@@ -138,7 +138,7 @@ impl Args {
             _ if self.json => {
                 folder.cases.iter().map(|case| json::line(&json::diff(case, folder.gate))).collect()
             }
-            Format::Terminal => render::folder::terminal(self.look(), &folder, self.all)?,
+            Format::Terminal => render::folder::terminal(self.screen(), &folder, self.all)?,
             Format::Unified => unified::folder(&folder)?,
             Format::Markdown => markdown::folder(&folder, self.all)?,
             Format::Html => render::html::folder_diff(&folder),
@@ -150,7 +150,10 @@ impl Args {
     fn deliver(&self, text: &str, cases: &[CaseDiff]) -> Result<Exit> {
         console::deliver(text, self.output.as_deref())?;
         if let Some(gate) = self.gate().filter(|_| self.output.is_some() || self.format == Format::Html) {
-            console::remark(&format!("gate {}\n", render::cases::gate(console::stderr_look(), gate, cases)));
+            console::remark(&format!(
+                "gate {}\n",
+                render::cases::gate(console::stderr_screen(), gate, cases)
+            ));
         }
         let exit = |case: &CaseDiff| match (&case.error, self.gate()) {
             (Some(error), _) => console::fail(error),
@@ -164,7 +167,7 @@ impl Args {
         self.margin.or(self.gate.then_some(Gate::Queries(0)))
     }
 
-    fn look(&self) -> Look {
-        if self.output.is_some() { Look::PLAIN } else { console::look() }
+    fn screen(&self) -> Screen {
+        if self.output.is_some() { Screen::PLAIN } else { console::screen() }
     }
 }

@@ -6,8 +6,8 @@ use super::console;
 use super::exit::Exit;
 use super::options::{BudgetOptions, Side};
 use crate::base::error::{Error, Result};
+use crate::builtins;
 use crate::ops::import::{Request, import};
-use crate::problems;
 use crate::project::Project;
 use crate::render;
 use crate::transcript::foreign::Format;
@@ -62,7 +62,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        if let Some(Err(message)) = self.problem.as_deref().map(problems::find) {
+        if let Some(Err(message)) = self.problem.as_deref().map(builtins::find) {
             return Err(
                 Error::new(message).with_detail("A problem that is not built in is named with --outside.")
             );

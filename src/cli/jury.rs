@@ -48,7 +48,7 @@ impl Args {
         console::remark(&if self.json {
             json::line(&json::report(&run))
         } else {
-            report::full(console::stderr_look(), &run)
+            report::full(console::stderr_screen(), &run)
         });
         Ok(Exit::of_report(&run))
     }

@@ -4,7 +4,7 @@ use super::console;
 use super::exit::Exit;
 use crate::base::error::Result;
 use crate::base::text::visible;
-use crate::problems;
+use crate::builtins;
 use crate::project::Project;
 use crate::render::list;
 
@@ -23,11 +23,11 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         if self.json {
-            problems::ALL.iter().for_each(|builtin| console::print_json(&list::json(builtin)));
+            builtins::ALL.iter().for_each(|builtin| console::print_json(&list::json(builtin)));
             return Ok(Exit::Success);
         }
         let mut sections: Vec<String> =
-            problems::ALL.iter().map(|builtin| list::problem(console::look(), builtin)).collect();
+            builtins::ALL.iter().map(|builtin| list::problem(console::screen(), builtin)).collect();
         let project = Project::find()?;
         let configured: [(_, Vec<&str>); 2] = [
             ("problems", project.interactor_names().collect()),

@@ -10,8 +10,8 @@ use super::exit::Exit;
 use super::{Cli, console};
 use crate::base::error::Result;
 use crate::base::output::write_file;
-use crate::players::interactor::Protocol;
-use crate::problems;
+use crate::builtins;
+use crate::problem::Protocol;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -42,9 +42,9 @@ fn with_names(command: Command) -> Command {
     let is_solve = command.get_name() == "solve";
     command.mut_args(|argument| {
         let names: Vec<&str> = match argument.get_id().as_str() {
-            "problem" => problems::ALL.iter().map(|problem| problem.name()).collect(),
+            "problem" => builtins::ALL.iter().map(|problem| problem.name()).collect(),
             "protocol" => Protocol::ALL.map(Protocol::name).into(),
-            "name" if is_solve => problems::solvers().map(|(_, solver)| solver.name).collect(),
+            "name" if is_solve => builtins::solvers().map(|(_, solver)| solver.name).collect(),
             _ => return argument,
         };
         argument.value_parser(names)

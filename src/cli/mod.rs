@@ -28,7 +28,7 @@ use clap::{Parser, Subcommand};
 use self::exit::Exit;
 use crate::base::error::Result;
 use crate::base::interrupt;
-use crate::process::Orphanage;
+use crate::process::OrphanReaper;
 
 /// Record, replay, check and diff the conversations of interactive problems
 #[derive(Parser)]
@@ -94,9 +94,9 @@ impl Command {
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     interrupt::install(Exit::Interrupted.code());
-    let orphanage = Orphanage::open();
+    let reaper = OrphanReaper::start();
     let exit = command.run().unwrap_or_else(|error| console::fail(&error));
-    drop(orphanage);
+    drop(reaper);
     let exit = if interrupt::requested() { Exit::Interrupted } else { exit };
     exit.max(console::output_status()).code().into()
 }

@@ -12,7 +12,8 @@ use crate::base::parallel::Shard;
 use crate::ops::check::Overrides;
 use crate::ops::run::{Runner, interactor_of};
 use crate::ops::solver::Solver;
-use crate::players::interactor::{Interactor, Protocol};
+use crate::players::interactor::Interactor;
+use crate::problem::Protocol;
 use crate::process::Limits;
 use crate::project::Project;
 

@@ -14,7 +14,7 @@ use crate::ops::package::{self, Recording};
 use crate::ops::record::TRANSCRIPTS;
 use crate::ops::run::Runner;
 use crate::ops::solver::Solver;
-use crate::project::package::Package;
+use crate::package::Package;
 use crate::render::{self, json};
 
 #[derive(clap::Args)]
@@ -91,7 +91,7 @@ impl Request<'_> {
             });
         }
         if !self.json && runs.iter().any(|run| run.report.is_ok()) {
-            console::print(render::package::table(console::look(), &recording, &runs));
+            console::print(render::package::table(console::screen(), &recording, &runs));
         }
         Ok(worst)
     }

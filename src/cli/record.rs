@@ -10,10 +10,10 @@ use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt;
 use crate::base::paths::{is_ron, shown};
+use crate::builtins;
 use crate::ops::case::Case;
 use crate::ops::record::{self, FIXTURES, TRANSCRIPTS};
 use crate::ops::run::Runner;
-use crate::problems;
 use crate::project::Project;
 use crate::render::{json, report};
 use crate::transcript::Transcript;
@@ -97,6 +97,7 @@ impl Args {
         }
         let mut runner = self.solver.runner()?;
         runner.interactor = self.interactor.resolve(&runner.project, None)?;
+        runner.interactor_name = self.interactor.interactor.clone();
         self.live.apply(&mut runner)?;
         let named = self.named_problem(&runner.project)?;
         let has_interactor =
@@ -136,7 +137,7 @@ impl Args {
     fn named_problem(&self, project: &Project) -> Result<Option<Transcript>> {
         let [target] = &self.targets[..] else { return Ok(None) };
         let (name, blank) = (target.to_string_lossy().into_owned(), Transcript::default());
-        match problems::find(&name) {
+        match builtins::find(&name) {
             Ok(builtin) => Ok(Some(Transcript { problem: Some(builtin.name().to_owned()), ..blank })),
             Err(_) if target.exists() || is_ron(target) || target.components().count() > 1 => Ok(None),
             Err(_) if project.interactor(&name).is_some() => {
@@ -157,7 +158,7 @@ impl Args {
             .problem
             .as_deref()
             .filter(|_| !has_own_jury)
-            .and_then(|name| problems::find(name).ok())
+            .and_then(|name| builtins::find(name).ok())
             .map(record::small_size);
         let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
         Ok(Transcript {
@@ -215,8 +216,8 @@ impl Args {
         let run = record::record(&case, runner, output, self.live.force)?;
         match (self.json, is_alone) {
             (true, _) => console::print_json(&json::report(&run)),
-            (false, true) => console::print(report::full(console::look(), &run)),
-            (false, false) => console::print(report::brief(console::look(), &run)),
+            (false, true) => console::print(report::full(console::screen(), &run)),
+            (false, false) => console::print(report::brief(console::screen(), &run)),
         }
         Ok(Exit::of_report(&run))
     }

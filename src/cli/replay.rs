@@ -60,6 +60,7 @@ impl Args {
         }
         let mut runner = self.solver.runner()?;
         runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
+        runner.interactor_name = self.interactor.interactor.clone();
         self.live.apply(&mut runner)?;
         if let Some(output) = &self.output {
             check_target(output, self.live.force)?;
@@ -75,10 +76,10 @@ impl Args {
             let repeated = repeats.as_ref().map(|repeats| render::repeat::json(&run, repeats));
             console::print_json(&repeated.unwrap_or_else(|| json::replay(&run)));
         } else {
-            console::print(report::full(console::look(), &run));
+            console::print(report::full(console::screen(), &run));
             repeats
                 .iter()
-                .for_each(|repeats| console::print(render::repeat::text(console::look(), &run, repeats)));
+                .for_each(|repeats| console::print(render::repeat::text(console::screen(), &run, repeats)));
         }
         let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.divergence.is_some());
         let is_flaky = repeats.is_some_and(|repeats| repeats.odd.is_some());

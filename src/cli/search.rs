@@ -9,12 +9,12 @@ use super::console;
 use super::exit::Exit;
 use super::options::{BudgetOptions, InteractorOptions, SolverOptions};
 use crate::base::error::{Error, Result};
-use crate::base::interrupt::Shield;
+use crate::base::interrupt::InterruptGuard;
 use crate::base::parallel;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
 use crate::ops::run::Runner;
-use crate::ops::search::{Bench, Generator, Progress};
+use crate::ops::search::{Generator, Progress, Tester};
 use crate::ops::solver::Solver;
 
 #[derive(clap::Args)]
@@ -57,6 +57,7 @@ impl SearchOptions {
         let mut runner = self.solver.runner()?;
         self.budget.overrides().apply(&mut case.file);
         runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
+        runner.interactor_name = self.interactor.interactor.clone().or(case.file.outside.clone());
         if runner.interactor.is_none() {
             // A file's own replies can't judge another input, so they must not hide the interactor.
             runner.interactor = runner.configured_interactor(&Case::new(case.file.case())?)?;
@@ -89,9 +90,9 @@ impl SearchOptions {
     }
 
     /// Runs `search` under a progress bar.
-    pub fn on_bench<T>(&self, setup: &Setup, search: impl FnOnce(&Bench) -> T) -> T {
+    pub fn with_progress<T>(&self, setup: &Setup, search: impl FnOnce(&Tester) -> T) -> T {
         // After Ctrl-C the search ends by itself, and what it has found is still reported.
-        let _shield = Shield::raise();
+        let _guard = InterruptGuard::new();
         let bar = console::progress(0);
         let (counted, open_ended) = (bar.style(), ProgressStyle::with_template("{spinner} {pos} {wide_msg}"));
         let open_ended = open_ended.unwrap_or_else(|_| counted.clone());
@@ -109,7 +110,7 @@ impl SearchOptions {
         };
         let jobs = self.jobs.unwrap_or_else(parallel::cores);
         let Setup { runner, solver, .. } = setup;
-        let result = search(&Bench { runner, solver, strict: self.strict, jobs, progress: &progress });
+        let result = search(&Tester { runner, solver, strict: self.strict, jobs, progress: &progress });
         bar.finish_and_clear();
         result
     }

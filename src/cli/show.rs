@@ -7,7 +7,7 @@ use super::exit::Exit;
 use crate::base::error::Result;
 use crate::ops::case::Case;
 use crate::ops::check::judge;
-use crate::render::{Look, html, json, show};
+use crate::render::{Screen, html, json, show};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -41,10 +41,10 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut report = judge(Case::load(&self.file)?)?;
-        let look = if self.output.is_some() { Look::PLAIN } else { console::look() };
+        let screen = if self.output.is_some() { Screen::PLAIN } else { console::screen() };
         let text = match self.format {
             _ if self.json => json::line(&json::report(&report)),
-            Format::Terminal => show::conversation(look, &report, self.all),
+            Format::Terminal => show::conversation(screen, &report, self.all),
             Format::Html => {
                 report.prove();
                 html::show(&report)

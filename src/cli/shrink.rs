@@ -46,7 +46,7 @@ impl Args {
         check_target(&output, self.search.force)?;
 
         let generated = setup.generator.clone().map(|generator| (generator, self.n));
-        let mut shrunk = self.search.on_bench(&setup, |bench| shrink(bench, &case, generated))?;
+        let mut shrunk = self.search.with_progress(&setup, |tester| shrink(tester, &case, generated))?;
         let report = &mut shrunk.report;
         report.notes.extend(setup.note);
         let exit = if shrunk.from.is_some() {
@@ -67,7 +67,7 @@ impl Args {
         if self.search.json {
             console::print_json(&render::json(&shrunk, again.as_deref()));
         } else {
-            console::print(render::text(console::look(), &shrunk, again.as_deref()));
+            console::print(render::text(console::screen(), &shrunk, again.as_deref()));
         }
         Ok(exit)
     }

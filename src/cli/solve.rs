@@ -4,9 +4,9 @@ use super::console;
 use super::exit::Exit;
 use crate::base::error::{Error, Result};
 use crate::base::text::unknown_name;
+use crate::builtins;
 use crate::players::StdioWire;
 use crate::problem::play;
-use crate::problems;
 
 /// Run a built-in solver alone, on standard input and output
 #[derive(clap::Args)]
@@ -22,9 +22,9 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let unknown = || {
-            Error::new(unknown_name("solver", &self.name, problems::solvers().map(|(_, solver)| solver.name)))
+            Error::new(unknown_name("solver", &self.name, builtins::solvers().map(|(_, solver)| solver.name)))
         };
-        let (builtin, solver) = problems::find_solver(&self.name).ok_or_else(unknown)?;
+        let (builtin, solver) = builtins::find_solver(&self.name).ok_or_else(unknown)?;
         let stop = play(builtin.rules, &mut StdioWire::default(), solver.solve).err();
         if let Some(stop) = &stop {
             console::remark(&format!("{} gives up: {stop}\n", solver.name));

@@ -10,13 +10,13 @@ use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::base::text::unknown_name;
+use crate::builtins;
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
 use crate::ops::save::{check_target, save};
 use crate::ops::search::Request;
 use crate::ops::solver::Solver;
 use crate::ops::stress::{Options, stress};
-use crate::problems;
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
 use crate::transcript::Transcript;
@@ -90,7 +90,7 @@ impl Args {
             shrink: !self.no_shrink,
         };
 
-        let mut stress = self.search.on_bench(&setup, |bench| stress(bench, &options))?;
+        let mut stress = self.search.with_progress(&setup, |tester| stress(tester, &options))?;
         if let Some(found) = &mut stress.found {
             save(&mut found.shrunk.report, &output)?;
         }
@@ -105,7 +105,7 @@ impl Args {
         if self.search.json {
             console::print_json(&render::json(&search));
         } else {
-            console::print(render::text(console::look(), &search));
+            console::print(render::text(console::screen(), &search));
         }
         Ok(failing.map_or(Exit::Success, exit_for))
     }
@@ -116,12 +116,12 @@ impl Args {
             Transcript { shape: self.shape.clone(), subtask: self.subtask, ..Transcript::default() };
         let Some(name) = &self.problem else { return Ok(base) };
         let project = Project::find()?;
-        if problems::find(name).is_ok() {
+        if builtins::find(name).is_ok() {
             base.problem = Some(name.clone());
         } else if self.search.interactor.interactor.is_some() || project.interactor(name).is_some() {
             base.outside = Some(name.clone());
         } else {
-            let known = problems::ALL.iter().map(|problem| problem.name()).chain(project.interactor_names());
+            let known = builtins::ALL.iter().map(|problem| problem.name()).chain(project.interactor_names());
             return Err(Error::new(unknown_name("problem", name, known)));
         }
         Ok(base)

@@ -73,7 +73,7 @@ impl Args {
         if self.json {
             results.iter().for_each(|tested| console::print_json(&suite::object(tested)));
         } else {
-            console::print(suite::terminal(console::look(), &results, self.how_to_accept()));
+            console::print(suite::terminal(console::screen(), &results, self.how_to_accept()));
         }
         if let Some(path) = &self.junit {
             console::deliver(&junit::junit(&results)?, Some(path))?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
 use crate::base::text::{same_name, unknown_name};
+use crate::builtins;
 use crate::problem::{Builtin, Shape, Subtask, validate_secret};
-use crate::problems;
 use crate::session::Rules;
 use crate::transcript::{Secret, Source, Transcript};
 
@@ -73,7 +73,7 @@ impl Case {
                 None => Ok(self),
             };
         };
-        let builtin = problems::find(name).map_err(|message| {
+        let builtin = builtins::find(name).map_err(|message| {
             let error = self.error("problem", message);
             if self.source.is_some() {
                 error.with_detail("A problem that is not built in is named in `outside`.")

@@ -1,6 +1,7 @@
 //! What the commands do. Each job returns a report, and prints nothing.
 
 pub(crate) mod case;
+pub(crate) mod case_files;
 pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod git;
@@ -14,7 +15,6 @@ pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod save;
 pub(crate) mod search;
-pub(crate) mod shelf;
 pub(crate) mod shrink;
 pub(crate) mod solver;
 pub(crate) mod stress;

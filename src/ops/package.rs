@@ -12,9 +12,10 @@ use super::solver::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::parallel;
-use crate::players::interactor::{Interactor, Protocol};
+use crate::package::{self, Package};
+use crate::players::interactor::Interactor;
+use crate::problem::Protocol;
 use crate::project::Project;
-use crate::project::package::{self, Package};
 use crate::transcript::{Events, Transcript};
 
 /// One case's run. Its conversation is on disk only, since a package may have hundreds.

@@ -8,8 +8,8 @@ use super::run::Runner;
 use super::save::{check_target, save};
 use crate::base::error::{Error, Result};
 use crate::base::paths::{PROJECT_FILE, is_ron, ron_files};
+use crate::builtins;
 use crate::problem::Builtin;
-use crate::problems;
 use crate::transcript::Transcript;
 
 pub(crate) const FIXTURES: &str = "fixtures";
@@ -116,7 +116,7 @@ pub(crate) fn small_size(builtin: &Builtin) -> usize {
 
 /// What bare `record` runs where there is no fixtures folder, with each one's file name.
 pub(crate) fn embedded_cases() -> impl Iterator<Item = (Transcript, PathBuf)> {
-    problems::ALL.iter().map(|builtin| {
+    builtins::ALL.iter().map(|builtin| {
         let (problem, n) = (Some(builtin.name().to_owned()), Some(small_size(builtin)));
         (
             Transcript { problem, n, seed: Some(1), ..Transcript::default() },

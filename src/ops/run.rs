@@ -8,12 +8,13 @@ use crate::base::error::{Error, Result};
 use crate::base::paths::portable;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
-use crate::players::interactor::{Interactor, InteractorJury, Protocol};
+use crate::players::interactor::{Interactor, InteractorInput, InteractorJury};
 use crate::players::{ChildSolver, FunctionSolver, Observed, PersonJury, PersonSolver, Terminal};
+use crate::problem::Protocol;
 use crate::process::Limits;
 use crate::project::{InteractorEntry, Project};
 use crate::session::{JuryPlayer, SolverPlayer, converse};
-use crate::transcript::{Event, Transcript};
+use crate::transcript::{Event, Kind, Transcript};
 
 /// Where `--verbose` sends the conversation and the solver's stderr.
 #[derive(Clone, Copy)]
@@ -30,6 +31,7 @@ pub(crate) struct Runner {
     pub solver: Option<Solver>,
     /// Left out, the case itself is the jury.
     pub interactor: Option<Interactor>,
+    pub interactor_name: Option<String>,
     pub person_jury: Option<Terminal>,
     pub limits: Limits,
     pub pin_random: bool,
@@ -87,9 +89,16 @@ impl Runner {
     pub fn play(&self, case: &Case, mut header: Transcript, solver: &mut dyn SolverPlayer) -> Result<Report> {
         let configured = self.configured_interactor(case)?;
         let interactor = self.interactor.as_ref().or(configured.as_ref());
-        if let Some(interactor) = interactor.filter(|_| case.builtin.is_none()) {
-            header.budget = header.budget.or(interactor.budget);
-            header.query_prefix = header.query_prefix.or(interactor.query_prefix.clone());
+        let name = match &self.interactor {
+            Some(_) => self.interactor_name.as_deref(),
+            None => case.file.outside.as_deref(),
+        };
+        if interactor.is_some()
+            && case.builtin.is_none()
+            && let Some(entry) = name.and_then(|name| self.project.interactor(name))
+        {
+            header.budget = header.budget.or(entry.budget);
+            header.query_prefix = header.query_prefix.or(entry.query_prefix.clone());
         }
         let mut rules = case.rules();
         (rules.budget, rules.query_rule) = (header.budget, header.query_rule());
@@ -100,7 +109,14 @@ impl Runner {
             header.interactor = Some(interactor.program.label.clone());
             header.protocol = Some(interactor.protocol.name().to_owned());
             header.interactor_args = interactor.spelt_arguments();
-            Box::new(InteractorJury::new(interactor, &case.file, self.limits)?)
+            let file = &case.file;
+            let input = InteractorInput {
+                input: file.input.as_deref(),
+                answer: file.jury_answer.as_deref(),
+                seed: file.seed.unwrap_or(0),
+                recorded_passes: 1 + file.events.iter().filter(|event| event.kind == Kind::NextPass).count(),
+            };
+            Box::new(InteractorJury::new(interactor, input, self.limits)?)
         } else {
             oracle = Oracle::new(case)?;
             if let Some(judgement) = oracle.dishonesty() {
@@ -148,15 +164,10 @@ impl Runner {
 
 /// Builds an interactor that `toolkit.ron` describes.
 pub(crate) fn interactor_of(project: &Project, entry: &InteractorEntry) -> Result<Interactor> {
-    let protocol = Protocol::parse(&entry.protocol).map_err(Error::new)?;
+    let protocol = entry.protocol;
     if entry.checker.is_some() && protocol != Protocol::Testlib {
         return Err(Error::new("in toolkit.ron, an interactor with a `checker` needs protocol: \"testlib\""));
     }
     let checker = entry.checker.as_deref().map(|command| project.configured_program(command)).transpose()?;
-    Ok(Interactor {
-        checker,
-        budget: entry.budget,
-        query_prefix: entry.query_prefix.clone(),
-        ..Interactor::new(project.configured_program(&entry.command)?, protocol)
-    })
+    Ok(Interactor { checker, ..Interactor::new(project.configured_program(&entry.command)?, protocol) })
 }

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use super::case::Case;
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, unknown_name};
+use crate::builtins;
 use crate::players::Terminal;
 use crate::problem::{self, Builtin};
-use crate::problems;
 use crate::process::Program;
 use crate::project::Project;
 
@@ -31,7 +31,7 @@ impl Solver {
         if project.can_start(name) {
             return project.program(name).map(Self::Command);
         }
-        let names = problems::solvers().map(|(_, solver)| solver.name).chain(project.solver_names());
+        let names = builtins::solvers().map(|(_, solver)| solver.name).chain(project.solver_names());
         Err(Error::new(unknown_name("solver", name, names))
             .with_detail("A command goes at the end, after `--`."))
     }
@@ -42,7 +42,7 @@ impl Solver {
 
     /// A built-in or configured solver.
     pub fn known(name: &str, project: &Project) -> Result<Option<Self>> {
-        if let Some((builtin, solver)) = problems::find_solver(name) {
+        if let Some((builtin, solver)) = builtins::find_solver(name) {
             return Ok(Some(Self::Builtin(builtin, solver)));
         }
         let configured = |(name, command): (&str, &str)| {

@@ -6,23 +6,23 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::case::Case;
+use super::case_files::CaseFiles;
 use super::check::judge;
 use super::diff::{Brief, CaseDiff, Status};
 use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
 use super::run::Runner;
 use super::save::check_target;
-use super::shelf::Shelf;
 use super::solver::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, unknown_name};
 use crate::base::verdict::Verdict;
-use crate::problems;
+use crate::builtins;
 use crate::transcript::{Source, is_recorded};
 
 pub(crate) struct Suite {
-    fixtures: Shelf,
-    transcripts: Shelf,
+    fixtures: CaseFiles,
+    transcripts: CaseFiles,
     runner: Runner,
     /// Whether what is found is accepted. Otherwise nothing is written.
     updates: bool,
@@ -94,12 +94,12 @@ impl Suite {
     /// A suite with no fixture is an error, so that an update can't take every transcript for an orphan.
     pub fn open(runner: Runner, updates: bool) -> Result<Self> {
         require_here(FIXTURES)?;
-        let fixtures = Shelf::of_folder_if_any(Path::new(FIXTURES))?;
+        let fixtures = CaseFiles::of_folder_if_any(Path::new(FIXTURES))?;
         if fixtures.names().next().is_none() {
             return Err(Error::new(format!("the suite is empty: there is no .ron file in {FIXTURES}/"))
                 .with_detail("A fixture can be as short as (problem: \"shuffle\", n: 10, seed: 1)."));
         }
-        let transcripts = Shelf::of_folder_if_any(Path::new(TRANSCRIPTS))?;
+        let transcripts = CaseFiles::of_folder_if_any(Path::new(TRANSCRIPTS))?;
         Ok(Self { fixtures, transcripts, runner, updates, building: Mutex::new(()) })
     }
 
@@ -181,7 +181,7 @@ impl Suite {
             (Some(solver), _) => Ok(solver.clone()),
             (None, None) => Ok(Solver::for_case(case, project)?.0),
             (None, Some(name)) => Solver::known(name, project)?.ok_or_else(|| {
-                let names = problems::solvers().map(|(_, it)| it.name).chain(project.solver_names());
+                let names = builtins::solvers().map(|(_, it)| it.name).chain(project.solver_names());
                 case.error("solver", unknown_name("solver", name, names))
             }),
         }

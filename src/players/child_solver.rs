@@ -158,7 +158,7 @@ fn diagnose_stall(session: &Session, child: &mut Child) -> String {
             quoted(child.lines.unread())
         );
     }
-    match child.shake_loose(REACTION).map(|line| quoted(&line)) {
+    match child.line_after_end_of_file(REACTION).map(|line| quoted(&line)) {
         Some(line) => format!(
             "{waiting}; {line} came only once its input was closed, so either it did not flush its output, \
              or it reads too much (such as scanf(\"%d\\n\") or sys.stdin.read())"

@@ -4,6 +4,7 @@ mod builtin;
 mod form;
 mod history;
 mod jury;
+mod protocol;
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +13,7 @@ pub use form::Form;
 pub(crate) use history::History;
 pub use jury::{Jury, Stop};
 pub(crate) use jury::{Wire, play};
+pub(crate) use protocol::Protocol;
 
 /// The rules of an interactive problem.
 ///

@@ -13,7 +13,7 @@ use super::program::why_not_started;
 use super::sys::{self, Pid};
 use super::{Exit, Lines, Stderr, Usage, os, spin};
 use crate::base::error::{Error, Result};
-use crate::base::interrupt::Shield;
+use crate::base::interrupt::InterruptGuard;
 
 /// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
 const GRACE: Duration = Duration::from_millis(100);
@@ -32,13 +32,13 @@ pub(crate) struct Child {
     exit: Option<(Exit, Instant)>,
     usage: Option<Usage>,
     probe: os::Probe,
-    _shield: Shield,
+    _guard: InterruptGuard,
 }
 
 impl Child {
     /// `role` names it in an error: "the solver".
     pub fn spawn(mut command: Command, role: &str) -> Result<Self> {
-        let shield = Shield::raise();
+        let guard = InterruptGuard::new();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let name = command.get_program().to_string_lossy().into_owned();
         let failed = |cause: String| Error::new(format!("can't start {role} `{name}`: {cause}"));
@@ -66,7 +66,7 @@ impl Child {
             exit_notice: os::exit_notice(pid),
             exit: None,
             usage: None,
-            _shield: shield,
+            _guard: guard,
         })
     }
 
@@ -184,7 +184,7 @@ impl Child {
     }
 
     /// Gives it an end of file, and returns the first line that this brings out of it.
-    pub fn shake_loose(&mut self, patience: Duration) -> Option<Vec<u8>> {
+    pub fn line_after_end_of_file(&mut self, patience: Duration) -> Option<Vec<u8>> {
         // What it writes to stderr from here on is a symptom of our own making.
         self.stderr.echo_the_rest();
         let stderr = std::mem::take(&mut self.stderr);

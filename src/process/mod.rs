@@ -29,13 +29,13 @@ pub(crate) use stderr::Stderr;
 pub(crate) const SEED_VARIABLE: &str = "TOOLKIT_SEED";
 
 /// While this lives, a process that slips away from a child becomes ours; at the end all are killed.
-pub(crate) struct Orphanage {
+pub(crate) struct OrphanReaper {
     /// Children that a shell left us when it turned into this program. They are not ours to end.
     inherited: Vec<sys::Pid>,
 }
 
-impl Orphanage {
-    pub fn open() -> Self {
+impl OrphanReaper {
+    pub fn start() -> Self {
         let inherited = os::family(std::process::id() as sys::Pid);
         if inherited.len() == 1 {
             os::adopt_orphans();
@@ -44,7 +44,7 @@ impl Orphanage {
     }
 }
 
-impl Drop for Orphanage {
+impl Drop for OrphanReaper {
     fn drop(&mut self) {
         let [own] = self.inherited[..] else { return };
         retry(Duration::from_secs(1), || {

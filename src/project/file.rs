@@ -9,10 +9,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::base::error::Result;
 use crate::base::input::read_text;
-use crate::base::text::{quoted, same_name, unknown_name};
+use crate::base::text::{quoted, same_name};
+use crate::problem::Protocol;
 use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
-
-const PROTOCOLS: [&str; 3] = ["plain", "testlib", "kattis"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,9 +37,8 @@ impl ProjectFile {
 pub(crate) struct InteractorEntry {
     #[serde(deserialize_with = "command")]
     pub command: String,
-    /// `plain`, `testlib` or `kattis`, in lower case.
-    #[serde(default = "plain", deserialize_with = "protocol")]
-    pub protocol: String,
+    #[serde(default)]
+    pub protocol: Protocol,
     #[serde(default, deserialize_with = "optional_command")]
     pub checker: Option<String>,
     pub budget: Option<usize>,
@@ -87,16 +85,6 @@ fn command<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
 
 fn optional_command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<CommandLine>::deserialize(from)?.map(|command| command.0))
-}
-
-fn plain() -> String {
-    PROTOCOLS[0].to_owned()
-}
-
-fn protocol<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let name = String::deserialize(from)?;
-    let known = PROTOCOLS.into_iter().find(|known| same_name(known, &name));
-    known.map(str::to_owned).ok_or_else(|| D::Error::custom(unknown_name("protocol", &name, PROTOCOLS)))
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {

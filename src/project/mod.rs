@@ -1,8 +1,7 @@
 //! The user's own project: `toolkit.ron`, and the commands and source files that it names.
 
-mod build;
+pub(crate) mod build;
 mod file;
-pub(crate) mod package;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -26,7 +25,7 @@ pub(crate) struct Project {
     folder: Option<PathBuf>,
     solvers: Named<String>,
     interactors: Named<InteractorEntry>,
-    builder: Builder,
+    pub builder: Builder,
 }
 
 impl Project {
@@ -70,7 +69,7 @@ impl Project {
     }
 
     /// Whether the extension is that of a known language, or one that the project adds.
-    fn is_source(&self, path: &Path) -> bool {
+    pub fn is_source(&self, path: &Path) -> bool {
         self.builder.knows(path)
     }
 

@@ -1,6 +1,6 @@
 //! The words for a comparison of cases, which every format shares.
 
-use super::{Look, Tone};
+use super::{Screen, Tone};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
 use crate::ops::diff::{Brief, CaseDiff, Explanation, FolderDiff, Gate, Sameness, Status};
@@ -21,20 +21,20 @@ fn or_none(value: Option<impl ToString>) -> String {
     value.map_or_else(|| "none".to_owned(), |value| value.to_string())
 }
 
-pub(crate) fn verdicts(look: Look, case: &CaseDiff) -> String {
-    both(case, |run| look.verdict(run.verdict))
+pub(crate) fn verdicts(screen: Screen, case: &CaseDiff) -> String {
+    both(case, |run| screen.verdict(run.verdict))
 }
 
-pub(crate) fn queries(look: Look, case: &CaseDiff) -> String {
-    let change = case.counts().map(|(old, new)| change(look, old, new)).unwrap_or_default();
+pub(crate) fn queries(screen: Screen, case: &CaseDiff) -> String {
+    let change = case.counts().map(|(old, new)| change(screen, old, new)).unwrap_or_default();
     both(case, |run| run.queries.to_string()) + &change
 }
 
 /// " (+3)", or nothing.
-pub(crate) fn change(look: Look, old: usize, new: usize) -> String {
+pub(crate) fn change(screen: Screen, old: usize, new: usize) -> String {
     match new as i64 - old as i64 {
         0 => String::new(),
-        change => look.paint(if change > 0 { Tone::Old } else { Tone::New }, format!(" ({change:+})")),
+        change => screen.paint(if change > 0 { Tone::Old } else { Tone::New }, format!(" ({change:+})")),
     }
 }
 
@@ -106,23 +106,23 @@ pub(crate) fn tally(folder: &FolderDiff) -> String {
     format!("{}: {}{identical}", counted(folder.cases.len(), "case"), parts.join(", "))
 }
 
-pub(crate) fn totals(look: Look, folder: &FolderDiff) -> String {
+pub(crate) fn totals(screen: Screen, folder: &FolderDiff) -> String {
     let totals = folder.totals();
     let (old, new, cases) = (totals.old, totals.new, counted(totals.cases, "comparable case"));
     match totals.cases {
         0 => "no case has counts that can be compared".to_owned(),
         _ if old == new => format!("{} in {cases}, as before", counted(new, "query")),
-        _ => format!("{old} → {new}{} queries in {cases}", change(look, old, new)),
+        _ => format!("{old} → {new}{} queries in {cases}", change(screen, old, new)),
     }
 }
 
 /// What got worse in a case that regressed.
-pub(crate) fn regression(look: Look, case: &CaseDiff) -> String {
-    if case.has_worse_verdict() { verdicts(look, case) } else { queries(look, case) + " queries" }
+pub(crate) fn regression(screen: Screen, case: &CaseDiff) -> String {
+    if case.has_worse_verdict() { verdicts(screen, case) } else { queries(screen, case) + " queries" }
 }
 
 /// The gate's decision, in words that quote no file.
-pub(crate) fn gate(look: Look, gate: Gate, cases: &[CaseDiff]) -> String {
+pub(crate) fn gate(screen: Screen, gate: Gate, cases: &[CaseDiff]) -> String {
     let count = |is_wanted: &dyn Fn(&CaseDiff) -> bool| cases.iter().filter(|case| is_wanted(case)).count();
     let over = format!("more queries than the margin of {gate}");
     let faults = [
@@ -134,7 +134,7 @@ pub(crate) fn gate(look: Look, gate: Gate, cases: &[CaseDiff]) -> String {
     let faults: Vec<_> =
         faults.map(|(count, what)| format!("{} with {what}", counted(*count, "case"))).collect();
     if !faults.is_empty() {
-        return format!("{}: {}", look.paint(Tone::Bad, "failed"), faults.join("; "));
+        return format!("{}: {}", screen.paint(Tone::Bad, "failed"), faults.join("; "));
     }
     let unchecked = match count(&|case| case.status != Status::Same && case.counts().is_none()) {
         0 => String::new(),
@@ -143,8 +143,8 @@ pub(crate) fn gate(look: Look, gate: Gate, cases: &[CaseDiff]) -> String {
     let failing = match count(&CaseDiff::is_added_failure) {
         0 => String::new(),
         count => {
-            format!("; {} with a failing verdict", look.paint(Tone::Warning, counted(count, "added case")))
+            format!("; {} with a failing verdict", screen.paint(Tone::Warning, counted(count, "added case")))
         }
     };
-    format!("{}: no worse verdict, and no {over}{unchecked}{failing}", look.paint(Tone::Good, "passed"))
+    format!("{}: no worse verdict, and no {over}{unchecked}{failing}", screen.paint(Tone::Good, "passed"))
 }

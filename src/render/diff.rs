@@ -3,7 +3,7 @@
 use similar::{DiffOp, DiffTag, group_diff_ops};
 
 use super::report::budget_note;
-use super::{Look, Tone, cases, hunk};
+use super::{Screen, Tone, cases, hunk};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
 use crate::ops::diff::{Diff, Gate, Sameness};
@@ -41,7 +41,7 @@ pub(crate) fn pairs<'a>(
 }
 
 /// The rows of the summary: a name, and how it went from old to new.
-pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'static str, String)> {
+pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&'static str, String)> {
     let both = |value: &dyn Fn(&Report) -> String| match [value(&diff.old), value(&diff.new)] {
         [old, new] if old == new => old,
         [old, new] => format!("{old} → {new}"),
@@ -49,11 +49,11 @@ pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'sta
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
     let brief = diff.brief();
     let change = match brief.is_same_task() {
-        true => cases::change(look, diff.old.judgement.queries, diff.new.judgement.queries),
+        true => cases::change(screen, diff.old.judgement.queries, diff.new.judgement.queries),
         false => String::new(),
     };
     let incomparable =
-        |what: &str| look.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
+        |what: &str| screen.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
     let mut budget = both(&|report| or_none(report.judgement.budget.map(|it| it.to_string())));
     if diff.budget_changed() {
         budget += &format!("; {}", incomparable("it changed"));
@@ -66,7 +66,7 @@ pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'sta
     };
 
     let mut rows = vec![
-        ("verdict", both(&|report| look.verdict(report.verdict()))),
+        ("verdict", both(&|report| screen.verdict(report.verdict()))),
         ("queries", both(&|report| report.judgement.queries.to_string()) + &change),
         ("budget", budget),
         ("case", case),
@@ -89,17 +89,17 @@ pub(crate) fn summary(look: Look, diff: &Diff, gate: Option<Gate>) -> Vec<(&'sta
             explanation.first_repeat.map(|(again, first)| format!("; query {again} repeats query {first}"));
         rows.extend(cases::repeats(explanation).map(|it| ("repeats", it + &first.unwrap_or_default())));
     }
-    rows.extend(brief.warnings().map(|warning| ("warning", look.paint(Tone::Warning, warning))));
-    rows.extend(gate.map(|gate| ("gate", cases::gate(look, gate, std::slice::from_ref(&brief)))));
+    rows.extend(brief.warnings().map(|warning| ("warning", screen.paint(Tone::Warning, warning))));
+    rows.extend(gate.map(|gate| ("gate", cases::gate(screen, gate, std::slice::from_ref(&brief)))));
     rows
 }
 
-pub(super) fn not_shown(look: Look, what: String) -> String {
-    look.paint(Tone::Faint, format!("… {what} not shown; --all shows everything"))
+pub(super) fn not_shown(screen: Screen, what: String) -> String {
+    screen.paint(Tone::Faint, format!("… {what} not shown; --all shows everything"))
 }
 
 /// `is_full` lifts the caps on hunks and on their length.
-pub(crate) fn terminal(look: Look, diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
+pub(crate) fn terminal(screen: Screen, diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     let name = |report: &Report| {
         let solver = report.solver().map_or_else(String::new, |solver| format!(" ({})", clipped(solver, 40)));
         report.file().map(shown).unwrap_or_default() + &solver
@@ -108,17 +108,17 @@ pub(crate) fn terminal(look: Look, diff: &Diff, gate: Option<Gate>, is_full: boo
         [old, new] if old == new => new,
         [old, new] => format!("{old} → {new}"),
     };
-    let mut lines = vec![look.paint(Tone::Strong, heading)];
-    lines.extend(summary(look, diff, gate).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
+    let mut lines = vec![screen.paint(Tone::Strong, heading)];
+    lines.extend(summary(screen, diff, gate).into_iter().map(|(name, value)| format!("  {name:9} {value}")));
 
     let (most_hunks, most_rows) =
         if is_full { (usize::MAX, usize::MAX) } else { (MOST_HUNKS, MOST_ROWS_IN_A_HUNK) };
     let (old, new, hunks) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges(), hunks(diff));
-    let more = |what| not_shown(look, what);
+    let more = |what| not_shown(screen, what);
     for hunk in hunks.iter().take(most_hunks) {
         lines.push(String::new());
         let mut pairs = pairs(hunk, &old, &new);
-        lines.extend(hunk::lines(look, &pairs.by_ref().take(most_rows).collect::<Vec<_>>()));
+        lines.extend(hunk::lines(screen, &pairs.by_ref().take(most_rows).collect::<Vec<_>>()));
         lines.extend(
             Some(pairs.count()).filter(|&left| left > 0).map(|left| more(counted(left, "more exchange"))),
         );

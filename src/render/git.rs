@@ -3,7 +3,7 @@
 use similar::{Algorithm, ChangeTag, TextDiff};
 
 use super::report::headline;
-use super::{Look, Tone, row};
+use super::{Screen, Tone, row};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible, visible_with_tabs};
 use crate::ops::diff::Diff;
@@ -17,7 +17,7 @@ const MOST_TEXT_LINES: usize = 20_000;
 const TOKENS_PER_LINE: usize = 20;
 
 /// What `git diff` prints for one file. `compare` draws two runs in the format that was asked for.
-pub(crate) fn change(look: Look, change: Change, compare: impl Fn(&Diff) -> String) -> String {
+pub(crate) fn change(screen: Screen, change: Change, compare: impl Fn(&Diff) -> String) -> String {
     let Change { old, new, modes } = change;
     let title = match (old.as_ref().map(|it| shown(&it.name)), new.as_ref().map(|it| shown(&it.name))) {
         (Some(old), Some(new)) if old != new => format!("renamed {old} → {new}"),
@@ -27,11 +27,11 @@ pub(crate) fn change(look: Look, change: Change, compare: impl Fn(&Diff) -> Stri
     };
     let is_plain_change =
         modes.is_none() && old.as_ref().map(|it| &it.name) == new.as_ref().map(|it| &it.name);
-    let mut out = look.paint(Tone::Strong, title) + "\n";
+    let mut out = screen.paint(Tone::Strong, title) + "\n";
     out.extend(modes.map(|[old, new]| format!("  mode {} → {}\n", shown(&old), shown(&new))));
     for (side, version) in [("old", &old), ("new", &new)] {
         let warning = |error| {
-            format!("{} {error}\n", look.paint(Tone::Warning, format!("the {side} file can't be read:")))
+            format!("{} {error}\n", screen.paint(Tone::Warning, format!("the {side} file can't be read:")))
         };
         out.extend(version.as_ref().and_then(Version::damage).map(warning));
     }
@@ -50,24 +50,25 @@ pub(crate) fn change(look: Look, change: Change, compare: impl Fn(&Diff) -> Stri
             out += &compare(&diff);
         }
         (None, Some(run)) => {
-            out += &lone(look, Tone::New, &run, if needs_text { 0 } else { MOST_ADDED_ROWS })
+            out += &lone(screen, Tone::New, &run, if needs_text { 0 } else { MOST_ADDED_ROWS })
         }
-        (Some(run), None) => out += &lone(look, Tone::Old, &run, 0),
+        (Some(run), None) => out += &lone(screen, Tone::Old, &run, 0),
         (None, None) => {}
     }
     if needs_text {
-        out += &text_diff(look, &plain_text(&old_bytes), &plain_text(&new_bytes));
+        out += &text_diff(screen, &plain_text(&old_bytes), &plain_text(&new_bytes));
     }
     out + "\n"
 }
 
-fn lone(look: Look, tone: Tone, run: &Report, rows: usize) -> String {
+fn lone(screen: Screen, tone: Tone, run: &Report, rows: usize) -> String {
     let exchanges = run.transcript.exchanges();
-    let mut lines = vec![headline(look, run)];
-    lines.extend(exchanges.iter().take(rows).map(|exchange| row::line(look, tone, exchange, None)));
+    let mut lines = vec![headline(screen, run)];
+    lines.extend(exchanges.iter().take(rows).map(|exchange| row::line(screen, tone, exchange, None)));
     if (1..exchanges.len()).contains(&rows) {
-        lines
-            .push(look.paint(Tone::Faint, format!("… {}", counted(exchanges.len() - rows, "more exchange"))));
+        lines.push(
+            screen.paint(Tone::Faint, format!("… {}", counted(exchanges.len() - rows, "more exchange"))),
+        );
     }
     lines.join("\n") + "\n"
 }
@@ -80,7 +81,7 @@ fn plain_text(bytes: &[u8]) -> String {
     bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect()
 }
 
-fn text_diff(look: Look, old: &str, new: &str) -> String {
+fn text_diff(screen: Screen, old: &str, new: &str) -> String {
     let is_shared = |(a, b): &(&str, &str)| a == b;
     let head = old.lines().zip(new.lines()).take_while(is_shared).count();
     let tail = old.lines().rev().zip(new.lines().rev()).take_while(is_shared).count();
@@ -91,14 +92,14 @@ fn text_diff(look: Look, old: &str, new: &str) -> String {
     let diff = TextDiff::configure().algorithm(Algorithm::Myers).diff_lines(old, new);
     let mut lines = Vec::new();
     for hunk in diff.unified_diff().iter_hunks() {
-        lines.push(look.paint(Tone::Faint, hunk.header()));
+        lines.push(screen.paint(Tone::Faint, hunk.header()));
         lines.extend(hunk.iter_changes().map(|change| {
             let tone = match change.tag() {
                 ChangeTag::Delete => Tone::Old,
                 ChangeTag::Insert => Tone::New,
                 ChangeTag::Equal => Tone::Plain,
             };
-            look.paint(tone, format_args!("{}{}", change.tag(), change.value().trim_end_matches('\n')))
+            screen.paint(tone, format_args!("{}{}", change.tag(), change.value().trim_end_matches('\n')))
         }));
     }
     lines.iter().flat_map(|line| [line, "\n"]).collect()

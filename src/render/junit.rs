@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Look, suite};
+use super::{Screen, suite};
 use crate::base::error::{Error, Result};
 use crate::base::paths::shown;
 use crate::ops::suite::Tested;
@@ -23,7 +23,7 @@ fn test_case(tested: &Tested) -> TestCase {
         None => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status.set_type(if tested.unmet().is_some() { "unexpected-verdict" } else { suite::status(tested) });
-    let account = suite::account(Look::PLAIN, tested);
+    let account = suite::account(Screen::PLAIN, tested);
     status.set_description(tested.error().map_or_else(|| account.clone(), ToString::to_string));
     status.set_message(account);
     let mut case = TestCase::new(shown(&tested.name), status);

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Look, Tone};
+use super::{Screen, Tone};
 use crate::problem::Builtin;
 
-pub(crate) fn problem(look: Look, builtin: &Builtin) -> String {
+pub(crate) fn problem(screen: Screen, builtin: &Builtin) -> String {
     let (low, high) = builtin.rules.sizes().into_inner();
     let mut lines = vec![
-        format!("{}: {}", look.paint(Tone::Strong, builtin.name()), builtin.summary),
+        format!("{}: {}", screen.paint(Tone::Strong, builtin.name()), builtin.summary),
         format!("  n        {low} to {high}"),
         format!("  budget   {}; {} at n = {high}", builtin.budget_formula, builtin.rules.budget(high)),
     ];
@@ -17,7 +17,7 @@ pub(crate) fn problem(look: Look, builtin: &Builtin) -> String {
             lines.push(format!(
                 "  {:8} {name:18} {}",
                 if at == 0 { title } else { "" },
-                look.paint(Tone::Faint, summary)
+                screen.paint(Tone::Faint, summary)
             ));
         }
     };

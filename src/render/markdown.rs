@@ -3,7 +3,7 @@
 //! Text from a file stands only in code, where no markup, link or mention works.
 
 use super::folder::MOST_SAME_ROWS;
-use super::{Look, cases, diff};
+use super::{Screen, cases, diff};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
@@ -12,14 +12,14 @@ use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Sameness, Status};
 /// GitHub takes 65,536 characters. These count bytes, and leave room for the closing lines.
 const MOST_BYTES: usize = 64_000;
 const MOST_TABLE_BYTES: usize = 44_000;
-const LOOK: Look = Look::PLAIN;
+const SCREEN: Screen = Screen::PLAIN;
 const HEADER: &str = "| case | verdict | queries | change |\n| --- | --- | --- | --- |\n";
 
 pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     let case = diff.brief();
     let mut out = format!("{HEADER}{}\n", row(&case, gate));
     if let Some(gate) = gate {
-        out += &format!("**Gate** {}\n\n", cases::gate(LOOK, gate, std::slice::from_ref(&case)));
+        out += &format!("**Gate** {}\n\n", cases::gate(SCREEN, gate, std::slice::from_ref(&case)));
     }
     if diff.is_identical() {
         out += "The runs are identical.\n";
@@ -46,13 +46,13 @@ pub(crate) fn folder(folder: &FolderDiff, is_full: bool) -> Result<String> {
         out += &format!("| … {} | | | |\n", counted(left, kind));
     }
 
-    let [old, new] = [&folder.old, &folder.new].map(|shelf| code(&clipped(&shown(&shelf.label), 200)));
+    let [old, new] = [&folder.old, &folder.new].map(|files| code(&clipped(&shown(&files.label), 200)));
     out += &format!("\n- **Result** {}, from {old} to {new}\n", cases::tally(folder));
-    out += &format!("- **Total** {}\n", cases::totals(LOOK, folder));
-    let worst = |case| format!("{}: {}", code(&cases::name(case)), cases::regression(LOOK, case));
+    out += &format!("- **Total** {}\n", cases::totals(SCREEN, folder));
+    let worst = |case| format!("{}: {}", code(&cases::name(case)), cases::regression(SCREEN, case));
     out +=
         &format!("- **Worst regression** {}\n", folder.worst_regression().map_or("none".to_owned(), worst));
-    out.extend(gate.map(|gate| format!("- **Gate** {}\n", cases::gate(LOOK, gate, &folder.cases))));
+    out.extend(gate.map(|gate| format!("- **Gate** {}\n", cases::gate(SCREEN, gate, &folder.cases))));
     out.push('\n');
 
     let mut left = folder.count(Status::Changed);
@@ -71,14 +71,14 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> String {
     let note = cases::note(case, gate);
     let note = if quotes_a_file { code(&note) } else { note };
     let bold = if case.has_worse_verdict() { "**" } else { "" };
-    let (name, verdicts) = (code(&cases::name(case)), cases::verdicts(LOOK, case));
-    format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", cases::queries(LOOK, case))
+    let (name, verdicts) = (code(&cases::name(case)), cases::verdicts(SCREEN, case));
+    format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", cases::queries(SCREEN, case))
 }
 
 /// Adds as full a view of the change as there is room for, and says whether any fitted.
 fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, is_full: bool) -> bool {
     let folded = |is_full| {
-        let text = diff::terminal(LOOK, diff, None, is_full);
+        let text = diff::terminal(SCREEN, diff, None, is_full);
         let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&cases::name(case)));
         format!("<details><summary>{name}</summary>\n\n{fence}diff\n{text}{fence}\n\n</details>\n\n")

@@ -10,16 +10,16 @@ pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod list;
-mod look;
 pub(crate) mod markdown;
 pub(crate) mod package;
 pub(crate) mod repeat;
 pub(crate) mod report;
 pub(crate) mod row;
+mod screen;
 pub(crate) mod show;
 pub(crate) mod shrink;
 pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod unified;
 
-pub(crate) use look::{Look, Tone};
+pub(crate) use screen::{Screen, Tone};

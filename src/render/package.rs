@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Look, Tone, report};
+use super::{Screen, Tone, report};
 use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
@@ -15,7 +15,7 @@ const VERDICT: usize = 1;
 /// The message gets what is left of the terminal's width, but no less than this.
 const NARROWEST_MESSAGE: usize = 40;
 
-pub(crate) fn table(look: Look, recording: &Recording, runs: &[Run]) -> String {
+pub(crate) fn table(screen: Screen, recording: &Recording, runs: &[Run]) -> String {
     let rows: Vec<_> = runs.iter().map(cells).collect();
     // A column with nothing in it is left out.
     let widths: [usize; 6] = std::array::from_fn(|column| {
@@ -28,16 +28,16 @@ pub(crate) fn table(look: Look, recording: &Recording, runs: &[Run]) -> String {
         for (column, text) in row.into_iter().enumerate().filter(|&(column, _)| widths[column] > 0) {
             let padding = " ".repeat(widths[column] - text.width());
             line += &match verdict {
-                Some(verdict) if column == VERDICT => format!("{}{padding}  ", look.verdict(verdict)),
+                Some(verdict) if column == VERDICT => format!("{}{padding}  ", screen.verdict(verdict)),
                 _ if column <= VERDICT => format!("{text}{padding}  "),
                 _ => format!("{padding}{text}  "),
             };
         }
-        line += &clipped(message, look.width.saturating_sub(used).max(NARROWEST_MESSAGE));
+        line += &clipped(message, screen.width.saturating_sub(used).max(NARROWEST_MESSAGE));
         line.trim_end().to_owned()
     };
 
-    let mut lines = vec![look.paint(Tone::Faint, line(TITLES, None, ""))];
+    let mut lines = vec![screen.paint(Tone::Faint, line(TITLES, None, ""))];
     for (run, row) in runs.iter().zip(&rows) {
         let (verdict, message) = match &run.report {
             Ok(report) => (Some(report.verdict()), report.judgement.message.as_str()),
@@ -46,12 +46,12 @@ pub(crate) fn table(look: Look, recording: &Recording, runs: &[Run]) -> String {
         lines.push(line(row.each_ref().map(String::as_str), verdict, message));
     }
     lines.push(String::new());
-    lines.extend(summary(look, recording, runs));
+    lines.extend(summary(screen, recording, runs));
     // The table clips its message, and has no room for stderr.
     let mut reports = runs.iter().filter_map(|run| run.report.as_ref().ok());
     let failure = reports.find(|report| !report.verdict().passes()).map(|report| {
         let name = report.output.as_deref().map(shown).unwrap_or_default();
-        format!("\nfirst failure: {name}\n{}", report::explanation(look, report).join("\n"))
+        format!("\nfirst failure: {name}\n{}", report::explanation(screen, report).join("\n"))
     });
     lines.extend(failure);
     lines.join("\n") + "\n"
@@ -73,7 +73,7 @@ fn cells(run: &Run) -> [String; 6] {
     .map(Option::unwrap_or_default)
 }
 
-fn summary(look: Look, recording: &Recording, runs: &[Run]) -> Vec<String> {
+fn summary(screen: Screen, recording: &Recording, runs: &[Run]) -> Vec<String> {
     let package = recording.package;
     let reports: Vec<&Report> = runs.iter().filter_map(|run| run.report.as_ref().ok()).collect();
     let mut tally: Vec<(Verdict, usize)> = Vec::new();
@@ -84,9 +84,9 @@ fn summary(look: Look, recording: &Recording, runs: &[Run]) -> Vec<String> {
         }
     }
     let mut parts: Vec<_> =
-        tally.iter().map(|&(verdict, count)| format!("{count} {}", look.verdict(verdict))).collect();
+        tally.iter().map(|&(verdict, count)| format!("{count} {}", screen.verdict(verdict))).collect();
     let not_run = package.cases.len() - reports.len();
-    parts.extend((not_run > 0).then(|| look.paint(Tone::Bad, format!("{not_run} not run"))));
+    parts.extend((not_run > 0).then(|| screen.paint(Tone::Bad, format!("{not_run} not run"))));
 
     let most = reports.iter().map(|report| report.judgement.queries).max();
     let facts = [

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::report::budget_used;
-use super::{Look, Tone, row};
+use super::{Screen, Tone, row};
 use crate::base::text::counted;
 use crate::ops::repeat::{OddRun, Repeats};
 use crate::ops::report::Report;
@@ -12,28 +12,28 @@ use crate::ops::report::Report;
 const CONTEXT: usize = 3;
 
 /// Follows the report of the first run.
-pub(crate) fn text(look: Look, first: &Report, repeats: &Repeats) -> String {
+pub(crate) fn text(screen: Screen, first: &Report, repeats: &Repeats) -> String {
     let Repeats { runs, odd } = repeats;
     let Some(OddRun { report, parting }) = odd else {
-        return format!("{}: {}, all the same\n", look.paint(Tone::Good, "steady"), counted(*runs, "run"));
+        return format!("{}: {}, all the same\n", screen.paint(Tone::Good, "steady"), counted(*runs, "run"));
     };
-    let flaky = look.paint(Tone::Bad, "flaky");
+    let flaky = screen.paint(Tone::Bad, "flaky");
     let mut lines = Vec::new();
     if let Some(parting) = parting {
         lines.push(format!("{flaky}: runs 1 and {runs} part at {} (- run 1, + run {runs}):", parting.title));
         let (old, new) = (first.transcript.exchanges(), report.transcript.exchanges());
         let before = old.iter().take(parting.exchange).skip(parting.exchange.saturating_sub(CONTEXT));
-        lines.extend(before.map(|exchange| row::line(look, Tone::Plain, exchange, None)));
+        lines.extend(before.map(|exchange| row::line(screen, Tone::Plain, exchange, None)));
         let (old, new) = (old.get(parting.exchange), new.get(parting.exchange));
         for (tone, sign, own, other) in [(Tone::Old, '-', old, new), (Tone::New, '+', new, old)] {
-            let ended = || look.paint(tone, format!("{sign}        (the run ends here)"));
-            lines.push(own.map_or_else(ended, |own| row::line(look, tone, own, other)));
+            let ended = || screen.paint(tone, format!("{sign}        (the run ends here)"));
+            lines.push(own.map_or_else(ended, |own| row::line(screen, tone, own, other)));
         }
     } else {
         lines.push(format!("{flaky}: runs 1 and {runs} say the same, but end differently"));
     }
     for (number, run) in [(1, first), (*runs, report)] {
-        lines.push(format!("run {number}: {} ({})", look.verdict(run.verdict()), budget_used(run)));
+        lines.push(format!("run {number}: {} ({})", screen.verdict(run.verdict()), budget_used(run)));
     }
     if first.transcript.pin.is_none() {
         lines.push("if the solver is random on purpose, --pin-random makes it repeat".to_owned());

@@ -1,6 +1,6 @@
 //! One run for the terminal: the verdict first, then what explains it.
 
-use super::{Look, Tone, row};
+use super::{Screen, Tone, row};
 use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
@@ -12,19 +12,19 @@ use crate::transcript::Exchanges;
 /// Exchanges shown before a fault or a divergence.
 const CONTEXT: usize = 3;
 
-pub(crate) fn full(look: Look, report: &Report) -> String {
-    let mut lines = vec![headline(look, report)];
-    lines.extend(explanation(look, report));
-    lines.extend(facts(look, report).into_iter().map(|fact| format!("  {fact}")));
+pub(crate) fn full(screen: Screen, report: &Report) -> String {
+    let mut lines = vec![headline(screen, report)];
+    lines.extend(explanation(screen, report));
+    lines.extend(facts(screen, report).into_iter().map(|fact| format!("  {fact}")));
     lines.join("\n") + "\n"
 }
 
 /// One line for each of many files, unless there is something to explain.
-pub(crate) fn brief(look: Look, report: &Report) -> String {
+pub(crate) fn brief(screen: Screen, report: &Report) -> String {
     let is_as_hoped =
         report.expected.map_or(report.verdict().passes(), |expected| expected == report.verdict());
     if !is_as_hoped || !report.disagreements.is_empty() {
-        return full(look, report);
+        return full(screen, report);
     }
     let wrote = report.output.as_ref().map(|path| format!(" → {}", shown(path)));
     let luck =
@@ -32,16 +32,16 @@ pub(crate) fn brief(look: Look, report: &Report) -> String {
     let solver =
         report.solver().filter(|_| report.is_live).map(|solver| format!(", solver {}", clipped(solver, 40)));
     let expected = report.expected.map(|_| ", as expected".to_owned());
-    [Some(headline(look, report)), solver, expected, luck, wrote].into_iter().flatten().collect::<String>()
+    [Some(headline(screen, report)), solver, expected, luck, wrote].into_iter().flatten().collect::<String>()
         + "\n"
 }
 
-pub(crate) fn headline(look: Look, report: &Report) -> String {
+pub(crate) fn headline(screen: Screen, report: &Report) -> String {
     let file = report.input.as_ref().map_or_else(String::new, |path| format!("{}: ", shown(path)));
     let problem = report.transcript.problem_name().map(|name| clipped(name, 40));
     let about = [problem, report.n().map(|n| format!("n = {n}")), Some(budget_used(report))];
     let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    format!("{file}{} ({about})", look.verdict(report.verdict()))
+    format!("{file}{} ({about})", screen.verdict(report.verdict()))
 }
 
 /// "6 of 13 queries".
@@ -63,41 +63,41 @@ fn indented(text: impl ToString) -> Vec<String> {
     text.to_string().lines().map(|line| format!("  {line}")).collect()
 }
 
-pub(super) fn explanation(look: Look, report: &Report) -> Vec<String> {
+pub(super) fn explanation(screen: Screen, report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     let (verdict, message) = (report.verdict(), clipped(&report.judgement.message, 600));
     match verdict {
         _ if message.is_empty() => {}
         Verdict::Accepted => lines.push(format!("  the jury says: {message}")),
-        _ => lines.push(format!("  {}", look.paint(Tone::Strong, message))),
+        _ => lines.push(format!("  {}", screen.paint(Tone::Strong, message))),
     }
     if !verdict.passes() {
         let place = report.fault_place();
         lines.extend(place.iter().flat_map(indented));
         if place.is_none() {
-            lines.extend(last_exchanges(look, report));
+            lines.extend(last_exchanges(screen, report));
         }
-        lines.extend(stderr_tail(look, report));
+        lines.extend(stderr_tail(screen, report));
     }
     if let Some(expected) = report.expected.filter(|&expected| expected != verdict) {
-        lines.push(format!("  {}", look.paint(Tone::Bad, format!("the fixture expects {expected}"))));
+        lines.push(format!("  {}", screen.paint(Tone::Bad, format!("the fixture expects {expected}"))));
     }
     for (message, place) in &report.disagreements {
-        lines.push(format!("  {}", look.paint(Tone::Bad, message)));
+        lines.push(format!("  {}", screen.paint(Tone::Bad, message)));
         lines.extend(place.iter().flat_map(indented));
     }
     if let Some(replay) = &report.replay {
-        lines.extend(divergence(look, report, replay));
+        lines.extend(divergence(screen, report, replay));
     }
     lines
 }
 
-fn context(look: Look, exchanges: &Exchanges, end: usize) -> Vec<String> {
+fn context(screen: Screen, exchanges: &Exchanges, end: usize) -> Vec<String> {
     let shown = exchanges.iter().take(end).skip(end.saturating_sub(CONTEXT));
-    shown.map(|exchange| format!("  {}", row::line(look, Tone::Plain, exchange, None))).collect()
+    shown.map(|exchange| format!("  {}", row::line(screen, Tone::Plain, exchange, None))).collect()
 }
 
-fn last_exchanges(look: Look, report: &Report) -> Vec<String> {
+fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
     let exchanges = report.transcript.exchanges();
     // The divergence shows the same exchanges, and more.
     let diverges_at_the_end = report
@@ -108,40 +108,40 @@ fn last_exchanges(look: Look, report: &Report) -> Vec<String> {
     if exchanges.len() == 0 || diverges_at_the_end {
         return Vec::new();
     }
-    [vec!["  the conversation ends:".to_owned()], context(look, &exchanges, exchanges.len())].concat()
+    [vec!["  the conversation ends:".to_owned()], context(screen, &exchanges, exchanges.len())].concat()
 }
 
-fn stderr_tail(look: Look, report: &Report) -> Vec<String> {
+fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
     let stderr =
         report.observed.as_ref().map(|observed| &observed.stderr).or(report.transcript.stderr.as_ref());
     let Some(stderr) = stderr.filter(|stderr| !stderr.is_empty()) else { return Vec::new() };
     let quote = |line: &str| {
         // An endless line's last words are at its end.
         let tail = &line[line.ceil_char_boundary(line.len().saturating_sub(200))..];
-        format!("    {} {}", look.paint(Tone::Faint, "|"), visible(&tail.replace('\t', "    ")))
+        format!("    {} {}", screen.paint(Tone::Faint, "|"), visible(&tail.replace('\t', "    ")))
     };
     ["  the solver's stderr ends:".to_owned()].into_iter().chain(stderr.lines().take(20).map(quote)).collect()
 }
 
-fn divergence(look: Look, report: &Report, replay: &Replay) -> Vec<String> {
+fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
     let Some(divergence) = &replay.divergence else { return vec!["  identical to the recording".to_owned()] };
     let (recorded, run) = (replay.recorded.exchanges(), report.transcript.exchanges());
     let (old, new) = (recorded.get(divergence.exchange), run.get(divergence.exchange));
     let mut lines = vec![format!("  leaves the recording at {} (- recorded, + this run):", divergence.title)];
-    lines.extend(context(look, &run, divergence.exchange));
+    lines.extend(context(screen, &run, divergence.exchange));
     for (tone, own, other, absent) in [
         (Tone::Old, old, new, "-        (the recording ends here)"),
         (Tone::New, new, old, "+        (this run ends here)"),
     ] {
         lines.push(format!(
             "  {}",
-            own.map_or_else(|| look.paint(tone, absent), |own| row::line(look, tone, own, other))
+            own.map_or_else(|| screen.paint(tone, absent), |own| row::line(screen, tone, own, other))
         ));
     }
     lines
 }
 
-fn facts(look: Look, report: &Report) -> Vec<String> {
+fn facts(screen: Screen, report: &Report) -> Vec<String> {
     let transcript = &report.transcript;
     let is_on_trust = !report.is_live
         && report.builtin.is_none()
@@ -150,7 +150,7 @@ fn facts(look: Look, report: &Report) -> Vec<String> {
     let facts = [
         budget_note(report),
         transcript.score.map(|score| format!("score: {score}")),
-        proof(look, report),
+        proof(screen, report),
         report
             .subtasks_met()
             .filter(|_| matches!(report.verdict(), Verdict::Accepted | Verdict::OverBudget))
@@ -168,7 +168,7 @@ fn facts(look: Look, report: &Report) -> Vec<String> {
             .observed
             .as_ref()
             .and_then(|observed| observed.pin_failure.as_ref())
-            .map(|why| look.paint(Tone::Warning, visible(why))),
+            .map(|why| screen.paint(Tone::Warning, visible(why))),
     ];
     let notes = report.notes.iter().map(|note| format!("note: {}", visible(note)));
     let unfinished = if transcript.unfinished { ", marked as unfinished" } else { "" };
@@ -176,7 +176,7 @@ fn facts(look: Look, report: &Report) -> Vec<String> {
     facts.into_iter().flatten().chain(notes).chain(wrote).collect()
 }
 
-fn proof(look: Look, report: &Report) -> Option<String> {
+fn proof(screen: Screen, report: &Report) -> Option<String> {
     Some(match (report.proof.as_ref()?, report.verdict()) {
         (Proof::Proved, _) => "proved: the replies determine the answer".to_owned(),
         (Proof::Unknown, _) => {
@@ -185,7 +185,7 @@ fn proof(look: Look, report: &Report) -> Option<String> {
         (Proof::Refuted(_), Verdict::Accepted) => {
             format!(
                 "{} another answer fits every reply: {}",
-                look.paint(Tone::Warning, "a lucky guess:"),
+                screen.paint(Tone::Warning, "a lucky guess:"),
                 report.alternative()?
             )
         }

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::{Look, Tone};
+use super::{Screen, Tone};
 use crate::base::text::{clipped, tokens};
 use crate::transcript::Exchange;
 
@@ -110,9 +110,9 @@ fn clip_token(token: &[u8], other: Option<&[u8]>, width: usize) -> String {
     format!("…{}", clipped(&token[start..], width - 1))
 }
 
-pub(crate) fn painted(look: Look, tone: Tone, pieces: &[Piece]) -> String {
+pub(crate) fn painted(screen: Screen, tone: Tone, pieces: &[Piece]) -> String {
     let paint = |piece: &Piece| {
-        if piece.is_changed { look.mark(tone, &piece.text) } else { look.paint(tone, &piece.text) }
+        if piece.is_changed { screen.mark(tone, &piece.text) } else { screen.paint(tone, &piece.text) }
     };
     pieces.iter().map(paint).collect::<Vec<_>>().join(" ")
 }
@@ -123,16 +123,16 @@ pub(crate) fn label(exchange: Exchange) -> String {
 }
 
 /// A whole line: a sign for `Old` and `New`, the query's number, and the exchange.
-pub(crate) fn line(look: Look, tone: Tone, exchange: Exchange, other: Option<Exchange>) -> String {
+pub(crate) fn line(screen: Screen, tone: Tone, exchange: Exchange, other: Option<Exchange>) -> String {
     let sign = match tone {
         Tone::Old => '-',
         Tone::New => '+',
         _ => ' ',
     };
     let gutter = format!("{sign} {:>5}", label(exchange));
-    let gutter = look.paint(if tone == Tone::Plain { Tone::Faint } else { tone }, gutter);
+    let gutter = screen.paint(if tone == Tone::Plain { Tone::Faint } else { tone }, gutter);
     format!(
         "{gutter}  {}",
-        painted(look, tone, &pieces(exchange, other, look.width.saturating_sub(24).max(24)))
+        painted(screen, tone, &pieces(exchange, other, screen.width.saturating_sub(24).max(24)))
     )
 }

@@ -1,15 +1,15 @@
 //! A whole transcript for the terminal.
 
-use super::{Look, Tone, report, row};
+use super::{Screen, Tone, report, row};
 use crate::base::text::{clipped, visible};
 use crate::ops::report::Report;
 use crate::transcript::{Event, Kind, Transcript};
 
 /// The report, then every line. Lines are clipped to the terminal unless `is_full`.
-pub(crate) fn conversation(look: Look, run: &Report, is_full: bool) -> String {
-    let width = if is_full { usize::MAX } else { look.width.saturating_sub(18).max(20) };
+pub(crate) fn conversation(screen: Screen, run: &Report, is_full: bool) -> String {
+    let width = if is_full { usize::MAX } else { screen.width.saturating_sub(18).max(20) };
     let transcript = &run.transcript;
-    let mut out = report::full(look, run) + &case(transcript, width) + "\n";
+    let mut out = report::full(screen, run) + &case(transcript, width) + "\n";
     let exchanges = transcript.exchanges();
     let mut labels = exchanges.iter().filter(|it| it.is_query()).peekable();
     for (index, event) in transcript.events.iter().enumerate() {
@@ -18,11 +18,11 @@ pub(crate) fn conversation(look: Look, run: &Report, is_full: bool) -> String {
             .map(row::label)
             .unwrap_or_default();
         let is_fault = run.judgement.spot.as_ref().is_some_and(|spot| spot.event == index);
-        let pointer = if is_fault { look.paint(Tone::Bad, ">") } else { " ".to_owned() };
+        let pointer = if is_fault { screen.paint(Tone::Bad, ">") } else { " ".to_owned() };
         out += &format!(
             "{pointer} {}  {}\n",
-            look.paint(Tone::Faint, format_args!("{label:>5}")),
-            self::event(look, event, width)
+            screen.paint(Tone::Faint, format_args!("{label:>5}")),
+            self::event(screen, event, width)
         );
     }
     out
@@ -46,18 +46,18 @@ pub(crate) fn case(transcript: &Transcript, width: usize) -> String {
         .collect()
 }
 
-pub(crate) fn speaker(look: Look, kind: Kind) -> String {
-    look.paint(Tone::Faint, if kind == Kind::Jury { "jury  " } else { "solver" })
+pub(crate) fn speaker(screen: Screen, kind: Kind) -> String {
+    screen.paint(Tone::Faint, if kind == Kind::Jury { "jury  " } else { "solver" })
 }
 
-pub(crate) fn event(look: Look, event: Event, width: usize) -> String {
+pub(crate) fn event(screen: Screen, event: Event, width: usize) -> String {
     let text =
         if event.line.len() <= width { visible(event.line).into_owned() } else { clipped(event.line, width) };
     match event.kind {
-        Kind::NextPass => look.paint(Tone::Faint, "--- next pass ---"),
-        Kind::Jury => format!("{}  {text}", speaker(look, event.kind)),
+        Kind::NextPass => screen.paint(Tone::Faint, "--- next pass ---"),
+        Kind::Jury => format!("{}  {text}", speaker(screen, event.kind)),
         Kind::Solver | Kind::Endless => {
-            format!("{}  {}", speaker(look, event.kind), look.paint(Tone::Strong, text))
+            format!("{}  {}", speaker(screen, event.kind), screen.paint(Tone::Strong, text))
         }
     }
 }

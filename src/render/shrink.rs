@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::{Look, report};
+use super::{Screen, report};
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::shrink::Shrunk;
 use crate::transcript::Secret;
 
 /// `again` is the command that shows the failure again.
-pub(crate) fn text(look: Look, shrunk: &Shrunk, again: Option<&str>) -> String {
+pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> String {
     let run = &shrunk.report.transcript;
     let mut out = summary(shrunk).map_or_else(String::new, |summary| summary + "\n");
-    out += &report::full(look, &shrunk.report);
-    let room = look.width.max(40) - 12;
+    out += &report::full(screen, &shrunk.report);
+    let room = screen.width.max(40) - 12;
     match (&run.input, &run.secret) {
         (Some(input), _) => out += &format!("  input: {}\n", clipped(input.trim_ascii(), room)),
         (_, Some(secret)) => out += &format!("  secret: {}\n", clipped(&spelt(secret), room)),

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Look, Tone, shrink};
+use super::{Screen, Tone, shrink};
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::ops::search::Origin;
-use crate::ops::stress::{Gap, Options, Rivalry, Sample, Spread, Stress};
+use crate::ops::stress::{Comparison, Gap, Options, Sample, Spread, Stress};
 
 const BAR_WIDTH: usize = 40;
 
@@ -19,27 +19,27 @@ pub(crate) struct Search<'a> {
     pub again: Option<&'a str>,
 }
 
-pub(crate) fn text(look: Look, search: &Search) -> String {
+pub(crate) fn text(screen: Screen, search: &Search) -> String {
     let Search { stress, .. } = search;
-    let mut lines = vec![headline(look, search)];
+    let mut lines = vec![headline(screen, search)];
     if !stress.subtasks.is_empty() {
-        lines.extend(subtasks(look, stress));
+        lines.extend(subtasks(screen, stress));
     } else if stress.found.is_none() && stress.spread.runs > 0 {
         let exhausted = stress.exhausted.filter(|_| !stress.is_interrupted);
         lines.extend(exhausted.map(|n| format!("every secret up to n = {n} was tried")));
-        lines.extend(spread(look, &stress.spread));
+        lines.extend(spread(screen, &stress.spread));
     }
-    lines.extend(stress.rivalry.iter().flat_map(|it| rivalry(search.solver, it)));
+    lines.extend(stress.comparison.iter().flat_map(|it| comparison(search.solver, it)));
     if stress.found.is_none() {
         lines.push(format!("solver: {}", clipped(search.solver, 80)));
-        lines.extend(stress.pin_failure.iter().map(|why| look.paint(Tone::Warning, visible(why))));
+        lines.extend(stress.pin_failure.iter().map(|why| screen.paint(Tone::Warning, visible(why))));
     }
     lines.extend(notes(search).iter().map(|note| format!("note: {note}")));
-    let failure = stress.found.as_ref().map(|found| shrink::text(look, &found.shrunk, search.again));
+    let failure = stress.found.as_ref().map(|found| shrink::text(screen, &found.shrunk, search.again));
     lines.join("\n  ") + "\n" + &failure.unwrap_or_default()
 }
 
-fn headline(look: Look, Search { stress, options, .. }: &Search) -> String {
+fn headline(screen: Screen, Search { stress, options, .. }: &Search) -> String {
     let problem = options.request.base.problem_name().map(|name| clipped(name, 40));
     let sizes = stress.spread.largest_n.filter(|_| stress.found.is_none()).map(|n| format!("n ≤ {n}"));
     let subtask = options.request.base.subtask.map(|number| format!("subtask {number}"));
@@ -50,16 +50,16 @@ fn headline(look: Look, Search { stress, options, .. }: &Search) -> String {
     match (stress.score(), &stress.found) {
         (Some((won, all)), _) => {
             let tone = if won == all { Tone::Good } else { Tone::Bad };
-            format!("{} in {runs} ({about})", look.paint(tone, format!("score {won} of {all}")))
+            format!("{} in {runs} ({about})", screen.paint(tone, format!("score {won} of {all}")))
         }
         (None, Some(found)) if stress.subtasks.is_empty() => {
-            let failed = look.paint(Tone::Bad, "failed");
+            let failed = screen.paint(Tone::Bad, "failed");
             format!("{failed} at run {} ({about}): {}", stress.spread.runs, case(&found.origin))
         }
         _ if stress.is_interrupted => {
-            format!("{} after {runs} ({about})", look.verdict(Verdict::Interrupted))
+            format!("{} after {runs} ({about})", screen.verdict(Verdict::Interrupted))
         }
-        _ => format!("{} in {runs} ({about})", look.paint(Tone::Good, "no failure")),
+        _ => format!("{} in {runs} ({about})", screen.paint(Tone::Good, "no failure")),
     }
 }
 
@@ -83,15 +83,15 @@ fn sample(sample: &Sample) -> String {
     format!("{used}, at {}", case(&sample.origin))
 }
 
-fn spread(look: Look, spread: &Spread) -> Vec<String> {
+fn spread(screen: Screen, spread: &Spread) -> Vec<String> {
     let (min, mean, max) =
         (spread.min().unwrap_or(0), spread.mean().unwrap_or(0.0), spread.max().unwrap_or(0));
     let mut lines = vec![format!("queries: least {min}, mean {mean:.1}, most {max}")];
     let histogram = spread.histogram();
     let (title, unit) = if histogram.is_percentage { ("budget used", "%") } else { ("queries", "") };
     let tallest = histogram.bins.iter().map(|bin| bin.runs).max().unwrap_or(1);
-    let room = look.width.saturating_sub(26).clamp(1, BAR_WIDTH);
-    lines.push(look.paint(Tone::Faint, format!("{title:>13} {:>7}", "runs")));
+    let room = screen.width.saturating_sub(26).clamp(1, BAR_WIDTH);
+    lines.push(screen.paint(Tone::Faint, format!("{title:>13} {:>7}", "runs")));
     for bin in &histogram.bins {
         let range = if bin.from == bin.to { bin.to.to_string() } else { format!("{}-{}", bin.from, bin.to) };
         let bar = "█".repeat((bin.runs * room).div_ceil(tallest));
@@ -105,16 +105,16 @@ fn spread(look: Look, spread: &Spread) -> Vec<String> {
     lines
 }
 
-fn subtasks(look: Look, stress: &Stress) -> Vec<String> {
-    let mut lines = vec![look.paint(Tone::Faint, "subtask   points   runs  most queries")];
+fn subtasks(screen: Screen, stress: &Stress) -> Vec<String> {
+    let mut lines = vec![screen.paint(Tone::Faint, "subtask   points   runs  most queries")];
     for (number, scored) in (1..).zip(&stress.subtasks) {
         let (won, result) = match &scored.failure {
             None if stress.is_interrupted && number == stress.subtasks.len() => {
-                (0, look.verdict(Verdict::Interrupted))
+                (0, screen.verdict(Verdict::Interrupted))
             }
-            None => (scored.subtask.points, look.paint(Tone::Good, "passed")),
+            None => (scored.subtask.points, screen.paint(Tone::Good, "passed")),
             Some((origin, verdict)) => {
-                (0, format!("{} at {}", look.paint(Tone::Bad, failure(*verdict)), case(origin)))
+                (0, format!("{} at {}", screen.paint(Tone::Bad, failure(*verdict)), case(origin)))
             }
         };
         let points = format!("{won}/{}", scored.subtask.points);
@@ -128,12 +128,13 @@ fn failure(verdict: Verdict) -> &'static str {
     if verdict.passes() { "a lucky guess" } else { verdict.name() }
 }
 
-fn rivalry(solver: &str, rivalry: &Rivalry) -> Vec<String> {
-    let (solver, rival) = (clipped(solver, 40), clipped(&rivalry.rival, 40));
-    let among = if rivalry.rival_failures > 0 { ", in the cases that it solves" } else { "" };
-    let means = rivalry.means().map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}{among}"));
+fn comparison(solver: &str, comparison: &Comparison) -> Vec<String> {
+    let (solver, rival) = (clipped(solver, 40), clipped(&comparison.rival, 40));
+    let among = if comparison.rival_failures > 0 { ", in the cases that it solves" } else { "" };
+    let means =
+        comparison.means().map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}{among}"));
     let mut lines = vec![format!("{solver} against {rival}{}", means.unwrap_or_default())];
-    for (name, gap) in [(&solver, &rivalry.solver_needs_more), (&rival, &rivalry.rival_needs_more)] {
+    for (name, gap) in [(&solver, &comparison.solver_needs_more), (&rival, &comparison.rival_needs_more)] {
         lines.push(format!("  {name} needs more in {}", counted(gap.cases, "case")));
         for (which, place) in [("first", &gap.first), ("most", &gap.widest)] {
             lines.extend(
@@ -143,12 +144,15 @@ fn rivalry(solver: &str, rivalry: &Rivalry) -> Vec<String> {
             );
         }
     }
-    lines.push(format!("  they tie in {}", counted(rivalry.ties, "case")));
-    if rivalry.rival_over_budget > 0 {
-        lines.push(format!("  {rival} is over the budget in {}", counted(rivalry.rival_over_budget, "case")));
+    lines.push(format!("  they tie in {}", counted(comparison.ties, "case")));
+    if comparison.rival_over_budget > 0 {
+        lines.push(format!(
+            "  {rival} is over the budget in {}",
+            counted(comparison.rival_over_budget, "case")
+        ));
     }
-    if let Some((origin, verdict)) = &rivalry.first_rival_failure {
-        let cases = counted(rivalry.rival_failures, "case");
+    if let Some((origin, verdict)) = &comparison.first_rival_failure {
+        let cases = counted(comparison.rival_failures, "case");
         lines.push(format!("  {rival} fails {cases}, first with {verdict} at {}", case(origin)));
     }
     lines
@@ -207,7 +211,7 @@ pub(crate) fn json(search: &Search) -> Value {
         "score": stress.score().map(|(won, _)| won),
         "max_score": stress.score().map(|(_, all)| all),
         "subtasks": options.score.then(|| subtasks.collect::<Value>()),
-        "against": stress.rivalry.as_ref().map(rivalry_json),
+        "against": stress.comparison.as_ref().map(comparison_json),
         "notes": notes(search).into_iter().chain(stress.pin_failure.clone()).collect::<Value>(),
     })
 }
@@ -217,17 +221,17 @@ fn case_json(origin: &Origin) -> Value {
     json!({ "n": origin.n, "seed": origin.seed, "shape": origin.shape, "adaptive": origin.adaptive, "secret": secret })
 }
 
-fn rivalry_json(rivalry: &Rivalry) -> Value {
+fn comparison_json(comparison: &Comparison) -> Value {
     let place =
         |(origin, counts): &(Origin, [usize; 2])| json!({ "case": case_json(origin), "queries": counts });
     let gap = |gap: &Gap| json!({ "cases": gap.cases, "first": gap.first.as_ref().map(place), "most": gap.widest.as_ref().map(place) });
     json!({
-        "rival": rivalry.rival,
-        "mean_queries": rivalry.means(),
-        "solver_needs_more": gap(&rivalry.solver_needs_more),
-        "rival_needs_more": gap(&rivalry.rival_needs_more),
-        "ties": rivalry.ties,
-        "rival_over_budget": rivalry.rival_over_budget,
-        "rival_failures": rivalry.rival_failures,
+        "rival": comparison.rival,
+        "mean_queries": comparison.means(),
+        "solver_needs_more": gap(&comparison.solver_needs_more),
+        "rival_needs_more": gap(&comparison.rival_needs_more),
+        "ties": comparison.ties,
+        "rival_over_budget": comparison.rival_over_budget,
+        "rival_failures": comparison.rival_failures,
     })
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Look, Tone, cases, json};
+use super::{Screen, Tone, cases, json};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::suite::{Finding, Tested};
@@ -21,15 +21,16 @@ pub(super) fn status(tested: &Tested) -> &'static str {
 }
 
 /// All that there is to say of a case, on one line. It is empty for a plain pass.
-pub(super) fn account(look: Look, tested: &Tested) -> String {
+pub(super) fn account(screen: Screen, tested: &Tested) -> String {
     let run = tested.run.as_ref();
-    let outcome = run.map(|run| format!("{}, {}", look.verdict(run.verdict), counted(run.queries, "query")));
+    let outcome =
+        run.map(|run| format!("{}, {}", screen.verdict(run.verdict), counted(run.queries, "query")));
     let is_surprise = run.is_some_and(|run| tested.expected.is_none() && !run.verdict.passes());
     let mut parts = match &tested.finding {
         Finding::Same if tested.is_updated => vec!["the pin changed".to_owned()],
         Finding::Same => outcome.into_iter().filter(|_| is_surprise || tested.unmet().is_some()).collect(),
         Finding::Changed(case) => {
-            let (verdicts, queries) = (cases::verdicts(look, case), cases::queries(look, case));
+            let (verdicts, queries) = (cases::verdicts(screen, case), cases::queries(screen, case));
             vec![format!("{verdicts}, queries {queries}"), cases::note(case, None)]
         }
         Finding::Missing if tested.is_updated => outcome.into_iter().collect(),
@@ -52,7 +53,7 @@ pub(super) fn account(look: Look, tested: &Tested) -> String {
 }
 
 /// A line for each case that needs a look, and the tally. `accept` says how to accept the changes.
-pub(crate) fn terminal(look: Look, results: &[Tested], accept: &str) -> String {
+pub(crate) fn terminal(screen: Screen, results: &[Tested], accept: &str) -> String {
     let mut out = String::new();
     for tested in results.iter().filter(|tested| !tested.is_skipped()) {
         let (tone, word) = match tested.finding {
@@ -62,9 +63,10 @@ pub(crate) fn terminal(look: Look, results: &[Tested], accept: &str) -> String {
             _ if tested.is_updated => (Tone::Good, "updated"),
             _ => (if tested.passes() { Tone::Warning } else { Tone::Bad }, status(tested)),
         };
-        let account = account(look, tested);
+        let account = account(screen, tested);
         if !account.is_empty() {
-            out += &format!("{} {}: {account}\n", look.paint(tone, format!("{word:9}")), shown(&tested.name));
+            out +=
+                &format!("{} {}: {account}\n", screen.paint(tone, format!("{word:9}")), shown(&tested.name));
         }
     }
     let count = |is_wanted: fn(&Tested) -> bool| results.iter().filter(|tested| is_wanted(tested)).count();
@@ -93,6 +95,6 @@ pub(crate) fn object(tested: &Tested) -> Value {
         "solver": tested.run.as_ref().and_then(|run| run.solver.as_ref()),
         "expect": tested.expected.map(|verdict| verdict.name()),
         "diff": changed.map(|case| json::diff(case, None)),
-        "message": Some(account(Look::PLAIN, tested)).filter(|account| !account.is_empty()),
+        "message": Some(account(Screen::PLAIN, tested)).filter(|account| !account.is_empty()),
     })
 }

@@ -3,7 +3,7 @@
 use similar::DiffTag;
 
 use super::diff::{hunks, summary};
-use super::{Look, folder, row};
+use super::{Screen, folder, row};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::visible;
@@ -17,8 +17,8 @@ pub(crate) fn folder(diff: &FolderDiff) -> Result<String> {
         return Ok(String::new());
     }
     let mut out: String =
-        folder::table(Look::PLAIN, diff, false).iter().map(|row| format!("# {row}\n")).collect();
-    out += &comments(&folder::summary(Look::PLAIN, diff));
+        folder::table(Screen::PLAIN, diff, false).iter().map(|row| format!("# {row}\n")).collect();
+    out += &comments(&folder::summary(Screen::PLAIN, diff));
     for case in diff.cases.iter().filter(|case| case.status == Status::Changed) {
         out.extend(["\n", &unified(&diff.detail(case)?, None)]);
     }
@@ -33,7 +33,7 @@ pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
     if diff.is_identical() {
         return diff.brief().warnings().map(|warning| format!("# warning: {warning}\n")).collect();
     }
-    let mut out = comments(&summary(Look::PLAIN, diff, gate));
+    let mut out = comments(&summary(Screen::PLAIN, diff, gate));
     let name = |report: &Report| report.file().map(shown).unwrap_or_default();
     out += &format!("--- {}\n+++ {}\n", name(&diff.old), name(&diff.new));
     let (old, new) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges());

@@ -19,7 +19,7 @@ pub(crate) use referee::{Judgement, Rules, Spot};
 use self::decide::{Ending, Progress};
 use self::referee::{Move, Referee};
 use crate::base::error::Result;
-use crate::base::interrupt::{self, Shield};
+use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::TRAILING_LINES;
 use crate::base::text::first_mark;
 use crate::base::verdict::{Outcome, Verdict};
@@ -43,7 +43,7 @@ pub(crate) fn converse(
     solver: &mut dyn SolverPlayer,
     watcher: Option<fn(Event)>,
 ) -> Result<Game> {
-    let _shield = Shield::raise();
+    let _guard = InterruptGuard::new();
     let mut session = Session {
         referee: Referee::new(rules),
         jury,

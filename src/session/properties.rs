@@ -7,8 +7,8 @@ use super::{Rules, Session, SolverPlayer, converse};
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::base::verdict::{Outcome, Verdict};
+use crate::builtins;
 use crate::problem::Builtin;
-use crate::problems;
 use crate::session::{JuryPlayer, Reading, Said, Turn};
 use crate::transcript::{Events, Exchanges, Kind, QueryRule};
 
@@ -57,8 +57,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_stored_run_is_judged_as_the_live_one_was(which in 0..problems::ALL.len(), seed: u64, lines in prop::collection::vec(solver_line(), 0..6)) {
-        let builtin = problems::ALL[which];
+    fn a_stored_run_is_judged_as_the_live_one_was(which in 0..builtins::ALL.len(), seed: u64, lines in prop::collection::vec(solver_line(), 0..6)) {
+        let builtin = builtins::ALL[which];
         let secret = (builtin.shapes[0].generate)(N, &mut Rng::new(seed));
         let game = converse(rules(builtin), &mut Honest(builtin, secret.clone()), &mut Babbler(lines), None).unwrap();
         let (live, stored) = (game.judgement, rules(builtin).judge(&game.events, Some(&secret), None));
@@ -71,10 +71,10 @@ proptest! {
 
     #[test]
     fn with_no_secret_a_run_is_accepted_exactly_if_some_secret_accepts_it(
-        which in 0..problems::ALL.len(),
+        which in 0..builtins::ALL.len(),
         turns in prop::collection::vec((solver_line(), prop::option::weighted(0.7, "[<>]|[0-2]|1 [12] [12]")), 0..4),
     ) {
-        let builtin = problems::ALL[which];
+        let builtin = builtins::ALL[which];
         let mut events = Events::default();
         events.push(Kind::Jury, N.to_string().as_bytes());
         for (line, reply) in turns {

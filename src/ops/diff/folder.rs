@@ -8,14 +8,14 @@ use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
 use crate::ops::case::Case;
+use crate::ops::case_files::CaseFiles;
 use crate::ops::check::judge;
 use crate::ops::report::Report;
-use crate::ops::shelf::Shelf;
 use crate::transcript::Source;
 
 pub(crate) struct FolderDiff {
-    pub old: Shelf,
-    pub new: Shelf,
+    pub old: CaseFiles,
+    pub new: CaseFiles,
     /// In the order of their names.
     pub cases: Vec<CaseDiff>,
     pub gate: Option<Gate>,
@@ -30,7 +30,7 @@ pub(crate) struct Totals {
 }
 
 impl FolderDiff {
-    pub fn new(old: Shelf, new: Shelf, gate: Option<Gate>) -> Result<Self> {
+    pub fn new(old: CaseFiles, new: CaseFiles, gate: Option<Gate>) -> Result<Self> {
         let mut names: Vec<&Path> = old.names().chain(new.names()).collect();
         names.sort();
         names.dedup();
@@ -84,11 +84,11 @@ impl FolderDiff {
 
     /// Reads a case that both sides have again, and aligns its exchanges.
     pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
-        let load = |shelf: &Shelf| {
-            let source = shelf.read(&case.name)?;
+        let load = |files: &CaseFiles| {
+            let source = files.read(&case.name)?;
             judged(
                 source
-                    .ok_or_else(|| Error::in_file(&shelf.label.join(&case.name), "there is no such file"))?,
+                    .ok_or_else(|| Error::in_file(&files.label.join(&case.name), "there is no such file"))?,
             )
         };
         Ok(Diff::new(load(&self.old)?, load(&self.new)?))
@@ -99,7 +99,7 @@ fn judged(source: Source) -> Result<Report> {
     judge(Case::parse(source)?)
 }
 
-fn compare(name: &Path, old: &Shelf, new: &Shelf) -> Result<CaseDiff> {
+fn compare(name: &Path, old: &CaseFiles, new: &CaseFiles) -> Result<CaseDiff> {
     let brief = |source: Option<Source>| source.map(|it| judged(it).map(|run| Brief::of(&run))).transpose();
     Ok(match (old.read(name)?, new.read(name)?) {
         (Some(old), Some(new)) => CaseDiff::new(name.to_owned(), judged(old)?, judged(new)?),

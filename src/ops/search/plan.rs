@@ -188,7 +188,7 @@ fn share_out(runs: usize, rungs: usize, sources: usize, focused: bool) -> Vec<us
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problems;
+    use crate::builtins;
 
     fn scope(problem: &'static Builtin, largest: usize, runs: Option<usize>) -> Scope {
         Scope {
@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_plan_has_the_length_asked_for_and_ends_at_the_largest_size() {
-        for &problem in problems::ALL {
+        for &problem in builtins::ALL {
             for largest in [3, 7, 63, 1023] {
                 for runs in [1, 2, 5, 40, 300, 5000] {
                     let plan = Plan::new(scope(problem, largest, Some(runs)));
@@ -219,7 +219,7 @@ mod tests {
 
     #[test]
     fn the_default_plan_has_every_tiny_secret_and_every_source_at_the_top() {
-        for &problem in problems::ALL {
+        for &problem in builtins::ALL {
             let largest = *problem.rules.sizes().end();
             let plan = Plan::new(scope(problem, largest, None));
             assert_eq!(plan.exhausted(), Some(problem.tiny));

@@ -5,7 +5,7 @@ use super::{Best, Shrunk};
 use crate::base::error::Result;
 use crate::base::{interrupt, parallel};
 use crate::ops::report::Report;
-use crate::ops::search::{Bench, Cases, Request};
+use crate::ops::search::{Cases, Request, Tester};
 
 /// Inputs of the same length are told apart by this much of their start.
 const PREFIX: usize = 256;
@@ -16,9 +16,9 @@ fn rank(input: Option<&[u8]>) -> (usize, Vec<u8>) {
     (input.len(), input[..input.len().min(PREFIX)].to_vec())
 }
 
-pub(crate) fn input(bench: &Bench, report: Report, request: &Request) -> Result<Shrunk> {
+pub(crate) fn input(tester: &Tester, report: Report, request: &Request) -> Result<Shrunk> {
     let start = rank(report.transcript.input.as_deref());
-    let mut best = Best::new(bench, report);
+    let mut best = Best::new(tester, report);
     // The seeds of the search that led here are spent.
     let request = Request { runs: None, seed: !request.seed, ..request.clone() };
     let cases = Cases::new(&request)?;
@@ -26,7 +26,7 @@ pub(crate) fn input(bench: &Bench, report: Report, request: &Request) -> Result<
 
     let indices: Vec<usize> = (0..cases.len()).collect();
     let ranked =
-        parallel::map(&indices, bench.jobs, |index| Ok((rank(case(index)?.file.input.as_deref()), *index)));
+        parallel::map(&indices, tester.jobs, |index| Ok((rank(case(index)?.file.input.as_deref()), *index)));
     if !interrupt::requested() {
         let mut smaller = ranked.into_iter().collect::<Result<Vec<_>>>()?;
         smaller.retain(|(rank, _)| *rank < start);

@@ -13,7 +13,7 @@ use super::case::Case;
 use super::diff::Divergence;
 use super::repeat::await_next_second;
 use super::report::Report;
-use super::search::{Bench, Fault, Generator, Progress, Request, ordered};
+use super::search::{Fault, Generator, Progress, Request, Tester, ordered};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::verdict::Verdict;
@@ -35,7 +35,7 @@ impl Shrunk {
 
 /// Shrinks a file's case. If the solver does not fail on it, the run is given back untouched.
 pub(crate) fn shrink(
-    bench: &Bench,
+    tester: &Tester,
     case: &Case,
     generated: Option<(Generator, Option<usize>)>,
 ) -> Result<Shrunk> {
@@ -44,33 +44,37 @@ pub(crate) fn shrink(
                        give --interactor and --generator, or name both in toolkit.ron";
         return Err(case.error("outside", message));
     }
-    let mut report = bench.run(case)?;
+    let mut report = tester.run(case)?;
     let verdict = report.verdict();
     if let Some(stored) = case.file.verdict.filter(|&stored| stored != verdict) {
         report.notes.push(format!("the file's own verdict is {stored}"));
     }
-    if bench.fault(&report).is_none() || verdict.blames_jury() || interrupt::requested() {
+    if tester.fault(&report).is_none() || verdict.blames_jury() || interrupt::requested() {
         return Ok(Shrunk::untouched(report));
     }
     let notes = std::mem::take(&mut report.notes);
     let mut shrunk = match generated {
         Some((generator, largest)) => {
             let (base, generator) = (common_fields(&report), Some(generator));
-            input(bench, report, &Request { base, generator, largest, runs: None, seed: 0, adaptive: false })?
+            input(
+                tester,
+                report,
+                &Request { base, generator, largest, runs: None, seed: 0, adaptive: false },
+            )?
         }
         None if report.transcript.secret.is_none() => {
             return Err(
                 case.error("secret", "the file has no secret to shrink, and none was found to fit it")
             );
         }
-        None => secret(bench, report, false)?,
+        None => secret(tester, report, false)?,
     };
     shrunk.report.notes.splice(..0, notes);
     Ok(shrunk)
 }
 
 /// Runs a failing case once more, since one that fails only now and then is of little use unmarked.
-pub(crate) fn confirm(bench: &Bench, report: &mut Report) -> Result<()> {
+pub(crate) fn confirm(tester: &Tester, report: &mut Report) -> Result<()> {
     if report.verdict() == Verdict::TimeLimit || interrupt::requested() {
         return Ok(());
     }
@@ -78,8 +82,8 @@ pub(crate) fn confirm(bench: &Bench, report: &mut Report) -> Result<()> {
     if report.observed.is_some() && !is_pinned {
         await_next_second();
     }
-    let again = bench.run(&Case::new(report.transcript.case())?)?;
-    let repeats = bench.fault(&again) == bench.fault(report)
+    let again = tester.run(&Case::new(report.transcript.case())?)?;
+    let repeats = tester.fault(&again) == tester.fault(report)
         && Divergence::find(&report.transcript, &again.transcript).is_none();
     if !repeats && !interrupt::requested() {
         let advice = if is_pinned { "" } else { "; try --pin-random" };
@@ -105,7 +109,7 @@ fn common_fields(report: &Report) -> Transcript {
 
 /// The smallest failing run so far.
 struct Best<'a> {
-    bench: &'a Bench<'a>,
+    tester: &'a Tester<'a>,
     report: Report,
     fault: Option<Fault>,
     runs: usize,
@@ -114,12 +118,12 @@ struct Best<'a> {
 }
 
 impl<'a> Best<'a> {
-    fn new(bench: &'a Bench, report: Report) -> Self {
-        (bench.progress)(Progress::Stage("shrinking", None));
+    fn new(tester: &'a Tester, report: Report) -> Self {
+        (tester.progress)(Progress::Stage("shrinking", None));
         let is_slow = report.verdict() == Verdict::TimeLimit;
         let deadline =
-            is_slow.then(|| Instant::now() + 3 * bench.runner.limits.time + Duration::from_secs(10));
-        Self { bench, fault: bench.fault(&report), report, runs: 0, deadline }
+            is_slow.then(|| Instant::now() + 3 * tester.runner.limits.time + Duration::from_secs(10));
+        Self { tester, fault: tester.fault(&report), report, runs: 0, deadline }
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -129,7 +133,7 @@ impl<'a> Best<'a> {
     fn fails_alike(&self, report: &Report) -> bool {
         self.fault
             .as_ref()
-            .zip(self.bench.fault(report))
+            .zip(self.tester.fault(report))
             .is_some_and(|(fault, other)| fault.is_kept_by(&other))
     }
 
@@ -143,7 +147,7 @@ impl<'a> Best<'a> {
             if self.is_out_of_time() {
                 return Break(Ok(None));
             }
-            match case(&candidates[index]).and_then(|case| self.bench.run(&case)) {
+            match case(&candidates[index]).and_then(|case| self.tester.run(&case)) {
                 Ok(report) if !self.fails_alike(&report) => Continue(Ok(None)),
                 last => Break(last.map(Some)),
             }
@@ -151,10 +155,10 @@ impl<'a> Best<'a> {
         let mut tried = 0;
         let take = |result: Result<Option<Report>, Error>| {
             tried += 1;
-            (self.bench.progress)(Progress::Ran(self.report.n()));
+            (self.tester.progress)(Progress::Ran(self.report.n()));
             result.transpose().map_or(Continue(()), Break)
         };
-        let found = ordered::search(candidates.len(), self.bench.jobs, work, take).transpose()?;
+        let found = ordered::search(candidates.len(), self.tester.jobs, work, take).transpose()?;
         self.runs += tried;
         Ok(found.map(|report| {
             self.report = report;
@@ -168,7 +172,7 @@ impl<'a> Best<'a> {
                 .notes
                 .push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
         }
-        confirm(self.bench, &mut self.report)?;
+        confirm(self.tester, &mut self.report)?;
         Ok(Shrunk { report: self.report, from, runs: self.runs })
     }
 }

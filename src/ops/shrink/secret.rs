@@ -7,7 +7,7 @@ use super::{Best, Shrunk, common_fields};
 use crate::base::error::Result;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
-use crate::ops::search::{Bench, Cases, Request};
+use crate::ops::search::{Cases, Request, Tester};
 use crate::problem::Builtin;
 use crate::transcript::{Secret, Transcript};
 
@@ -34,12 +34,12 @@ struct Shrinker<'a> {
 }
 
 /// `is_smallest` says that every secret of a smaller size is known to pass.
-pub(crate) fn secret(bench: &Bench, report: Report, is_smallest: bool) -> Result<Shrunk> {
+pub(crate) fn secret(tester: &Tester, report: Report, is_smallest: bool) -> Result<Shrunk> {
     let (Some(problem), Some(start)) = (report.builtin, report.transcript.secret.clone()) else {
         return Ok(Shrunk::untouched(report));
     };
     let (from, base, was_adaptive) = (report.n(), common_fields(&report), report.transcript.adaptive);
-    let best = Best::new(bench, report);
+    let best = Best::new(tester, report);
     // A run that ends at the time limit is dear, so come from below, where runs pass quickly.
     let from_below = best.deadline.is_some();
     let mut shrinker = Shrinker { best, problem, base, width: start.width, seen: HashSet::new(), spent: 0 };

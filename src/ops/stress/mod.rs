@@ -1,16 +1,16 @@
 //! Searches for a case that a solver fails, and shrinks the first one found.
 
-mod rivalry;
+mod comparison;
 mod spread;
 
 use std::ops::ControlFlow::{Break, Continue};
 
-pub(crate) use rivalry::{Gap, Rivalry};
+pub(crate) use comparison::{Comparison, Gap};
 pub(crate) use spread::{Sample, Spread};
 
 use super::case::Case;
 use super::report::Report;
-use super::search::{Bench, Cases, Origin, Progress, Request, ordered};
+use super::search::{Cases, Origin, Progress, Request, Tester, ordered};
 use super::shrink::{self, Shrunk};
 use super::solver::Solver;
 use crate::base::error::{Error, Result};
@@ -35,7 +35,7 @@ pub(crate) struct Stress {
     pub spread: Spread,
     /// Every secret up to this `n` was tried.
     pub exhausted: Option<usize>,
-    pub rivalry: Option<Rivalry>,
+    pub comparison: Option<Comparison>,
     /// Empty unless a score was asked for.
     pub subtasks: Vec<Scored>,
     /// The first case that failed.
@@ -68,15 +68,15 @@ struct Tried {
     rival: Option<Report>,
 }
 
-pub(crate) fn stress(bench: &Bench, options: &Options) -> Result<Stress> {
-    let rivalry = options.rival.as_ref().map(|rival| Rivalry::new(rival.label()));
-    let mut stress = Stress { rivalry, ..Stress::default() };
+pub(crate) fn stress(tester: &Tester, options: &Options) -> Result<Stress> {
+    let comparison = options.rival.as_ref().map(|rival| Comparison::new(rival.label()));
+    let mut stress = Stress { comparison, ..Stress::default() };
     let first = if options.score {
-        stress.score_subtasks(bench, options)?
+        stress.score_subtasks(tester, options)?
     } else {
         let cases = Cases::new(&options.request)?;
         stress.exhausted = cases.exhausted().filter(|_| options.shard.is_none());
-        stress.search(bench, options, &cases, "searching")?.0
+        stress.search(tester, options, &cases, "searching")?.0
     };
     if let Some((origin, mut report)) = first {
         // Nothing smaller fails if the search came through every smaller secret.
@@ -84,13 +84,13 @@ pub(crate) fn stress(bench: &Bench, options: &Options) -> Result<Stress> {
         let shrunk = match options.request.generator {
             _ if report.verdict().blames_jury() => Shrunk::untouched(report),
             _ if !options.shrink => {
-                shrink::confirm(bench, &mut report)?;
+                shrink::confirm(tester, &mut report)?;
                 Shrunk::untouched(report)
             }
             Some(_) => {
-                shrink::input(bench, report, &Request { largest: origin.n, ..options.request.clone() })?
+                shrink::input(tester, report, &Request { largest: origin.n, ..options.request.clone() })?
             }
-            None => shrink::secret(bench, report, is_smallest)?,
+            None => shrink::secret(tester, report, is_smallest)?,
         };
         stress.found = Some(Found { origin, shrunk });
     }
@@ -111,7 +111,7 @@ impl Stress {
     /// Runs the cases up to the first failure. Also gives the most queries that one of them took.
     fn search(
         &mut self,
-        bench: &Bench,
+        tester: &Tester,
         options: &Options,
         cases: &Cases,
         stage: &str,
@@ -121,9 +121,9 @@ impl Stress {
         if len == 0 {
             return Err(Error::new(format!("shard {number}/{count} of {} runs is empty", cases.len())));
         }
-        (bench.progress)(Progress::Stage(stage, Some(len)));
-        let work = |turn: usize| match try_case(bench, options, cases, number - 1 + turn * count) {
-            Ok(tried) if bench.fault(&tried.report).is_none() => Continue(Ok(tried)),
+        (tester.progress)(Progress::Stage(stage, Some(len)));
+        let work = |turn: usize| match try_case(tester, options, cases, number - 1 + turn * count) {
+            Ok(tried) if tester.fault(&tried.report).is_none() => Continue(Ok(tried)),
             last => Break(last),
         };
         let mut max_queries = 0;
@@ -132,23 +132,23 @@ impl Stress {
                 Ok(tried) => tried,
                 Err(error) => return Break(Err(error)),
             };
-            (bench.progress)(Progress::Ran(tried.origin.n));
+            (tester.progress)(Progress::Ran(tried.origin.n));
             max_queries = max_queries.max(tried.report.judgement.queries);
-            self.count(bench, &tried);
-            bench.fault(&tried.report).map_or(Continue(()), |_| Break(Ok((tried.origin, tried.report))))
+            self.count(tester, &tried);
+            tester.fault(&tried.report).map_or(Continue(()), |_| Break(Ok((tried.origin, tried.report))))
         };
-        let failure = ordered::search(len, bench.jobs, work, take).transpose()?;
+        let failure = ordered::search(len, tester.jobs, work, take).transpose()?;
         self.failures += usize::from(failure.is_some());
         Ok((failure, max_queries))
     }
 
-    fn count(&mut self, bench: &Bench, Tried { origin, report, rival }: &Tried) {
+    fn count(&mut self, tester: &Tester, Tried { origin, report, rival }: &Tried) {
         self.spread.add(origin, &report.judgement);
-        if let Some((rivalry, rival)) = self.rivalry.as_mut().zip(rival.as_ref()) {
-            rivalry.add(origin, &report.judgement, &rival.judgement);
+        if let Some((comparison, rival)) = self.comparison.as_mut().zip(rival.as_ref()) {
+            comparison.add(origin, &report.judgement, &rival.judgement);
         }
         self.unproved +=
-            usize::from(bench.strict && report.verdict().passes() && report.determined().is_none());
+            usize::from(tester.strict && report.verdict().passes() && report.determined().is_none());
         self.is_pinned |= report.transcript.pin.is_some();
         if self.pin_failure.is_none() {
             self.pin_failure = report.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
@@ -156,7 +156,7 @@ impl Stress {
     }
 
     /// Searches each subtask in turn, and gives the first failure of all.
-    fn score_subtasks(&mut self, bench: &Bench, options: &Options) -> Result<Failure> {
+    fn score_subtasks(&mut self, tester: &Tester, options: &Options) -> Result<Failure> {
         let base = Case::new(options.request.base.clone())?;
         let subtasks = base.builtin.map_or(&[][..], |builtin| builtin.subtasks);
         if subtasks.is_empty() {
@@ -172,7 +172,7 @@ impl Stress {
             request.runs = request.runs.or(Some(SCORING_RUNS));
             let before = self.spread.runs;
             let stage = format!("subtask {number}");
-            let (failure, max_queries) = self.search(bench, options, &Cases::new(&request)?, &stage)?;
+            let (failure, max_queries) = self.search(tester, options, &Cases::new(&request)?, &stage)?;
             let summary = failure.as_ref().map(|(origin, report)| (origin.clone(), report.verdict()));
             self.subtasks.push(Scored {
                 subtask,
@@ -186,13 +186,13 @@ impl Stress {
     }
 }
 
-fn try_case(bench: &Bench, options: &Options, cases: &Cases, index: usize) -> Result<Tried> {
+fn try_case(tester: &Tester, options: &Options, cases: &Cases, index: usize) -> Result<Tried> {
     let origin = cases.origin(index);
     let mut case = cases.case(&origin)?;
-    let report = bench.run(&case)?;
-    let rival = options.rival.as_ref().filter(|_| bench.fault(&report).is_none());
+    let report = tester.run(&case)?;
+    let rival = options.rival.as_ref().filter(|_| tester.fault(&report).is_none());
     // A rival may run past the budget, so that its count is a true one.
     case.file.budget = report.judgement.budget.map(|budget| budget.saturating_mul(10).saturating_add(1000));
-    let rival = rival.map(|rival| bench.runner.run_with(&case, rival)).transpose()?;
+    let rival = rival.map(|rival| tester.runner.run_with(&case, rival)).transpose()?;
     Ok(Tried { origin, report, rival })
 }

@@ -10,15 +10,16 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::{Interactor, Protocol, protocol};
+use super::{Interactor, protocol};
 use crate::base::error::{Error, Result};
-use crate::base::interrupt::{self, Shield};
+use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
+use crate::problem::Protocol;
 use crate::process::{Child, Exit, Limits, Line, Program, SEED_VARIABLE, spin};
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
-use crate::transcript::{Event, Events, Kind, Transcript};
+use crate::transcript::{Event, Events, Kind};
 
 /// An interactor not yet seen reading after this long may read in a way that we can't see.
 const FIRST_READ: Duration = Duration::from_secs(2);
@@ -38,6 +39,16 @@ enum Pacing {
     Blind,
 }
 
+/// What an interactor is told of a case.
+#[derive(Clone, Copy)]
+pub(crate) struct InteractorInput<'a> {
+    pub input: Option<&'a [u8]>,
+    pub answer: Option<&'a [u8]>,
+    pub seed: u64,
+    /// How many passes a recording of the case has; 1 if there is none.
+    pub recorded_passes: usize,
+}
+
 pub(crate) struct InteractorJury<'a> {
     interactor: &'a Interactor,
     child: Option<Child>,
@@ -53,17 +64,16 @@ pub(crate) struct InteractorJury<'a> {
     monologue_start: usize,
     monologue_bytes: usize,
     said_minus_one: bool,
-    _shield: Shield,
+    _guard: InterruptGuard,
 }
 
 impl<'a> InteractorJury<'a> {
-    pub fn new(interactor: &'a Interactor, case: &Transcript, limits: Limits) -> Result<Self> {
-        let (input, answer) = (case.input.as_deref(), case.jury_answer.as_deref());
-        let recorded_passes = 1 + case.events.iter().filter(|event| event.kind == Kind::NextPass).count();
+    pub fn new(interactor: &'a Interactor, case: InteractorInput, limits: Limits) -> Result<Self> {
+        let InteractorInput { input, answer, seed, recorded_passes } = case;
         if let Some(checker) = interactor.checker.as_ref().filter(|checker| !checker.exists()) {
             return Err(Error::new(format!("can't start the checker `{}`: no such program", checker.label)));
         }
-        let shield = Shield::raise();
+        let guard = InterruptGuard::new();
         let prepare = || {
             let folder = tempfile::Builder::new().prefix("toolkit-").tempdir()?;
             for (name, bytes) in
@@ -79,7 +89,7 @@ impl<'a> InteractorJury<'a> {
             folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
             has_input: input.is_some(),
             patience: limits.patience(),
-            seed: case.seed.unwrap_or(0),
+            seed,
             passes: 0,
             max_passes: interactor.max_passes.unwrap_or(recorded_passes.max(2)),
             pacing: Pacing::Untried,
@@ -87,7 +97,7 @@ impl<'a> InteractorJury<'a> {
             monologue_start: 0,
             monologue_bytes: 0,
             said_minus_one: false,
-            _shield: shield,
+            _guard: guard,
         })
     }
 
@@ -217,7 +227,7 @@ impl<'a> InteractorJury<'a> {
     /// In a stall, whether it is the interactor that holds its output back.
     fn held_back(child: &mut Child, owes_a_line: bool) -> Option<Ruling> {
         let cause = if child.lines.unread().trim_ascii().is_empty() {
-            let late_line = owes_a_line.then(|| child.shake_loose(REACTION)).flatten();
+            let late_line = owes_a_line.then(|| child.line_after_end_of_file(REACTION)).flatten();
             let line = quoted(&late_line.filter(|line| line.trim_ascii() != b"-1")?);
             format!(
                 "its {line} came only once its input was closed, so either it did not flush, or it reads too much"

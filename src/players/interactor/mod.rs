@@ -5,9 +5,9 @@ mod protocol;
 
 use std::ffi::OsString;
 
-pub(crate) use jury::InteractorJury;
-pub(crate) use protocol::Protocol;
+pub(crate) use jury::{InteractorInput, InteractorJury};
 
+use crate::problem::Protocol;
 use crate::process::Program;
 
 /// How to run an outside problem's jury.
@@ -21,22 +21,11 @@ pub(crate) struct Interactor {
     pub checker: Option<Program>,
     /// Left out, it is two, or as many as the recording has.
     pub max_passes: Option<usize>,
-    /// What the project gives a case that has none of its own.
-    pub budget: Option<usize>,
-    pub query_prefix: Option<String>,
 }
 
 impl Interactor {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self {
-            program,
-            protocol,
-            arguments: Vec::new(),
-            checker: None,
-            max_passes: None,
-            budget: None,
-            query_prefix: None,
-        }
+        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
     }
 
     /// Its own arguments as they would be typed, for a transcript.

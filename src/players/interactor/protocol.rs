@@ -6,8 +6,9 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::base::paths::portable;
-use crate::base::text::{clipped, same_name, unknown_name};
+use crate::base::text::clipped;
 use crate::base::verdict::Verdict::{self, Accepted, JuryError, WrongAnswer};
+use crate::problem::Protocol;
 use crate::process::{Exit, Stderr};
 use crate::session::Ruling;
 
@@ -29,25 +30,7 @@ const TESTLIB_WORDS: [&str; 7] = [
     "partially correct (",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Protocol {
-    Testlib,
-    Kattis,
-    Plain,
-}
-
 impl Protocol {
-    pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Plain];
-
-    pub fn name(self) -> &'static str {
-        ["testlib", "kattis", "plain"][self as usize]
-    }
-
-    pub fn parse(name: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|protocol| same_name(protocol.name(), name));
-        found.ok_or_else(|| unknown_name("protocol", name, Self::ALL.map(Self::name)))
-    }
-
     pub(super) fn arguments(self, folder: &Path, has_input: bool) -> Vec<OsString> {
         let names: &[&str] = match self {
             Self::Testlib => &[INPUT, OUTPUT, ANSWER],

@@ -1,17 +1,17 @@
 //! Source files made into commands: built once, and kept by their content.
 
-pub(super) mod cache;
+pub(crate) mod cache;
 mod includes;
 mod java;
 mod language;
-pub(super) mod tool;
+pub(crate) mod tool;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-pub(super) use language::Language;
+pub(crate) use language::Language;
 pub(super) use tool::is_installed;
 
 use self::cache::Key;
@@ -26,7 +26,7 @@ const OUTPUT: &str = "program";
 const JAVA: [&str; 5] = ["java", "-Xss64m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Builder {
+pub(crate) struct Builder {
     /// Where the project's own commands run.
     folder: PathBuf,
     /// The project's own commands, by extension.
@@ -34,7 +34,7 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(folder: &Path, commands: Named<Vec<String>>) -> Self {
+    pub(super) fn new(folder: &Path, commands: Named<Vec<String>>) -> Self {
         Self { folder: folder.to_owned(), commands }
     }
 
@@ -116,7 +116,7 @@ impl Job<'_> {
     fn key(&self) -> Result<Key> {
         let mut key = Key::new();
         self.command.iter().for_each(|word| key.add(word));
-        key.add(tool::edition(&self.command[0]));
+        key.add(tool::fingerprint(&self.command[0]));
         // The command may name files of its own, such as a script or a grader to link with.
         let named = self.command.iter().map(|word| self.folder.join(word));
         let named = named.filter(|path| path.starts_with(&self.folder));

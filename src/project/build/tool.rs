@@ -23,7 +23,7 @@ pub(crate) fn is_installed(name: &str) -> bool {
 }
 
 /// Changes when the tool on the PATH is upgraded or replaced. Asking for its version would take longer.
-pub(super) fn edition(name: &str) -> String {
+pub(super) fn fingerprint(name: &str) -> String {
     let file = on_path(name).into_iter().find(|path| is_executable(path)).and_then(|it| it.metadata().ok());
     file.map(|file| format!("{} {}", file.len(), file.mtime())).unwrap_or_default()
 }

@@ -8,13 +8,13 @@ use super::plot::{Plot, plots};
 use super::summary::{change, grouped, meter, verdict_badge};
 use crate::base::paths::shown;
 use crate::ops::diff::{Brief, CaseDiff, FolderDiff, Gate};
-use crate::render::{Look, cases, folder::summary};
+use crate::render::{Screen, cases, folder::summary};
 
 pub(crate) fn folder_diff(folder: &FolderDiff) -> String {
     let plots = plots(folder);
     let body = html! {
         dl.card.totals {
-            @for (name, value) in summary(Look::PLAIN, folder) {
+            @for (name, value) in summary(Screen::PLAIN, folder) {
                 div { dt { (name) } dd { (value) } }
             }
         }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::base::text::clipped;
+use crate::builtins;
 use crate::ops::diff::{Brief, FolderDiff};
 use crate::problem::Builtin;
-use crate::problems;
 use crate::render::cases;
 
 /// Points on the budget's line are at least a part in this many apart.
@@ -51,7 +51,7 @@ pub(super) fn plots(folder: &FolderDiff) -> Vec<Plot> {
         }
     }
     let plot = |(name, cases): (Option<&str>, Vec<Case>)| {
-        let builtin = name.and_then(|name| problems::find(name).ok());
+        let builtin = name.and_then(|name| builtins::find(name).ok());
         let budget = builtin.map(|builtin| budget_line(builtin, &cases)).unwrap_or_default();
         Plot { problem: clipped(name.unwrap_or("no named problem"), 80), cases, budget }
     };

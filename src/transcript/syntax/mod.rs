@@ -1,7 +1,7 @@
 //! RON as people write it: `ron` parses, and a small lexer of our own finds places and explains slips.
 
 mod lexer;
-mod slips;
+mod mistakes;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -24,8 +24,8 @@ pub(crate) fn parse_ron<T: DeserializeOwned>(path: &Path, text: &str) -> Result<
         return Err(Error::in_file(path, "the file is empty"));
     }
     // A string that spans lines is valid RON, so a lost quote or a conflict could pass unseen.
-    if let Some(slip) = slips::first(text) {
-        return Err(at(slip));
+    if let Some(mistake) = mistakes::first(text) {
+        return Err(at(mistake));
     }
     let options = ron::Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
@@ -55,7 +55,7 @@ fn tidy(text: &str) -> Cow<'_, str> {
     tidied
 }
 
-fn explain(text: &str, error: &SpannedError) -> slips::Slip {
+fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
     let offset = |position: Position| {
         let line_start: usize = text.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
         text[line_start..].char_indices().nth(position.col - 1).map_or(text.len(), |(at, _)| line_start + at)

@@ -2,8 +2,8 @@
 
 use super::{BinaryTree, nearby, placement};
 use crate::base::text::counted;
+use crate::builtins::search::{Steps, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};
-use crate::problems::search::{Steps, fit_with, proof_from};
 
 const SEARCH_STEPS: usize = 12_000_000;
 const SWAP_STEPS: usize = 20_000_000;

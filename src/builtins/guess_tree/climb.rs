@@ -5,9 +5,9 @@
 
 use super::{Components, earlier_neighbours, secret_from};
 use crate::base::rng::Rng;
+use crate::builtins::OWN_SEED;
+use crate::builtins::search::Steps;
 use crate::problem::History;
-use crate::problems::OWN_SEED;
-use crate::problems::search::Steps;
 
 /// After this many tries with no gain, an edge is dropped to get out of the corner.
 const STALL: usize = 200_000;

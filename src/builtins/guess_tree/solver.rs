@@ -3,9 +3,9 @@
 use super::clues::Clues;
 use super::{basic, question};
 use crate::base::rng::Rng;
+use crate::builtins::OWN_SEED;
+use crate::builtins::search::Steps;
 use crate::problem::{Jury, Stop};
-use crate::problems::OWN_SEED;
-use crate::problems::search::Steps;
 
 /// The textbook way takes at most 23 queries, so turning to it after this many keeps within 50.
 const PATIENCE: usize = 27;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{heap_from_parents, height, parents_from_heap};
+use crate::builtins::ranks;
 use crate::problem::Shape;
-use crate::problems::ranks;
 
 pub(super) const SHAPES: &[Shape] = &[
     Shape {

@@ -3,8 +3,8 @@
 use super::placement::measurements;
 use super::slots::distance;
 use super::{heap_from_parents, parents_from_heap};
+use crate::builtins::search::Steps;
 use crate::problem::History;
-use crate::problems::search::Steps;
 
 /// Tries every swap of two labels, and of two subtrees of equal height. A step checks one reply.
 pub(super) fn rival(history: History, parents: &[usize], mut steps: Steps) -> Option<Vec<usize>> {

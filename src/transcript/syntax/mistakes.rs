@@ -6,43 +6,44 @@ use std::ops::Range;
 use super::lexer::{self, Class, Token};
 use crate::base::limits::NESTING;
 
-pub(super) type Slip = (Range<usize>, String);
+pub(super) type Mistake = (Range<usize>, String);
 
-pub(super) fn first(text: &str) -> Option<Slip> {
+pub(super) fn first(text: &str) -> Option<Mistake> {
     let mut open: Vec<Token> = Vec::new();
     let mut previous: Option<Token> = None;
     for token in lexer::tokens(text) {
-        let slip = |message: &str| Some((token.span.clone(), message.to_owned()));
+        let mistake = |message: &str| Some((token.span.clone(), message.to_owned()));
         let (word, rest) = (&text[token.span.clone()], &text[token.span.start..]);
         match token.class {
             Class::Mark if word != "," && word != ":" => {
                 if let Some(message) = stray_mark(rest, token.depth > 0) {
-                    return slip(message);
+                    return mistake(message);
                 }
             }
             Class::Text | Class::Unclosed if is_closed_by_curly_quote(text, &token) => {
-                return slip("this text ends in a curly quote; use straight double quotes (\")");
+                return mistake("this text ends in a curly quote; use straight double quotes (\")");
             }
-            Class::Unclosed if word.starts_with("/*") => return slip("this comment is never closed"),
+            Class::Unclosed if word.starts_with("/*") => return mistake("this comment is never closed"),
             Class::Unclosed if !word.trim_end().contains('\n') && !word.trim_end().ends_with(')') => {
-                return slip("the file is cut off inside this text, or its closing quote is missing");
+                return mistake("the file is cut off inside this text, or its closing quote is missing");
             }
-            Class::Unclosed => return slip("a closing quote is missing"),
-            Class::Text if has_lost_its_end(text, &token) => return slip("a closing quote is missing"),
+            Class::Unclosed => return mistake("a closing quote is missing"),
+            Class::Text if has_lost_its_end(text, &token) => return mistake("a closing quote is missing"),
             Class::Open if open.len() == NESTING => {
-                return slip(&format!("brackets are nested deeper than the limit of {NESTING}"));
+                return mistake(&format!("brackets are nested deeper than the limit of {NESTING}"));
             }
             _ => {}
         }
-        if let Some(slip) = previous.as_ref().and_then(|previous| missing_between(text, previous, &token)) {
-            return Some(slip);
+        if let Some(mistake) = previous.as_ref().and_then(|previous| missing_between(text, previous, &token))
+        {
+            return Some(mistake);
         }
         match token.class {
             Class::Open => open.push(token.clone()),
             Class::Close => match open.pop().map(|opener| closer(&text[opener.span])) {
                 Some(expected) if expected == word => {}
-                Some(expected) => return slip(&format!("expected `{expected}` before this `{word}`")),
-                None => return slip(&format!("this `{word}` closes nothing")),
+                Some(expected) => return mistake(&format!("expected `{expected}` before this `{word}`")),
+                None => return mistake(&format!("this `{word}` closes nothing")),
             },
             _ => {}
         }
@@ -93,7 +94,7 @@ fn has_lost_its_end(text: &str, token: &Token) -> bool {
     !matches!(next, None | Some(b',' | b':' | b')' | b']' | b'}'))
 }
 
-fn missing_between(text: &str, previous: &Token, token: &Token) -> Option<Slip> {
+fn missing_between(text: &str, previous: &Token, token: &Token) -> Option<Mistake> {
     let ends_value = matches!(previous.class, Class::Name | Class::Number | Class::Text | Class::Close);
     let starts_value = matches!(token.class, Class::Name | Class::Number | Class::Text | Class::Open);
     let is_call = previous.class == Class::Name && &text[token.span.clone()] == "(";

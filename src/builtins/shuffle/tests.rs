@@ -2,8 +2,8 @@ use std::collections::HashSet;
 
 use super::{BUILTIN, adversary, array_from_ranking, basic, deduce, ordered, solver};
 use crate::base::rng::Rng;
+use crate::builtins::testing::{Solve, Talk, case, compare_with_brute_force, game, random_query, solved};
 use crate::problem::{Fit, Jury, Proof, Stop};
-use crate::problems::testing::{Solve, Talk, case, compare_with_brute_force, game, random_query, solved};
 
 #[test]
 fn fit_and_prove_agree_with_brute_force() {

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use super::{Components, edges, secret_from};
 use crate::base::rng::Rng;
+use crate::builtins::{cuts, ranks};
 use crate::problem::Shape;
-use crate::problems::{cuts, ranks};
 
 pub(super) const SHAPES: &[Shape] = &[
     Shape {

@@ -14,7 +14,7 @@ pub(crate) struct Gap {
 }
 
 #[derive(Default)]
-pub(crate) struct Rivalry {
+pub(crate) struct Comparison {
     pub rival: String,
     pub solver_needs_more: Gap,
     pub rival_needs_more: Gap,
@@ -37,7 +37,7 @@ impl Gap {
     }
 }
 
-impl Rivalry {
+impl Comparison {
     pub(super) fn new(rival: &str) -> Self {
         Self { rival: rival.to_owned(), ..Self::default() }
     }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use crate::base::verdict::Verdict;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct Screen {
     pub color: bool,
     pub width: usize,
     /// Whether longer lines would be wrapped, as a terminal does and a pipe doesn't.
@@ -41,7 +41,7 @@ impl Tone {
     }
 }
 
-impl Look {
+impl Screen {
     /// For files and pipes.
     pub const PLAIN: Self = Self { color: false, width: 100, has_edge: false };
 

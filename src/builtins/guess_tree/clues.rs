@@ -13,8 +13,8 @@ use std::collections::{HashMap, VecDeque};
 use super::forest::Forest;
 use super::pairs::Pairs;
 use super::{earlier_neighbours, partners};
+use crate::builtins::search::{Dead, Steps};
 use crate::problem::History;
-use crate::problems::search::{Dead, Steps};
 
 /// Rules 3 and 4 wait until a vertex has no more candidates than this: before, they seldom apply.
 const CROWD: usize = 160;

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::paths::{ron_files, shown, without_gz};
 use crate::transcript::Source;
 
-pub(crate) struct Shelf {
+pub(crate) struct CaseFiles {
     /// The folder, or `REV:folder`.
     pub label: PathBuf,
     revision: Option<Revision>,
@@ -17,7 +17,7 @@ pub(crate) struct Shelf {
     files: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
 
-impl Shelf {
+impl CaseFiles {
     pub fn of_folder(folder: &Path) -> Result<Self> {
         Ok(Self::new(folder.to_owned(), None, ron_files(folder)?))
     }

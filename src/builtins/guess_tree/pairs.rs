@@ -1,6 +1,6 @@
 //! A set of pairs of vertices, one bit each: half a megabyte at full size.
 
-use crate::problems::ones;
+use crate::builtins::ones;
 
 pub(super) struct Pairs {
     rows: Vec<Vec<u64>>,

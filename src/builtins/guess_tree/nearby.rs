@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clues::Clues;
 use super::deduce::Among;
 use super::{edges, neighbours, secret_from};
-use crate::problems::search::{Dead, Steps};
+use crate::builtins::search::{Dead, Steps};
 
 type Edge = (usize, usize);
 

@@ -5,7 +5,7 @@
 //! decide the last, which can be looked up.
 
 use super::clues::Clue;
-use crate::problems::search::{Dead, Steps};
+use crate::builtins::search::{Dead, Steps};
 
 /// Triples take quadratic time, so they wait until there are no more candidates than this.
 const FEW: usize = 48;

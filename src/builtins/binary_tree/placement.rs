@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::slots::{Slots, Vacancies, distance};
 use super::{height, parents_from_heap};
+use crate::builtins::search::{Dead, Steps};
 use crate::problem::History;
-use crate::problems::search::{Dead, Steps};
 
 /// For each label, the others that it was measured against, with the distance.
 pub(super) fn measurements(history: History) -> Vec<Vec<(usize, usize)>> {

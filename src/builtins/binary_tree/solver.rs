@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use super::slots::{Vacancies, distance};
 use super::{check_size, height, parents_from_heap};
 use crate::base::rng::Rng;
+use crate::builtins::OWN_SEED;
 use crate::problem::{Jury, Stop};
-use crate::problems::OWN_SEED;
 
 /// How many distances to work out when choosing one question.
 const EFFORT: usize = 20_000;

@@ -2,8 +2,8 @@
 
 use super::{GREATER, Shuffle, array_from_ranking};
 use crate::base::text::counted;
+use crate::builtins::search::{Dead, fit_with};
 use crate::problem::{Fit, History, Proof};
-use crate::problems::search::{Dead, fit_with};
 
 /// Two positions, the one with the greater value first.
 type Comparison = (usize, usize);

@@ -1,7 +1,7 @@
 use super::{BUILTIN, deduce, parents_from_heap, solver};
 use crate::base::rng::Rng;
+use crate::builtins::testing::{Talk, case, compare_with_brute_force, game, random_query, solved};
 use crate::problem::{Fit, Proof};
-use crate::problems::testing::{Talk, case, compare_with_brute_force, game, random_query, solved};
 
 #[test]
 fn fit_and_prove_agree_with_brute_force() {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::clues::Clues;
 use super::{GuessTree, climb, edges, guess, is_path, nearby, secret_from};
 use crate::base::text::counted;
+use crate::builtins::search::{Dead, Steps, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};
-use crate::problems::search::{Dead, Steps, fit_with, proof_from};
 
 const SEARCH_STEPS: usize = 100_000_000;
 const CHANGE_STEPS: usize = 50_000_000;

@@ -34,7 +34,7 @@ impl Fault {
     }
 }
 
-pub(crate) struct Bench<'a> {
+pub(crate) struct Tester<'a> {
     pub runner: &'a Runner,
     pub solver: &'a Solver,
     /// Whether a lucky guess is a failure.
@@ -43,7 +43,7 @@ pub(crate) struct Bench<'a> {
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
-impl Bench<'_> {
+impl Tester<'_> {
     pub fn run(&self, case: &Case) -> Result<Report> {
         let mut report = self.runner.run_with(case, self.solver)?;
         if self.strict && report.verdict().passes() {

@@ -1,7 +1,7 @@
 use super::{BUILTIN, PATHS, cases, deduce, is_path, solver};
 use crate::base::rng::Rng;
+use crate::builtins::testing::{Talk, case, compare_with_brute_force, solved};
 use crate::problem::{Builtin, Fit, Proof};
-use crate::problems::testing::{Talk, case, compare_with_brute_force, solved};
 
 #[test]
 fn fit_and_prove_agree_with_brute_force() {

@@ -1,7 +1,7 @@
 //! An exhaustive search for trees that fit: where elimination stops, guess an edge and go on.
 
 use super::clues::Clues;
-use crate::problems::search::Dead;
+use crate::builtins::search::Dead;
 
 /// With more candidate pairs than this the search has no hope, and its trail would fill memory.
 const MOST_PAIRS: usize = 250_000;
