@@ -20,7 +20,7 @@ use crate::transcript::{Events, Transcript};
 
 /// One case's run. Its conversation is on disk only, since a package may have hundreds.
 pub(crate) struct Run<'a> {
-    pub case: &'a package::Case,
+    pub case: &'a package::TestCase,
     pub report: Result<Report>,
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn solver(package: &Package, name: Option<&str>, project: &Project) -
 impl<'a> Recording<'a> {
     /// The runs in the cases' order. After Ctrl-C, those that had not started are missing.
     pub fn run(&self, runner: &Runner, on_done: impl Fn(&Run) + Sync) -> Result<Vec<Run<'a>>> {
-        let cases: Vec<&package::Case> = self.package.cases.iter().collect();
+        let cases: Vec<&package::TestCase> = self.package.cases.iter().collect();
         cases.iter().try_for_each(|case| check_target(&self.output(case), self.force))?;
         let validator = Interactor {
             max_passes: Some(self.package.passes),
@@ -62,11 +62,11 @@ impl<'a> Recording<'a> {
         }))
     }
 
-    fn output(&self, case: &package::Case) -> PathBuf {
+    fn output(&self, case: &package::TestCase) -> PathBuf {
         self.folder.join(&case.name).with_added_extension("ron")
     }
 
-    fn record(&self, case: &package::Case, runner: &Runner) -> Result<Report> {
+    fn record(&self, case: &package::TestCase, runner: &Runner) -> Result<Report> {
         let mut file = Transcript {
             outside: Some(self.package.name.clone()),
             input: Some(read_bytes(&case.input)?),

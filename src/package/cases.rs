@@ -12,7 +12,7 @@ use crate::base::paths::{files_under, has_suffix};
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const ARGUMENT_KEYS: [&str; 3] = ["output_validator_args", "output_validator_flags", "validator_flags"];
 
-pub(crate) struct Case {
+pub(crate) struct TestCase {
     /// Its path under `data/`, with no extension, such as `secret/small/01`.
     pub name: PathBuf,
     pub input: PathBuf,
@@ -26,7 +26,7 @@ pub(super) fn find(
     package: &Path,
     settings: &Yaml,
     constants: &Constants,
-) -> Result<(Vec<Case>, Vec<String>)> {
+) -> Result<(Vec<TestCase>, Vec<String>)> {
     let data = package.join("data");
     let for_all = arguments_in(settings)?.unwrap_or_default();
     let is_case_file = |path: &Path| {
@@ -47,7 +47,7 @@ pub(super) fn find(
                 needed.metadata().map_err(|error| Error::io("read", needed, &error))?;
             }
             let arguments = [for_all.clone(), nearest_arguments(&data, &file, constants)?].concat();
-            cases.push(Case { name, input: path, answer, arguments });
+            cases.push(TestCase { name, input: path, answer, arguments });
         }
     }
     if cases.is_empty() {

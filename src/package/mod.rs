@@ -9,7 +9,7 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use cases::Case;
+pub(crate) use cases::TestCase;
 
 use self::constants::Constants;
 use self::yaml::Yaml;
@@ -23,7 +23,7 @@ const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 pub(crate) struct Package {
     /// The folder's name, which is the problem's short name.
     pub name: String,
-    pub cases: Vec<Case>,
+    pub cases: Vec<TestCase>,
     /// Samples that are only shown in the statement, and have no input to run.
     pub without_input: Vec<String>,
     /// In seconds.
