@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::constants::Constants;
-use super::read_settings;
-use super::yaml::Yaml;
+use super::yaml::{Yaml, read_settings};
 use crate::base::error::{Error, Result};
 use crate::base::paths::{files_under, has_suffix};
 
@@ -34,14 +33,19 @@ pub(super) fn find(
             && !path.ancestors().any(|folder| has_suffix(folder, ".files"))
     };
     let (mut cases, mut without_input) = (Vec::new(), BTreeSet::new());
-    for group in ["sample", "secret"].map(Path::new).into_iter().filter(|group| data.join(group).exists()) {
-        for file in files_under(&data.join(group), &is_case_file)?.iter().map(|file| group.join(file)) {
+    for group in ["sample", "secret"].map(Path::new) {
+        if !data.join(group).exists() {
+            continue;
+        }
+        for file in files_under(&data.join(group), &is_case_file)? {
+            let file = group.join(file);
             let (name, path) = (file.with_extension(""), data.join(&file));
             if !has_suffix(&file, ".in") {
                 without_input.insert(name);
                 continue;
             }
-            let answer = Some(path.with_extension("ans")).filter(|answer| answer.symlink_metadata().is_ok());
+            let answer = path.with_extension("ans");
+            let answer = if answer.is_symlink() || answer.exists() { Some(answer) } else { None };
             // A link that leads nowhere is better found now than after the other cases have run.
             for needed in answer.iter().chain([&path]) {
                 needed.metadata().map_err(|error| Error::io("read", needed, &error))?;
@@ -63,18 +67,20 @@ pub(super) fn find(
 fn nearest_arguments(data: &Path, input: &Path, constants: &Constants) -> Result<Vec<String>> {
     let groups = input.ancestors().skip(1).flat_map(|group| GROUP_FILES.map(|name| group.join(name)));
     for path in [input.with_extension("yaml")].into_iter().chain(groups).map(|file| data.join(file)) {
-        if path.is_file() {
-            let text = read_settings(&path)?;
-            if let Some(arguments) =
-                arguments_in(&Yaml::parse(&path, &constants.fill(&text).unwrap_or(text))?)?
-            {
-                return Ok(arguments);
-            }
+        if !path.is_file() {
+            continue;
+        }
+        let settings = Yaml::parse(&path, &constants.fill(&read_settings(&path)?))?;
+        if let Some(arguments) = arguments_in(&settings)? {
+            return Ok(arguments);
         }
     }
     Ok(Vec::new())
 }
 
 fn arguments_in(settings: &Yaml) -> Result<Option<Vec<String>>> {
-    ARGUMENT_KEYS.iter().find_map(|key| settings.get(key)).map(|node| settings.words(node)).transpose()
+    match ARGUMENT_KEYS.iter().find_map(|key| settings.get(key)) {
+        Some(node) => Ok(Some(settings.words(node)?)),
+        None => Ok(None),
+    }
 }

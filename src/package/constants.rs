@@ -2,25 +2,38 @@
 
 use super::yaml::Yaml;
 
+/// Each tag, braces and all, with its value.
+#[derive(Clone, Default)]
 pub(super) struct Constants(Vec<(String, String)>);
 
 impl Constants {
     pub fn of(settings: &Yaml) -> Self {
-        let mut pairs = Vec::new();
-        for (name, node) in settings.get("constants").map_or(&[][..], |all| all.entries()) {
-            let plain = node.text().or_else(|| node.get("value")?.text());
-            pairs.extend(plain.map(|value| (format!("{{{{{name}}}}}"), value.to_owned())));
+        let mut constants = Self::default();
+        let Some(all) = settings.get("constants") else { return constants };
+        for (name, node) in all.entries() {
+            if let Some(value) = node.get("value").unwrap_or(node).text() {
+                constants.add(name, value);
+            }
             for (form, node) in node.entries() {
-                pairs.extend(node.text().map(|value| (format!("{{{{{name}.{form}}}}}"), value.to_owned())));
+                if let Some(value) = node.text() {
+                    constants.add(&format!("{name}.{form}"), value);
+                }
             }
         }
-        Self(pairs)
+        constants
     }
 
-    /// The text with the constants put in, if it has any.
-    pub fn fill(&self, text: &str) -> Option<String> {
-        let mut used = self.0.iter().filter(|(tag, _)| text.contains(tag)).peekable();
-        used.peek()?;
-        Some(used.fold(text.to_owned(), |text, (tag, value)| text.replace(tag, value)))
+    fn add(&mut self, name: &str, value: &str) {
+        self.0.push((["{{", name, "}}"].concat(), value.to_owned()));
+    }
+
+    pub fn fill(&self, text: &str) -> String {
+        let mut filled = text.to_owned();
+        for (tag, value) in &self.0 {
+            if text.contains(tag) {
+                filled = filled.replace(tag, value);
+            }
+        }
+        filled
     }
 }

@@ -1,32 +1,28 @@
 //! A package's validator and submissions: a file, a folder of sources, or a folder with scripts.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::Package;
+use super::entry::sources;
+use super::kattis::Package;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::paths::{files_under, shown};
 use crate::process::Program;
 use crate::project::Project;
 use crate::project::build::cache::Key;
-use crate::project::build::{Language, tool};
-
-/// In a folder with several languages, the first of these is the program and the rest are helpers.
-const LANGUAGES: [Language; 6] =
-    [Language::Cpp, Language::C, Language::Rust, Language::Java, Language::Python, Language::JavaScript];
-/// How the name of a program's main file starts, likeliest first.
-const MAIN_NAMES: [&str; 6] = ["__main__.", "main.", "interact", "output_validat", "validator", "validate"];
+use crate::project::build::tool;
 
 impl Package {
     pub fn validator(&self, project: &Project) -> Result<Program> {
         let folders = ["output_validator", "output_validators"].map(|name| self.folder.join(name));
-        let folder = folders.iter().find(|folder| folder.exists()).ok_or_else(|| {
-            Error::in_file(&self.folder, "the package has no output_validator or output_validators folder")
-        })?;
+        let Some(folder) = folders.iter().find(|folder| folder.exists()) else {
+            let cause = "the package has no output_validator or output_validators folder";
+            return Err(Error::in_file(&self.folder, cause));
+        };
         self.program(project, &innermost(project, folder)?)
     }
 
@@ -37,7 +33,10 @@ impl Package {
             Ok(real) => folder.join(real.strip_prefix(folder.canonicalize().ok()?).ok()?),
             Err(_) => folder.join(name),
         };
-        (name.contains('/') && path.exists()).then(|| self.program(project, &path))
+        if !name.contains('/') || !path.exists() {
+            return None;
+        }
+        Some(self.program(project, &path))
     }
 
     /// The first of `submissions/accepted` that builds. Old packages have Python 2 among them.
@@ -46,9 +45,14 @@ impl Package {
         let sources = files_under(&folder, &|path| project.is_source(path)).ok()?;
         let mut names: Vec<_> = sources.iter().filter_map(|source| source.components().next()).collect();
         names.dedup();
-        let mut programs = names.into_iter().map(|name| self.program(project, &folder.join(name)));
-        let first = programs.next()?;
-        Some(first.or_else(|error| programs.find_map(Result::ok).ok_or(error)))
+        let mut first_error = None;
+        for name in names {
+            match self.program(project, &folder.join(name)) {
+                Ok(program) => return Some(Ok(program)),
+                Err(error) => first_error.get_or_insert(error),
+            };
+        }
+        first_error.map(Err)
     }
 
     fn program(&self, project: &Project, path: &Path) -> Result<Program> {
@@ -58,7 +62,7 @@ impl Package {
         };
         let label = path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned();
         let has_scripts = files.iter().any(|file| is_script(file));
-        let folder = self.working_copy(&folder, &files, has_scripts)?.unwrap_or(folder);
+        let folder = self.working_copy(&folder, &files)?.unwrap_or(folder);
         if has_scripts {
             return Ok(Program { argv: script(&folder.join("run")), folder: Some(folder), ..named(label) });
         }
@@ -68,16 +72,19 @@ impl Package {
     }
 
     /// A copy in the cache, if constants must be put in or scripts run. The package is never written to.
-    fn working_copy(&self, folder: &Path, files: &[PathBuf], has_scripts: bool) -> Result<Option<PathBuf>> {
+    fn working_copy(&self, folder: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
+        let has_scripts = files.iter().any(|file| is_script(file));
         let mut key = Key::new();
         let mut needs_copy = has_scripts;
         let mut contents = Vec::new();
         for file in files {
             let path = folder.join(file);
-            let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
-            let filled = str::from_utf8(&bytes).ok().and_then(|text| self.constants.fill(text));
-            needs_copy |= filled.is_some();
-            let mut bytes = filled.map_or(bytes, String::into_bytes);
+            let mut bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
+            if let Ok(text) = str::from_utf8(&bytes) {
+                let filled = self.constants.fill(text);
+                needs_copy |= filled != text;
+                bytes = filled.into_bytes();
+            }
             // A script that was saved on Windows would not start.
             if is_script(file) && !bytes.contains(&0) {
                 bytes.retain(|&byte| byte != b'\r');
@@ -103,7 +110,10 @@ impl Package {
             }
             Ok(())
         };
-        needs_copy.then(|| key.folder(if has_scripts { "run" } else { "" }, fill)).transpose()
+        if !needs_copy {
+            return Ok(None);
+        }
+        Ok(Some(key.folder(if has_scripts { "run" } else { "" }, fill)?))
     }
 }
 
@@ -118,8 +128,7 @@ fn is_script(file: &Path) -> bool {
 /// A script needs no `#!` line, since the format says that it is for the shell.
 fn script(path: &Path) -> Vec<OsString> {
     let is_bare = read_bytes(path).is_ok_and(|bytes| !bytes.starts_with(b"#!") && !bytes.contains(&0));
-    let needs_shell = is_bare || !tool::is_executable(path);
-    needs_shell.then(|| "sh".into()).into_iter().chain([path.into()]).collect()
+    if is_bare || !tool::is_executable(path) { vec!["sh".into(), path.into()] } else { vec![path.into()] }
 }
 
 /// Goes down through folders that hold nothing but one program's folder.
@@ -144,58 +153,4 @@ fn innermost(project: &Project, folder: &Path) -> Result<PathBuf> {
         }
         None => Ok(folder.components().chain(top.components()).collect()),
     }
-}
-
-/// A program's main file, and the others that its compiler must be given.
-fn sources(project: &Project, folder: &Path, files: &[PathBuf]) -> Result<(PathBuf, Vec<PathBuf>), String> {
-    let language = LANGUAGES.into_iter().find(|&it| files.iter().any(|file| Language::of(file) == Some(it)));
-    let is_linked = matches!(language, Some(Language::Cpp | Language::C));
-    let belongs = |file: &&PathBuf| match Language::of(file) {
-        Some(Language::C) => is_linked,
-        found => found == language && project.is_source(file),
-    };
-    let mut all: Vec<PathBuf> = files.iter().filter(belongs).map(|file| folder.join(file)).collect();
-    let index = match all.len() {
-        0 => return Err("no source file of a known language is here".to_owned()),
-        1 => Some(0),
-        _ if is_linked => all.iter().position(|file| Language::of(file) == language),
-        _ => {
-            let is_named = |file: &Path, start| {
-                file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(start))
-            };
-            let has_main =
-                |file: &Path| ["__main__", "void main", "fn main"].iter().any(|it| text(file).contains(it));
-            let by_name = |names: &[&'static str]| {
-                names.iter().find_map(|&it| all.iter().position(|file| is_named(file, it)))
-            };
-            // A helper may have a `main` too, to test itself.
-            by_name(&MAIN_NAMES[..2])
-                .or_else(|| only_one_unused(&all))
-                .or_else(|| by_name(&MAIN_NAMES))
-                .or_else(|| all.iter().position(|file| has_main(file)))
-        }
-    };
-    let main = all.remove(index.ok_or("can't tell which source file starts the program; name it `main`")?);
-    if !is_linked && language != Some(Language::Java) {
-        all.clear();
-    }
-    Ok((main, all))
-}
-
-fn text(file: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
-}
-
-/// The one file that no other imports or names, if there is exactly one.
-fn only_one_unused(files: &[PathBuf]) -> Option<usize> {
-    let texts: Vec<String> = files.iter().map(|file| text(file)).collect();
-    let is_named_by = |stem: &OsStr, text: &str| {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| stem == word)
-    };
-    let is_unused = |&index: &usize| {
-        let stem = files[index].file_stem().unwrap_or_default();
-        !texts.iter().enumerate().any(|(other, text)| other != index && is_named_by(stem, text))
-    };
-    let mut unused = (0..files.len()).filter(is_unused);
-    unused.next().filter(|_| unused.next().is_none())
 }

@@ -1,6 +1,7 @@
 //! A package's YAML files, as a tree that remembers where each value stands.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::str::FromStr;
@@ -9,6 +10,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{Marker, ScanError, TScalarStyle};
 
 use crate::base::error::{Error, Result};
+use crate::base::input::{read_bytes, to_utf8};
 use crate::base::limits::NESTING;
 use crate::base::place::Place;
 use crate::base::text::{quoted, same_name};
@@ -41,9 +43,17 @@ impl Node {
         fn own<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
             node.entries().iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| value)
         }
-        let found = own(self, key).or_else(|| own(own(self, "<<")?, key));
-        found.filter(|node| !matches!(*node.value, Value::Nothing))
+        let node = match own(self, key) {
+            Some(node) => node,
+            None => own(own(self, "<<")?, key)?,
+        };
+        if matches!(*node.value, Value::Nothing) { None } else { Some(node) }
     }
+}
+
+/// An author's name in another encoding does no harm, since only keys and numbers are used.
+pub(super) fn read_settings(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&to_utf8(path, read_bytes(path)?)?).into_owned())
 }
 
 pub(super) struct Yaml {
@@ -53,6 +63,10 @@ pub(super) struct Yaml {
 }
 
 impl Yaml {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &read_settings(path)?)
+    }
+
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let mut yaml = Self { path: path.to_owned(), text: tidy(text), root: None };
         if let Some(at) = format!("\n{}", yaml.text).find("\n<<<<<<<") {
@@ -70,7 +84,14 @@ impl Yaml {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.root.as_ref().is_none_or(|root| root.entries().is_empty())
+        self.entries().is_empty()
+    }
+
+    pub fn entries(&self) -> &[(String, Node)] {
+        match &self.root {
+            Some(root) => root.entries(),
+            None => &[],
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -80,20 +101,24 @@ impl Yaml {
     /// A list of strings, or one string of words.
     pub fn words(&self, node: &Node) -> Result<Vec<String>> {
         let wrong = |node| self.error(node, "expected a string or a list of strings");
-        match &*node.value {
-            Value::Text(text) => Ok(text.split_whitespace().map(str::to_owned).collect()),
-            Value::List(items) => {
-                items.iter().map(|item| item.text().map(str::to_owned).ok_or_else(|| wrong(item))).collect()
-            }
-            _ => Err(wrong(node)),
+        let items = match &*node.value {
+            Value::Text(text) => return Ok(text.split_whitespace().map(str::to_owned).collect()),
+            Value::List(items) => items,
+            _ => return Err(wrong(node)),
+        };
+        let mut words = Vec::new();
+        for item in items {
+            let Some(word) = item.text() else { return Err(wrong(item)) };
+            words.push(word.to_owned());
         }
+        Ok(words)
     }
 
     /// The number under `limits`, which must lie in `range`.
     pub fn limit<T: FromStr + PartialOrd>(
         &self,
         key: &str,
-        range: std::ops::RangeInclusive<T>,
+        range: RangeInclusive<T>,
         expected: &str,
     ) -> Result<Option<T>> {
         let Some(limits) = self.get("limits") else { return Ok(None) };
@@ -101,12 +126,10 @@ impl Yaml {
             return Err(self.error(limits, "expected indented lines of `key: value` under `limits`"));
         }
         let Some(node) = limits.get(key) else { return Ok(None) };
-        let number = node
-            .text()
-            .and_then(|text| text.strip_suffix(".0").unwrap_or(text).replace('_', "").parse().ok());
-        match number.filter(|number| range.contains(number)) {
-            None => Err(self.error(node, format!("`{key}` must be {expected}"))),
-            number => Ok(number),
+        let text = node.text().unwrap_or_default();
+        match text.strip_suffix(".0").unwrap_or(text).replace('_', "").parse() {
+            Ok(number) if range.contains(&number) => Ok(Some(number)),
+            _ => Err(self.error(node, format!("`{key}` must be {expected}"))),
         }
     }
 
@@ -116,11 +139,10 @@ impl Yaml {
 
     fn error_at(&self, marker: Marker, message: impl Into<String>) -> Error {
         let line: usize = self.text.split_inclusive('\n').take(marker.line().max(1) - 1).map(str::len).sum();
-        let start = self.text[line..].char_indices().nth(marker.col()).map(|(column, _)| line + column);
-        match start {
-            Some(start) => Error::at(Place::new(&self.path, &self.text, start..self.text.len()), message),
-            None => Error::in_file(&self.path, format!("the file is cut off: {}", message.into())),
-        }
+        let Some((column, _)) = self.text[line..].char_indices().nth(marker.col()) else {
+            return Error::in_file(&self.path, format!("the file is cut off: {}", message.into()));
+        };
+        Error::at(Place::new(&self.path, &self.text, line + column..self.text.len()), message)
     }
 }
 
@@ -154,18 +176,21 @@ impl Reader<'_> {
         let (value, anchor) = match event {
             Event::StreamStart | Event::DocumentStart => return self.node(depth),
             Event::Alias(anchor) => {
-                let found = self.anchors.get(&anchor).cloned();
-                return found
-                    .map(Some)
-                    .ok_or_else(|| ScanError::new(start, "this alias stands inside its own anchor"));
+                return match self.anchors.get(&anchor) {
+                    Some(node) => Ok(Some(node.clone())),
+                    None => Err(ScanError::new(start, "this alias stands inside its own anchor")),
+                };
             }
             Event::Scalar(text, TScalarStyle::Plain, anchor, _) if ["", "~", "null"].contains(&&*text) => {
                 (Value::Nothing, anchor)
             }
             Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),
             Event::SequenceStart(anchor, _) => {
-                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
-                (Value::List(items.collect::<Result<_, _>>()?), anchor)
+                let mut items = Vec::new();
+                while let Some(item) = self.node(depth + 1)? {
+                    items.push(item);
+                }
+                (Value::List(items), anchor)
             }
             Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?), anchor),
             _ => return Ok(None),
@@ -177,10 +202,10 @@ impl Reader<'_> {
 
     fn entries(&mut self, depth: usize) -> Result<Vec<(String, Node)>, ScanError> {
         let mut entries = Vec::new();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         while let Some(key) = self.node(depth)? {
             let value = self.node(depth)?;
-            let Some((name, value)) = key.text().zip(value) else { continue };
+            let (Some(name), Some(value)) = (key.text(), value) else { continue };
             if !seen.insert(name.to_owned()) {
                 return Err(ScanError::new_string(
                     key.start,
