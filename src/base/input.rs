@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::bufread::MultiGzDecoder;
 
 use super::error::{Error, Result, io_cause};
@@ -12,7 +13,7 @@ use super::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
 /// The file's exact bytes, after gzip if it has that.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    let size = file.metadata().map_err(|error| Error::io("read", path, &error))?.len();
     if size > FILE_BYTES as u64 {
         return Err(too_large(path));
     }
@@ -47,7 +48,7 @@ fn read_bounded(
         if stream.by_ref().take(MIB as u64).read_to_end(&mut bytes).map_err(&failed)? == 0 {
             return Ok(bytes);
         }
-        let line_end = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |at| start + at);
+        let line_end = start + memchr::memchr(b'\n', &bytes[start..]).unwrap_or(bytes.len() - start);
         if line_end - line_start > FILE_LINE_BYTES {
             let (line, limit) = (line_of(&bytes, line_start), FILE_LINE_BYTES / MIB);
             return Err(Error::in_file(path, format!("line {line} is longer than the limit of {limit} MiB")));
@@ -55,7 +56,9 @@ fn read_bounded(
         if bytes.len() > FILE_BYTES {
             return Err(too_large(path));
         }
-        line_start = memchr::memrchr(b'\n', &bytes[start..]).map_or(line_start, |at| start + at + 1);
+        if let Some(last_newline) = memchr::memrchr(b'\n', &bytes[start..]) {
+            line_start = start + last_newline + 1;
+        }
     }
 }
 
@@ -82,24 +85,18 @@ pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass as they are.
 pub(crate) fn to_utf8(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let (skip, unit): (usize, fn([u8; 2]) -> u16) = match bytes[..] {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            return Err(Error::in_file(path, "the file is UTF-32; save it as UTF-8"));
-        }
-        [0xff, 0xfe, ..] => (2, u16::from_le_bytes),
-        [0xfe, 0xff, ..] => (2, u16::from_be_bytes),
-        [1..0x80, 0, 1..=255, 0, ..] => (0, u16::from_le_bytes),
-        [0, 1..0x80, 0, 1..=255, ..] => (0, u16::from_be_bytes),
-        _ => {
-            while bytes.starts_with(b"\xef\xbb\xbf") {
-                bytes.drain(..3);
-            }
-            return Ok(bytes);
-        }
+    let (encoding, mark_length) = match bytes[..] {
+        // Such files have always been read, and they stay readable.
+        [1..0x80, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..0x80, 0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0)),
     };
-    let (pairs, odd_byte) = bytes[skip..].as_chunks();
-    match char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>() {
-        Ok(text) if odd_byte.is_empty() => Ok(text.into_bytes()),
-        _ => Err(Error::in_file(path, "the UTF-16 text is damaged or cut off")),
+    bytes.drain(..mark_length);
+    if encoding == UTF_8 {
+        return Ok(bytes);
+    }
+    match encoding.decode_without_bom_handling_and_without_replacement(&bytes) {
+        Some(text) => Ok(text.into_owned().into_bytes()),
+        None => Err(Error::in_file(path, "the UTF-16 text is damaged or cut off")),
     }
 }

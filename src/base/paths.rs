@@ -1,9 +1,10 @@
 //! Finding files, and naming them in reports and transcripts.
 
 use std::collections::HashMap;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use super::error::{Error, Result};
 use super::text::visible;
@@ -19,10 +20,9 @@ pub(crate) fn has_suffix(path: &Path, suffix: &str) -> bool {
     path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(suffix.as_bytes())
 }
 
-/// Each place where a program of this name is looked for, in order.
-pub(crate) fn on_path(name: impl AsRef<Path>) -> Vec<PathBuf> {
-    let Some(folders) = std::env::var_os("PATH") else { return Vec::new() };
-    std::env::split_paths(&folders).map(|folder| folder.join(&name)).collect()
+/// Each program of this name on the PATH, in order.
+pub(crate) fn on_path(name: &str) -> Vec<PathBuf> {
+    which::which_all_global(name).into_iter().flatten().collect()
 }
 
 pub(crate) fn is_ron(path: &Path) -> bool {
@@ -54,39 +54,43 @@ pub(crate) fn ron_files(folder: &Path) -> Result<Vec<PathBuf>> {
 pub(crate) fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let mut visits = HashMap::new();
-    // Each folder to list, with the real paths of those above it.
-    let mut pending = vec![(PathBuf::new(), Vec::new())];
-    while let Some((relative, mut above)) = pending.pop() {
-        let here = if relative.as_os_str().is_empty() { folder.to_owned() } else { folder.join(&relative) };
-        let failed = |error| Error::io("read", &here, &error);
-        let real = here.canonicalize().map_err(failed)?;
-        // Symbolic links may form a loop, or multiply.
-        if above.contains(&real) {
-            continue;
-        }
-        if *visits.entry(real.clone()).and_modify(|count| *count += 1).or_insert(1) > MOST_WAYS_IN {
-            return Err(Error::in_file(
-                &here,
-                format!("links lead to this folder in over {MOST_WAYS_IN} ways"),
-            ));
-        }
-        above.push(real);
-        let mut names = Vec::new();
-        for entry in fs::read_dir(&here).map_err(failed)? {
-            names.push(entry.map_err(failed)?.file_name());
-        }
-        names.sort();
-        for name in names.iter().filter(|name| !name.as_bytes().starts_with(b".")) {
-            let path = relative.join(name);
-            if here.join(name).is_dir() {
-                pending.push((path, above.clone()));
-            } else if wanted(&path) {
-                found.push(path);
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for step in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        let path = match step {
+            Ok(entry) if entry.file_type().is_dir() => {
+                // Links may multiply without forming a loop.
+                let count = visits.entry(entry.path().canonicalize().unwrap_or_default()).or_insert(0);
+                *count += 1;
+                if *count > MOST_WAYS_IN {
+                    let cause = format!("links lead to this folder in over {MOST_WAYS_IN} ways");
+                    return Err(Error::in_file(entry.path(), cause));
+                }
+                continue;
             }
+            Ok(entry) if entry.depth() == 0 => return Err(Error::in_file(folder, "this is not a folder")),
+            Ok(entry) => entry.into_path(),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                // With no cause it is a loop of links.
+                let Some(cause) = error.io_error() else { continue };
+                if path == folder || path.is_dir() {
+                    return Err(Error::io("read", path, cause));
+                }
+                // A broken link is listed, so that whoever reads it says what is wrong.
+                path.to_owned()
+            }
+        };
+        let relative = path.strip_prefix(folder).unwrap_or(&path);
+        if !is_hidden(relative) && wanted(relative) {
+            found.push(relative.to_owned());
         }
     }
     found.sort();
     Ok(found)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().unwrap_or_default().as_bytes().starts_with(b".")
 }
 
 /// Cuts each absolute path in `text` down to its last name, so that it is the same on every machine.

@@ -1,17 +1,20 @@
 //! A child in a process group of its own, on pipes that never block us.
 
 use std::io::{ErrorKind, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use libc::{POLLIN, POLLOUT};
+use rustix::event::PollFlags;
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpgid};
 
-use super::lines::Tail;
+use super::exit::{Exit, Usage};
+use super::lines::{Lines, Tail};
 use super::program::why_not_started;
-use super::sys::{self, Pid};
-use super::{Exit, Lines, Stderr, Usage, os, spin};
+use super::stderr::Stderr;
+use super::{os, spin, sys};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 
@@ -48,13 +51,13 @@ impl Child {
         else {
             return Err(failed("it has no pipes".to_owned()));
         };
-        [stdin.as_raw_fd(), stdout.as_raw_fd(), stderr.as_raw_fd()]
-            .into_iter()
-            .for_each(sys::set_nonblocking);
-        let pid = process.id() as Pid;
+        for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
+            ioctl_fionbio(pipe, true).map_err(|error| failed(error.to_string()))?;
+        }
+        let pid = Pid::from_child(&process);
         Ok(Self {
             pid,
-            probe: os::Probe::new(pid, stdin.as_raw_fd()),
+            probe: os::Probe::new(pid, stdin.as_fd()),
             stdin: Some(stdin),
             outbox: Vec::new(),
             sent: 0,
@@ -105,7 +108,7 @@ impl Child {
     }
 
     pub fn stdout_fd(&self) -> Option<RawFd> {
-        (!self.lines.is_closed()).then(|| self.stdout.as_raw_fd())
+        if self.lines.is_closed() { None } else { Some(self.stdout.as_raw_fd()) }
     }
 
     /// Reads what its stdout holds, without waiting, and says how many bytes that was.
@@ -117,12 +120,15 @@ impl Child {
     /// Says whether `wake` became readable.
     pub fn pump(&mut self, timeout: Duration, wake: Option<RawFd>) -> bool {
         self.flush();
+        let stdout = if self.lines.is_closed() { None } else { Some(self.stdout.as_fd()) };
+        let stdin = if self.outbox.is_empty() { None } else { self.stdin.as_ref().map(AsFd::as_fd) };
         let wanted = [
-            (self.stdout_fd(), POLLIN),
-            (self.stderr_pipe.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
-            (self.exit_notice.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
-            (wake, POLLIN),
-            (self.stdin.as_ref().filter(|_| !self.outbox.is_empty()).map(AsRawFd::as_raw_fd), POLLOUT),
+            (stdout, PollFlags::IN),
+            (self.stderr_pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (self.exit_notice.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            // SAFETY: it is another child's pipe, which stays open during this call.
+            (wake.map(|fd| unsafe { BorrowedFd::borrow_raw(fd) }), PollFlags::IN),
+            (stdin, PollFlags::OUT),
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
@@ -158,7 +164,8 @@ impl Child {
 
     /// How it ended, once it has and all its output has been read.
     pub fn finished(&self) -> Option<Exit> {
-        self.exit.filter(|_| self.lines.is_closed() && self.lines.unread().is_empty()).map(|(exit, _)| exit)
+        let (exit, _) = self.exit?;
+        if self.lines.is_closed() && self.lines.unread().is_empty() { Some(exit) } else { None }
     }
 
     pub fn has_exited(&self) -> bool {
@@ -179,7 +186,7 @@ impl Child {
     /// The order matters: it may wake, or write, between any two of these looks.
     fn is_blocked(&mut self, look: fn(&mut os::Probe) -> Option<bool>) -> Option<bool> {
         let is_drained =
-            self.outbox.is_empty() && self.stdin.as_ref().is_some_and(|pipe| os::is_empty(pipe.as_raw_fd()));
+            self.outbox.is_empty() && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0));
         Some(is_drained && look(&mut self.probe)? && self.read_stdout() == 0)
     }
 
@@ -219,18 +226,20 @@ impl Child {
         }
         if self.exit.is_none() {
             // Some may have left the group, and can be found only while their parent lives.
-            os::family(self.pid).into_iter().skip(1).for_each(|pid| sys::signal(pid, libc::SIGKILL));
-            sys::signal(-self.pid, libc::SIGTERM);
+            for descendant in os::descendants(self.pid) {
+                let _ = kill_process(descendant, Signal::KILL);
+            }
+            let _ = kill_process_group(self.pid, Signal::TERM);
             self.read_stderr();
             self.stderr_pipe = None;
             self.await_exit(GRACE);
         }
-        sys::signal(-self.pid, libc::SIGKILL);
-        sys::signal(self.pid, libc::SIGKILL);
+        let _ = kill_process_group(self.pid, Signal::KILL);
+        let _ = kill_process(self.pid, Signal::KILL);
         self.read_stderr();
         self.stderr.echo_the_rest();
-        let usage = super::retry(Duration::from_secs(2), || sys::reap(self.pid)).unwrap_or_default();
-        while sys::reap(-self.pid).is_some() {}
+        let usage = sys::reap(self.pid);
+        while let Ok(Some(_)) = waitpgid(self.pid, WaitOptions::NOHANG) {}
         *self.usage.insert(usage)
     }
 }
@@ -241,7 +250,7 @@ impl Drop for Child {
     }
 }
 
-fn wait_for<const N: usize>(wanted: [(Option<RawFd>, i16); N], timeout: Duration) -> [bool; N] {
+fn wait_for<const N: usize>(wanted: [(Option<BorrowedFd>, PollFlags); N], timeout: Duration) -> [bool; N] {
     let start = Instant::now();
     while !spin::is_resting(start) {
         let ready = sys::poll(wanted, Duration::ZERO);

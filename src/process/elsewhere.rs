@@ -1,15 +1,16 @@
 //! Systems other than Linux give no view into a child, so a stall ends at the time limit.
 
-use std::os::fd::{OwnedFd, RawFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::time::Duration;
 
-use super::meter::Sample;
-use super::sys::Pid;
+use rustix::process::Pid;
+
+use super::exit::Usage;
 
 pub(super) struct Probe;
 
 impl Probe {
-    pub fn new(_pid: Pid, _stdin: RawFd) -> Self {
+    pub fn new(_pid: Pid, _stdin: BorrowedFd) -> Self {
         Self
     }
 
@@ -22,10 +23,6 @@ impl Probe {
     }
 }
 
-pub(super) fn is_empty(_pipe: RawFd) -> bool {
-    true
-}
-
 pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
     None
 }
@@ -34,12 +31,12 @@ pub(super) fn cap(_pid: Pid, _cpu_seconds: u64) {}
 
 pub(super) fn adopt_orphans() {}
 
-pub(super) fn family(pid: Pid) -> Vec<Pid> {
-    vec![pid]
+pub(super) fn descendants(_pid: Pid) -> Vec<Pid> {
+    Vec::new()
 }
 
-pub(super) fn sample(_pid: Pid) -> Sample {
-    Sample::default()
+pub(super) fn sample(_pid: Pid) -> Usage {
+    Usage::default()
 }
 
 pub(super) fn queued_time(_pid: Pid) -> Duration {

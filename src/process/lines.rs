@@ -87,7 +87,10 @@ impl Lines {
     }
 
     pub fn next(&mut self) -> Option<Line<'_>> {
-        let line = self.has_next().then(|| &self.buffer[self.start..self.searched])?;
+        if !self.has_next() {
+            return None;
+        }
+        let line = &self.buffer[self.start..self.searched];
         self.searched = self.end.min(self.searched + 1);
         self.start = self.searched;
         Some(if line.len() > WIRE_LINE_BYTES {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Child, Usage, os, sys};
+use super::child::Child;
+use super::exit::Usage;
+use super::{os, sys};
 use crate::base::limits::MIB;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,13 +32,6 @@ pub(crate) enum Excess {
     Memory,
 }
 
-/// One look at a child and all its descendants.
-#[derive(Default)]
-pub(super) struct Sample {
-    pub cpu: Duration,
-    pub resident_bytes: u64,
-}
-
 pub(crate) struct Meter {
     limits: Limits,
     /// Real time spent waiting for the child.
@@ -58,11 +53,14 @@ impl Meter {
     pub fn check(&mut self, child: &Child) -> Option<Excess> {
         let sample = os::sample(child.pid);
         self.seen.cpu = self.seen.cpu.max(sample.cpu);
-        self.seen.peak_bytes = self.seen.peak_bytes.max(sample.resident_bytes);
+        self.seen.peak_bytes = self.seen.peak_bytes.max(sample.peak_bytes);
         // Time in the queue for a core is a busy machine's fault, not the child's.
         let is_late = self.waited > self.limits.time
             && self.waited.saturating_sub(os::queued_time(child.pid)) > self.limits.time;
-        self.excess(self.seen).or(is_late.then_some(Excess::Time))
+        match self.excess(self.seen) {
+            None if is_late => Some(Excess::Time),
+            excess => excess,
+        }
     }
 
     /// Ends the child, and gives what it used.
@@ -83,6 +81,6 @@ impl Meter {
         if usage.peak_bytes > self.limits.memory_mib.saturating_mul(MIB as u64) {
             return Some(Excess::Memory);
         }
-        (usage.cpu > self.limits.time).then_some(Excess::Time)
+        if usage.cpu > self.limits.time { Some(Excess::Time) } else { None }
     }
 }

@@ -1,20 +1,24 @@
 //! This program's own standard input and output, as lines. Writing never keeps it from reading.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
-use std::mem::ManuallyDrop;
-use std::os::fd::FromRawFd;
+use std::io::{self, Read};
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
-use libc::{PIPE_BUF, POLLIN, POLLOUT, STDIN_FILENO, STDOUT_FILENO};
+use rustix::event::PollFlags;
+use rustix::io::Errno;
+use rustix::stdio::{stdin, stdout};
 
-use super::{Line, Lines, sys};
+use super::lines::{Line, Lines};
+use super::sys;
 use crate::base::interrupt;
 
-/// The standard library's own handles buffer, which would hide input from `poll`.
-fn unbuffered(fd: i32) -> ManuallyDrop<File> {
-    // SAFETY: the standard descriptors stay open, and `ManuallyDrop` never closes them.
-    ManuallyDrop::new(unsafe { File::from_raw_fd(fd) })
+/// The standard library's own handle buffers, which would hide input from `poll`.
+struct UnbufferedStdin;
+
+impl Read for UnbufferedStdin {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(rustix::io::read(stdin(), buffer)?)
+    }
 }
 
 #[derive(Default)]
@@ -34,14 +38,14 @@ impl OwnPipes {
     /// Waits for a line; `None` at the end of the input, or on Ctrl-C.
     pub fn read(&mut self) -> Option<Line<'_>> {
         while !self.lines.has_next() && !self.lines.is_closed() && !interrupt::requested() {
-            self.pump(true);
+            self.pump(Some(stdin()));
         }
         self.lines.next()
     }
 
     pub fn flush(&mut self) {
         while !self.outbox.is_empty() && !interrupt::requested() {
-            self.pump(false);
+            self.pump(None);
         }
     }
 
@@ -50,18 +54,16 @@ impl OwnPipes {
     }
 
     /// It sets no timer, so that whoever runs this program can see when it waits.
-    fn pump(&mut self, wants_input: bool) {
-        let wanted = [
-            (wants_input.then_some(STDIN_FILENO), POLLIN),
-            ((!self.outbox.is_empty()).then_some(STDOUT_FILENO), POLLOUT),
-        ];
-        let [can_read, can_write] = sys::poll(wanted, Duration::MAX);
+    fn pump(&mut self, input: Option<BorrowedFd>) {
+        let output = if self.outbox.is_empty() { None } else { Some(stdout()) };
+        let [can_read, can_write] =
+            sys::poll([(input, PollFlags::IN), (output, PollFlags::OUT)], Duration::MAX);
         if can_write {
             // A pipe that is ready takes this much without blocking.
-            let chunk = &self.outbox[self.sent..self.outbox.len().min(self.sent + PIPE_BUF)];
-            match unbuffered(STDOUT_FILENO).write(chunk) {
+            let chunk = &self.outbox[self.sent..self.outbox.len().min(self.sent + libc::PIPE_BUF)];
+            match rustix::io::write(stdout(), chunk) {
                 Ok(count) => self.sent += count,
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                Err(Errno::AGAIN | Errno::INTR) => {}
                 Err(_) => self.sent = self.outbox.len(),
             }
             if self.sent == self.outbox.len() {
@@ -70,7 +72,7 @@ impl OwnPipes {
             }
         }
         if can_read {
-            self.lines.fill(&mut *unbuffered(STDIN_FILENO));
+            self.lines.fill(&mut UnbufferedStdin);
         }
     }
 }

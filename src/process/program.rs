@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::base::error::io_cause;
-use crate::base::paths::{on_path, portable};
+use crate::base::paths::portable;
 use crate::base::text::quoted;
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,10 @@ impl Program {
     pub fn from_argv(argv: Vec<OsString>) -> Self {
         let quote = |word: &OsString| {
             let word = portable(&word.to_string_lossy());
-            shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
+            match shlex::try_quote(&word) {
+                Ok(quoted) => quoted.into_owned(),
+                Err(_) => word,
+            }
         };
         let label = argv.iter().map(quote).collect::<Vec<String>>().join(" ");
         Self { argv, folder: None, label }
@@ -33,11 +36,11 @@ impl Program {
 
     /// For a program that would otherwise be found missing only at the end of a long run.
     pub fn exists(&self) -> bool {
-        let name = std::path::Path::new(&self.argv[0]);
+        let name = Path::new(&self.argv[0]);
         if name.components().count() > 1 {
             return self.folder.clone().unwrap_or_default().join(name).is_file();
         }
-        on_path(name).iter().any(|path| path.is_file())
+        which::which(name).is_ok()
     }
 
     pub fn command(&self) -> Command {
@@ -55,7 +58,11 @@ pub(super) fn why_not_started(command: &Command, error: &io::Error) -> String {
     let name = Path::new(command.get_program());
     let file = command.get_current_dir().unwrap_or(Path::new("")).join(name);
     let mut start = Vec::new();
-    let _ = file.is_file().then(|| File::open(&file).and_then(|file| file.take(200).read_to_end(&mut start)));
+    if file.is_file()
+        && let Ok(opened) = File::open(&file)
+    {
+        let _ = opened.take(200).read_to_end(&mut start);
+    }
     let interpreter = start.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
     match (error.kind(), interpreter) {
         _ if file.is_dir() => "this is a folder; name the program in it".to_owned(),

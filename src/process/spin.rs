@@ -30,7 +30,8 @@ pub(crate) fn again(start: Instant) -> bool {
     std::thread::yield_now();
     let took = before.elapsed();
     if took > TIME_SLICE
-        && LAST_SLOW_YIELD.replace(Some(before + took)).is_some_and(|last| before - last < took * TOLERANCE)
+        && let Some(last) = LAST_SLOW_YIELD.replace(Some(before + took))
+        && before - last < took * TOLERANCE
     {
         RESTS_UNTIL.set(Some(before + LONGEST_REST.min(took * REST_FACTOR)));
     }

@@ -28,7 +28,9 @@ impl Stderr {
     }
 
     pub(super) fn echo_the_rest(&mut self) {
-        if let Some(echo) = self.echo.filter(|_| !self.unechoed.is_empty()) {
+        if let Some(echo) = self.echo
+            && !self.unechoed.is_empty()
+        {
             echo(&std::mem::take(&mut self.unechoed));
         }
     }
@@ -57,13 +59,19 @@ impl Stderr {
 fn crash_kind_in(line: &str) -> Option<&str> {
     let between = |(start, end): (&str, &str)| line.split_once(start)?.1.split(end).next();
     let quoted = [("an instance of '", "'"), ("Assertion `", "' failed"), ("panicked at ", " ")];
+    if let Some(kind) = quoted.into_iter().find_map(between) {
+        return Some(kind);
+    }
     // An exception's type opens its line, or follows the name of Java's thread.
-    let opening = line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" "));
-    let name = opening.map_or(line, |(_, rest)| rest).split(':').next()?.rsplit('.').next()?;
+    let opening = match line.strip_prefix("Exception in thread \"") {
+        Some(rest) => rest.split_once("\" ")?.1,
+        None => line,
+    };
+    let name = opening.split(':').next()?.rsplit('.').next()?;
     let is_type = name.starts_with(char::is_uppercase)
         && name.chars().all(char::is_alphanumeric)
         && ["Error", "Exception"].iter().any(|end| name.ends_with(end) && name != *end);
-    quoted.into_iter().find_map(between).or(is_type.then_some(name))
+    if is_type { Some(name) } else { None }
 }
 
 #[cfg(test)]

@@ -1,57 +1,50 @@
-//! The Unix calls that the standard library lacks, each behind a safe function.
+//! Waiting for descriptors and for children.
 
 use std::mem::zeroed;
-use std::os::fd::RawFd;
-use std::time::Duration;
+use std::os::fd::BorrowedFd;
+use std::time::{Duration, Instant};
 
-use super::{Exit, Usage};
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-pub(super) type Pid = libc::pid_t;
-
-pub(super) fn set_nonblocking(fd: RawFd) {
-    // SAFETY: it only changes a descriptor's flags.
-    unsafe { libc::fcntl(fd, libc::F_SETFL, libc::O_NONBLOCK) };
-}
+use super::exit::{Exit, Usage};
 
 /// Waits for the descriptors to be ready for the given events, and says which are.
 /// `Duration::MAX` waits for ever, or until a signal comes.
-pub(super) fn poll<const N: usize>(wanted: [(Option<RawFd>, i16); N], timeout: Duration) -> [bool; N] {
-    let mut fds = wanted.map(|(fd, events)| libc::pollfd { fd: fd.unwrap_or(-1), events, revents: 0 });
-    let millis = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(-1);
-    // SAFETY: the pointer and the length describe `fds`.
-    unsafe { libc::poll(fds.as_mut_ptr(), N as _, millis) };
-    fds.map(|fd| fd.revents != 0)
-}
-
-/// A negative `target` is a process group.
-pub(super) fn signal(target: Pid, signal: i32) {
-    // SAFETY: callers name only children that have not been reaped, and their descendants.
-    unsafe { libc::kill(target, signal) };
+pub(super) fn poll<const N: usize>(
+    wanted: [(Option<BorrowedFd>, PollFlags); N],
+    timeout: Duration,
+) -> [bool; N] {
+    let open = wanted.iter().filter_map(|&(fd, events)| Some(PollFd::from_borrowed_fd(fd?, events)));
+    let mut polled: Vec<PollFd> = open.collect();
+    // A signal leaves them all unready, and every caller loops.
+    let _ = rustix::event::poll(&mut polled, Timespec::try_from(timeout).ok().as_ref());
+    let mut results = polled.iter().map(|fd| !fd.revents().is_empty());
+    wanted.map(|(fd, _)| fd.is_some() && results.next() == Some(true))
 }
 
 /// How a child ended, if it has. It is not reaped, so its id can't pass to another process.
 pub(super) fn peek_exit(pid: Pid) -> Option<Exit> {
-    // SAFETY: `info` is plain data, and is read only as `waitid` documents.
-    unsafe {
-        let mut info: libc::siginfo_t = zeroed();
-        let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-        if libc::waitid(libc::P_PID, pid as _, &mut info, options) != 0 || info.si_pid() == 0 {
-            return None;
-        }
-        Some(if info.si_code == libc::CLD_EXITED {
-            Exit::Code(info.si_status())
-        } else {
-            Exit::Signal(info.si_status())
-        })
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let status = waitid(WaitId::Pid(pid), options).ok()??;
+    match status.exit_status() {
+        Some(code) => Some(Exit::Code(code)),
+        None => status.terminating_signal().map(Exit::Signal),
     }
 }
 
-/// Reaps a child, or one of a group's, that has ended.
-pub(super) fn reap(target: Pid) -> Option<Usage> {
+/// Reaps a child that has been killed, and gives what it used. One that the kernel holds up is left.
+pub(super) fn reap(pid: Pid) -> Usage {
+    let start = Instant::now();
     // SAFETY: both pointers are to locals of plain data.
     unsafe {
         let (mut status, mut usage) = (0, zeroed());
-        (libc::wait4(target, &mut status, libc::WNOHANG, &mut usage) > 0).then(|| usage_from(&usage))
+        while libc::wait4(pid.as_raw_pid(), &mut status, libc::WNOHANG, &mut usage) == 0
+            && start.elapsed() < Duration::from_secs(2)
+        {
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        usage_from(&usage)
     }
 }
 

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::{Interactor, protocol};
+use super::command::Interactor;
+use super::protocol;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};

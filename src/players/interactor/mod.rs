@@ -1,35 +1,8 @@
 //! Outside interactors: how one is called, and the jury that runs it.
 
+mod command;
 mod jury;
 mod protocol;
 
-use std::ffi::OsString;
-
+pub(crate) use command::Interactor;
 pub(crate) use jury::{InteractorInput, InteractorJury};
-
-use crate::problem::Protocol;
-use crate::process::Program;
-
-/// How to run an outside problem's jury.
-#[derive(Clone, Debug)]
-pub(crate) struct Interactor {
-    pub program: Program,
-    pub protocol: Protocol,
-    /// Arguments that follow the protocol's own.
-    pub arguments: Vec<OsString>,
-    /// A testlib checker, run after the interactor accepts.
-    pub checker: Option<Program>,
-    /// Left out, it is two, or as many as the recording has.
-    pub max_passes: Option<usize>,
-}
-
-impl Interactor {
-    pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
-    }
-
-    /// Its own arguments as they would be typed, for a transcript.
-    pub fn spelt_arguments(&self) -> Option<String> {
-        (!self.arguments.is_empty()).then(|| Program::from_argv(self.arguments.clone()).label)
-    }
-}

@@ -2,13 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::os::fd::RawFd;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
+use rustix::process::Pid;
+
+use super::procfs::{family, read, threads};
 use super::syscall::{Wait, interpret};
-use super::{family, read, threads};
-use crate::process::sys::Pid;
 
 /// Threads of the JVM and of Node that wake on timers whatever the program does.
 /// The kernel keeps 15 characters of a name.
@@ -39,12 +40,21 @@ struct Watch {
 }
 
 impl Watch {
+    /// `None` if no thread reads.
+    fn of(threads: &[Thread]) -> Option<Self> {
+        let open = |thread: &Thread| File::open(format!("/proc/{}/syscall", thread.id)).ok();
+        let reader = threads.iter().find(|thread| thread.wait.on_input)?;
+        let others = threads.iter().filter(|other| other.id != reader.id && !is_housekeeping(other.id));
+        let reading = reader.line.split_inclusive(' ').take(2).collect::<String>().into_bytes();
+        Some(Self { reader: open(reader)?, reading, others: others.map(open).collect::<Option<_>>()? })
+    }
+
     /// `None` if the threads have changed.
     fn is_reading(&self) -> Option<bool> {
         let mut line = [0; 32];
         self.reader.read_at(&mut line, 0).ok()?;
         if !line.starts_with(&self.reading) {
-            return line.starts_with(RUNNING.as_bytes()).then_some(false);
+            return if line.starts_with(RUNNING.as_bytes()) { Some(false) } else { None };
         }
         // Twice, since work may pass to a thread that has just been looked at.
         for file in self.others.iter().chain(&self.others) {
@@ -58,33 +68,28 @@ impl Watch {
 }
 
 impl Probe {
-    pub fn new(pid: Pid, stdin: RawFd) -> Self {
-        Self { pid, stdin, pipe: None, watch: None, looks: 0, misses: 0 }
+    pub fn new(pid: Pid, stdin: BorrowedFd) -> Self {
+        Self { pid, stdin: stdin.as_raw_fd(), pipe: None, watch: None, looks: 0, misses: 0 }
     }
 
     /// One thread waits for input, and none is still at work on what it read.
     pub fn is_reading(&mut self) -> Option<bool> {
         // Threads come and go rarely, and mostly at the start.
         let is_due = self.misses % 64 == 63 || self.looks.is_power_of_two();
-        let mut is_reading = self.watch.as_ref().filter(|_| !is_due).and_then(Watch::is_reading);
+        let mut is_reading = match &self.watch {
+            Some(watch) if !is_due => watch.is_reading(),
+            _ => None,
+        };
         if is_reading.is_none() {
-            self.watch = self.find_threads()?;
+            self.watch = Watch::of(&self.threads()?);
             is_reading = self.watch.as_ref().and_then(Watch::is_reading);
         }
-        let is_reading = is_reading == Some(true);
-        (self.looks, self.misses) =
-            if is_reading { (self.looks + 1, 0) } else { (self.looks, self.misses + 1) };
-        Some(is_reading)
-    }
-
-    fn find_threads(&mut self) -> Option<Option<Watch>> {
-        let threads = self.threads()?;
-        let open = |thread: &Thread| File::open(format!("/proc/{}/syscall", thread.id)).ok();
-        Some(threads.iter().find(|thread| thread.wait.on_input).and_then(|reader| {
-            let others = threads.iter().filter(|it| it.id != reader.id && !is_housekeeping(it.id));
-            let reading = reader.line.split_inclusive(' ').take(2).collect::<String>().into_bytes();
-            Some(Watch { reader: open(reader)?, reading, others: others.map(open).collect::<Option<_>>()? })
-        }))
+        if is_reading != Some(true) {
+            self.misses += 1;
+            return Some(false);
+        }
+        (self.looks, self.misses) = (self.looks + 1, 0);
+        Some(true)
     }
 
     pub fn is_stalled(&mut self) -> Option<bool> {
@@ -101,7 +106,7 @@ impl Probe {
         }
         let mut found = Vec::new();
         for id in family(self.pid).into_iter().flat_map(threads) {
-            let status_has = |word| read(format!("/proc/{id}/status")).contains(word);
+            let status_has = |word| read(id, "status").contains(word);
             let line = match fs::read_to_string(format!("/proc/{id}/syscall")) {
                 Ok(line) if !line.starts_with("-1") => line,
                 _ if status_has("(zombie)") => continue,
@@ -124,6 +129,6 @@ struct Thread {
 }
 
 fn is_housekeeping(thread: Pid) -> bool {
-    let name = read(format!("/proc/{thread}/comm"));
+    let name = read(thread, "comm");
     HOUSEKEEPING.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::read;
-use crate::process::sys::Pid;
+use rustix::process::Pid;
+
+use super::procfs::read;
 
 /// The default is a thread at work, or in a call that we know nothing of.
 #[derive(Clone, Copy, Default)]
@@ -60,11 +61,11 @@ fn memory(thread: Pid, address: u64, len: u64) -> Vec<u8> {
     let mut bytes = vec![0; len as usize];
     let read =
         File::open(format!("/proc/{thread}/mem")).and_then(|file| file.read_exact_at(&mut bytes, address));
-    read.map_or_else(|_| Vec::new(), |()| bytes)
+    if read.is_ok() { bytes } else { Vec::new() }
 }
 
 fn epolled(thread: Pid, epoll: u64) -> Vec<u64> {
-    let info = read(format!("/proc/{thread}/fdinfo/{epoll}"));
+    let info = read(thread, &format!("fdinfo/{epoll}"));
     info.lines()
         .filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok())
         .collect()

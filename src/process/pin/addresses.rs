@@ -29,7 +29,7 @@ pub(super) fn shortfall() -> Option<String> {
         LazyLock::new(|| thread::spawn(stop_randomising).join().unwrap_or(false));
     let message = "addresses are not pinned, as this system forbids turning address randomisation off; \
                    clocks and entropy are";
-    (!*ALLOWED).then(|| message.to_owned())
+    if *ALLOWED { None } else { Some(message.to_owned()) }
 }
 
 fn stop_randomising() -> bool {

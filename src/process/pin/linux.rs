@@ -6,12 +6,14 @@
 use std::ffi::{CStr, OsString};
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::sync::OnceLock;
 use std::{env, fs};
+
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::{addresses, reach};
 use crate::base::error::{Error, Result, io_cause};
@@ -40,14 +42,16 @@ impl Pin {
         }
         addresses::fix(command, seed);
         let program = Path::new(command.get_program());
-        let folder = command.get_current_dir().filter(|_| program.components().count() > 1);
-        Ok(Self { notes, program: folder.unwrap_or(Path::new("")).join(program) })
+        let program = match command.get_current_dir() {
+            Some(folder) if program.components().count() > 1 => folder.join(program),
+            _ => program.to_owned(),
+        };
+        Ok(Self { notes, program })
     }
 
     /// Why the pin did not take hold, or only in part. Ask once the child has ended.
     pub fn failure(&self) -> Option<String> {
-        let length = self.notes.metadata().map_or(0, |notes| notes.len() as usize);
-        let mut notes = vec![0; length.min(MIB)];
+        let mut notes = vec![0; MIB];
         let read = self.notes.read_at(&mut notes, 0).unwrap_or(0);
         reach::shortfall(&self.program, &notes[..read]).or_else(addresses::shortfall)
     }
@@ -74,11 +78,7 @@ fn unavailable(error: &io::Error) -> Error {
 }
 
 fn memory_file(name: &CStr) -> io::Result<File> {
-    // SAFETY: the name is a C string, and a descriptor that comes back is ours alone.
-    match unsafe { libc::memfd_create(name.as_ptr(), libc::MFD_CLOEXEC) } {
-        -1 => Err(io::Error::last_os_error()),
-        descriptor => Ok(unsafe { File::from_raw_fd(descriptor) }),
-    }
+    Ok(memfd_create(name, MemfdFlags::CLOEXEC)?.into())
 }
 
 /// A path that works in every descendant, even one that has closed the descriptors it inherited.

@@ -5,9 +5,8 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::base::paths::on_path;
 use crate::base::text::visible;
 
 /// `notes` are as `preload/notes.rs` writes them.
@@ -37,24 +36,17 @@ pub(super) fn shortfall(program: &Path, notes: &[u8]) -> Option<String> {
         return Some(format!("the pin could not take hold: {} did not load its library", name(program)));
     }
     let message = "the pin does not reach Java's `new Random()`; seed it from TOOLKIT_SEED instead";
-    loaded.iter().any(|path| path.ends_with("java")).then(|| message.to_owned())
+    if loaded.iter().any(|path| path.ends_with("java")) { Some(message.to_owned()) } else { None }
 }
 
 fn name(path: &Path) -> String {
     visible(path.file_name().unwrap_or_default().as_bytes()).into_owned()
 }
 
-fn locate(program: &Path) -> Option<PathBuf> {
-    if program.components().count() > 1 {
-        return program.is_file().then(|| program.to_owned());
-    }
-    on_path(program).into_iter().find(|path| path.is_file())
-}
-
 /// Whether a 64-bit ELF file names no loader; `None` for any other file.
 fn is_static(program: &Path) -> Option<bool> {
     const PT_INTERP: u32 = 3;
-    let file = File::open(locate(program)?).ok()?;
+    let file = File::open(which::which(program).ok()?).ok()?;
     if bytes_at(&file, 0)? != *b"\x7fELF\x02" {
         return None;
     }
@@ -67,5 +59,6 @@ fn is_static(program: &Path) -> Option<bool> {
 
 fn bytes_at<const N: usize>(file: &File, offset: u64) -> Option<[u8; N]> {
     let mut bytes = [0; N];
-    file.read_exact_at(&mut bytes, offset).ok().map(|()| bytes)
+    file.read_exact_at(&mut bytes, offset).ok()?;
+    Some(bytes)
 }

@@ -64,14 +64,17 @@ fn root() -> Result<PathBuf> {
     let usual = [variable("XDG_CACHE_HOME"), variable("HOME").map(|home| home.join(".cache"))];
     let mut usual = usual.into_iter().flatten().filter(|it| it.is_absolute()).map(|it| it.join("toolkit"));
     let is_writable = |it: &PathBuf| fs::create_dir_all(it).and_then(|()| tempfile::tempfile_in(it)).is_ok();
-    usual.find(is_writable).map_or_else(private_temporary_folder, Ok)
+    match usual.find(is_writable) {
+        Some(folder) => Ok(folder),
+        None => private_temporary_folder(),
+    }
 }
 
 /// Programs in it get run, so nobody else may have been able to put one there.
 fn private_temporary_folder() -> Result<PathBuf> {
     let temporary = env::temp_dir();
     let failed = |error| Error::io("write", &temporary, &error);
-    let user = tempfile::tempfile().and_then(|file| file.metadata()).map_err(failed)?.uid();
+    let user = rustix::process::geteuid().as_raw();
     let folder = temporary.canonicalize().map_err(failed)?.join(format!("toolkit-cache-{user}"));
     let _ = DirBuilder::new().mode(0o700).create(&folder);
     match fs::symlink_metadata(&folder) {

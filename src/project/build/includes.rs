@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Language;
+use super::language::Language;
 
 /// `source` and every local file that it reaches. `search` has the folders of the compiler's `-I`.
 pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
@@ -13,7 +13,7 @@ pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut pending = vec![source.to_owned()];
     // Java's packages are found from the main source's folder.
-    let root = (language == Some(Language::Java)).then(|| source.with_file_name(""));
+    let search = if language == Some(Language::Java) { &[source.with_file_name("")] } else { search };
     while let Some(file) = pending.pop() {
         if !file.is_file() || !file.canonicalize().is_ok_and(|real| seen.insert(real)) {
             continue;
@@ -21,7 +21,7 @@ pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
         let bytes = fs::read(&file).unwrap_or_default();
         let beside = file.with_file_name("");
         for name in mentioned(language, &String::from_utf8_lossy(&bytes)) {
-            pending.extend([&beside].into_iter().chain(search).chain(&root).map(|folder| folder.join(&name)));
+            pending.extend([&beside].into_iter().chain(search).map(|folder| folder.join(&name)));
             if language == Some(Language::Rust) {
                 pending.push(file.with_extension("").join(name));
             }
@@ -59,7 +59,11 @@ fn mentioned(language: Option<Language>, text: &str) -> Vec<String> {
 fn java_packages(text: &str) -> BTreeSet<String> {
     let folder = |name: &str| {
         let (package, _) = name.split_at(name.find(|c: char| c.is_uppercase() || c == '*')?);
-        (package.ends_with('.') && !package.starts_with('.')).then(|| package.replace('.', "/"))
+        if package.ends_with('.') && !package.starts_with('.') {
+            Some(package.replace('.', "/"))
+        } else {
+            None
+        }
     };
     let names = text.split(|c: char| !c.is_alphanumeric() && !"_.*".contains(c));
     names.filter_map(folder).chain([String::new()]).collect()

@@ -32,10 +32,11 @@ impl Classes {
                 ("}", _) => drop(open.pop()),
                 ("void", ["main", "(", ..]) => {
                     let path: Vec<&str> = open.iter().flatten().copied().collect();
-                    if classes.main.is_none() || path.len() == 1 && classes.public.as_deref() == Some(path[0])
+                    let Some(&outermost) = path.first() else { continue };
+                    if classes.main.is_none()
+                        || path.len() == 1 && classes.public.as_deref() == Some(outermost)
                     {
-                        classes.main =
-                            Some(format!("{package}{}", path.join("$"))).filter(|_| !path.is_empty());
+                        classes.main = Some(format!("{package}{}", path.join("$")));
                     }
                 }
                 _ => {}

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::tool::is_installed;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Language {
     C,
@@ -39,7 +41,7 @@ impl Language {
             Self::Python => &["python3", "pypy3"],
             Self::JavaScript => &["node", "nodejs"],
         };
-        names.iter().find(|name| super::is_installed(name)).unwrap_or(&names[0])
+        names.iter().find(|name| is_installed(name)).unwrap_or(&names[0])
     }
 
     /// The command that builds a source. For a script it only checks the syntax.

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::limits::MIB;
-use crate::base::paths::{on_path, shown};
+use crate::base::paths::shown;
 
 /// The first errors are the ones that matter; templates can give thousands of lines more.
 const SHOWN_LINES: usize = 40;
@@ -19,13 +19,15 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 }
 
 pub(crate) fn is_installed(name: &str) -> bool {
-    on_path(name).iter().any(|path| is_executable(path))
+    which::which(name).is_ok()
 }
 
 /// Changes when the tool on the PATH is upgraded or replaced. Asking for its version would take longer.
 pub(super) fn fingerprint(name: &str) -> String {
-    let file = on_path(name).into_iter().find(|path| is_executable(path)).and_then(|it| it.metadata().ok());
-    file.map(|file| format!("{} {}", file.len(), file.mtime())).unwrap_or_default()
+    match which::which(name).map(|path| path.metadata()) {
+        Ok(Ok(file)) => format!("{} {}", file.len(), file.mtime()),
+        _ => String::new(),
+    }
 }
 
 pub(super) fn require(tool: &str, subject: &Path) -> Result<()> {

@@ -148,9 +148,9 @@ impl Wait {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clock_gettime(id: c_int, now: *mut Timespec) -> c_int {
-    match Clock::with_id(id).zip(unsafe { now.as_mut() }) {
-        Some((clock, now)) => *now = Timespec::new(clock.read()),
-        None => return unsafe { hidden!(clock_gettime: fn(c_int, *mut Timespec) -> c_int)(id, now) },
+    match (Clock::with_id(id), unsafe { now.as_mut() }) {
+        (Some(clock), Some(now)) => *now = Timespec::new(clock.read()),
+        _ => return unsafe { hidden!(clock_gettime: fn(c_int, *mut Timespec) -> c_int)(id, now) },
     }
     0
 }

@@ -1,0 +1,30 @@
+//! An outside jury, ready to start.
+
+use std::ffi::OsString;
+
+use crate::problem::Protocol;
+use crate::process::Program;
+
+/// How to run an outside problem's jury.
+#[derive(Clone, Debug)]
+pub(crate) struct Interactor {
+    pub program: Program,
+    pub protocol: Protocol,
+    /// Arguments that follow the protocol's own.
+    pub arguments: Vec<OsString>,
+    /// A testlib checker, run after the interactor accepts.
+    pub checker: Option<Program>,
+    /// Left out, it is two, or as many as the recording has.
+    pub max_passes: Option<usize>,
+}
+
+impl Interactor {
+    pub fn new(program: Program, protocol: Protocol) -> Self {
+        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
+    }
+
+    /// Its own arguments as they would be typed, for a transcript.
+    pub fn spelt_arguments(&self) -> Option<String> {
+        if self.arguments.is_empty() { None } else { Some(Program::from_argv(self.arguments.clone()).label) }
+    }
+}

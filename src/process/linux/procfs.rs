@@ -1,0 +1,37 @@
+//! The files of `/proc`. A process may end at any moment, so one that can't be read counts as empty.
+
+use std::fs;
+
+use rustix::process::Pid;
+
+pub(super) fn read(id: Pid, name: &str) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).unwrap_or_default()).into_owned()
+}
+
+/// The first word after `name` in a file such as `status`.
+pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()
+}
+
+fn parse_id(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+pub(super) fn threads(pid: Pid) -> Vec<Pid> {
+    let Ok(entries) = fs::read_dir(format!("/proc/{pid}/task")) else { return Vec::new() };
+    entries.filter_map(|entry| parse_id(entry.ok()?.file_name().to_str()?)).collect()
+}
+
+/// The process, then all its descendants.
+pub(super) fn family(pid: Pid) -> Vec<Pid> {
+    let mut members = vec![pid];
+    let mut next = 0;
+    while let Some(&parent) = members.get(next) {
+        for thread in threads(parent) {
+            let children = read(parent, &format!("task/{thread}/children"));
+            members.extend(children.split_whitespace().filter_map(parse_id));
+        }
+        next += 1;
+    }
+    members
+}
