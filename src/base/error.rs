@@ -59,10 +59,10 @@ impl fmt::Display for Error {
         if let Some(place) = &self.place {
             write!(f, "\n{place}")?;
         }
-        self.detail
-            .iter()
-            .flat_map(|detail| detail.lines())
-            .try_for_each(|line| write!(f, "\n{}", visible(&line.replace('\t', "    "))))
+        for line in self.detail.as_deref().unwrap_or_default().lines() {
+            write!(f, "\n{}", visible(&line.replace('\t', "    ")))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,12 +1,13 @@
 //! Work on all cores, with results that don't depend on how many there are.
 
+use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::interrupt;
 
 pub(crate) fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+    thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN).get()
 }
 
 /// Runs the two side by side.

@@ -25,11 +25,10 @@ impl Place {
     /// Marks the bytes `span` of `text`, up to the end of their first line.
     pub fn new(path: &Path, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+        let before = text[..start].rsplit('\n').next().unwrap_or_default();
+        let line_end = start + text[start..].find(['\r', '\n']).unwrap_or(text.len() - start);
         let end = text.ceil_char_boundary(span.end.clamp(start, line_end));
 
-        let before = &text[line_start..start];
         let mut excerpt = match before.char_indices().rev().nth(MARGIN) {
             Some((cut, _)) => format!("…{}", visible(&before[cut..].replace('\t', " "))),
             None => visible(&before.replace('\t', " ")).into_owned(),

@@ -36,10 +36,14 @@ pub(crate) fn plain_number(token: &[u8]) -> Option<usize> {
     if token.is_empty() || (token[0] == b'0' && token.len() > 1) {
         return None;
     }
-    token.iter().try_fold(0usize, |value, byte| {
-        let digit = byte.is_ascii_digit().then(|| usize::from(byte - b'0'))?;
-        value.checked_mul(10)?.checked_add(digit)
-    })
+    let mut value = 0usize;
+    for byte in token {
+        if !byte.is_ascii_digit() {
+            return None;
+        }
+        value = value.checked_mul(10)?.checked_add(usize::from(byte - b'0'))?;
+    }
+    Some(value)
 }
 
 /// Characters that move the cursor, reorder text or cannot be seen.

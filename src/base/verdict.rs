@@ -71,8 +71,10 @@ impl Verdict {
     }
 
     pub(crate) fn parse(name: &str) -> Result<Self, String> {
-        let found = NAMES.iter().find(|(_, known)| same_name(known, name));
-        found.map(|row| row.0).ok_or_else(|| unknown_name("verdict", name, NAMES.map(|row| row.1)))
+        match NAMES.iter().find(|(_, known)| same_name(known, name)) {
+            Some(&(verdict, _)) => Ok(verdict),
+            None => Err(unknown_name("verdict", name, NAMES.map(|(_, known)| known))),
+        }
     }
 }
 

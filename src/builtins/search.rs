@@ -7,7 +7,7 @@ pub(super) struct Steps(usize);
 
 /// Why a line of search ended with no secret.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Dead {
+pub(super) enum DeadEnd {
     Contradiction,
     OutOfSteps,
 }
@@ -17,9 +17,9 @@ impl Steps {
         Self(limit)
     }
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), Dead> {
+    pub fn spend(&mut self, steps: usize) -> Result<(), DeadEnd> {
         self.0 = self.0.saturating_sub(steps);
-        if self.0 == 0 { Err(Dead::OutOfSteps) } else { Ok(()) }
+        if self.0 == 0 { Err(DeadEnd::OutOfSteps) } else { Ok(()) }
     }
 }
 
@@ -31,26 +31,28 @@ pub(super) fn fit_with(
     rules: &dyn Problem,
     history: History,
     limit: usize,
-    search: impl Fn(History, Steps) -> Result<Vec<usize>, Dead>,
+    search: impl Fn(History, Steps) -> Result<Vec<usize>, DeadEnd>,
 ) -> Fit {
     match search(history, Steps::new(limit)) {
         Ok(secret) => return Fit::Found(secret),
-        Err(Dead::OutOfSteps) => return Fit::Unknown,
-        Err(Dead::Contradiction) => {}
+        Err(DeadEnd::OutOfSteps) => return Fit::Unknown,
+        Err(DeadEnd::Contradiction) => {}
     }
     let (mut possible, mut impossible) = (0, history.len());
     let mut share = limit / 2;
     let mut suspect = None;
     while impossible - possible > 1 {
-        let (count, halving) =
-            suspect.take().map_or((possible.midpoint(impossible), true), |count| (count, false));
+        let suspected = suspect.take();
+        let count = suspected.unwrap_or(possible.midpoint(impossible));
         match search(history.prefix(count), Steps::new(share)) {
-            Err(Dead::Contradiction) => impossible = count,
-            Err(Dead::OutOfSteps) => (possible, share) = (count, share / 2),
+            Err(DeadEnd::Contradiction) => impossible = count,
+            Err(DeadEnd::OutOfSteps) => (possible, share) = (count, share / 2),
             Ok(secret) => {
-                // The first reply that this secret misses is often the bad one.
                 possible = history.first_misfit(rules, &secret).unwrap_or(count);
-                suspect = halving.then_some(possible + 1);
+                // The first reply that this secret misses is often the bad one. Every other round halves.
+                if suspected.is_none() {
+                    suspect = Some(possible + 1);
+                }
             }
         }
     }
@@ -58,10 +60,10 @@ pub(super) fn fit_with(
 }
 
 /// What a search for a second secret says about the first.
-pub(super) fn proof_from(rival: Result<Vec<usize>, Dead>) -> Proof {
+pub(super) fn proof_from(rival: Result<Vec<usize>, DeadEnd>) -> Proof {
     match rival {
         Ok(secret) => Proof::Refuted(secret),
-        Err(Dead::Contradiction) => Proof::Proved,
-        Err(Dead::OutOfSteps) => Proof::Unknown,
+        Err(DeadEnd::Contradiction) => Proof::Proved,
+        Err(DeadEnd::OutOfSteps) => Proof::Unknown,
     }
 }

@@ -75,14 +75,14 @@ impl Talk {
     }
 }
 
-struct Table<'a> {
+struct ClosureWire<'a> {
     talk: Talk,
     jury: &'a mut dyn FnMut(&[usize]) -> Vec<usize>,
     line: Vec<u8>,
     answer: Vec<usize>,
 }
 
-impl Wire for Table<'_> {
+impl Wire for ClosureWire<'_> {
     fn send(&mut self, message: &[u8]) -> Result<(), Stop> {
         let (rules, n) = (self.talk.problem.rules, self.talk.n);
         let form = if message[0] == b'?' { rules.query_form(n) } else { rules.answer_form(n) };
@@ -116,9 +116,9 @@ pub(super) fn game(
     mut jury: impl FnMut(&[usize]) -> Vec<usize>,
 ) -> (Talk, Result<Vec<usize>, Stop>) {
     let line = n.to_string().into_bytes();
-    let mut table = Table { talk: Talk::new(problem, n), jury: &mut jury, line, answer: Vec::new() };
-    let end = play(problem.rules, &mut table, solve);
-    (table.talk, end.map(|()| table.answer))
+    let mut wire = ClosureWire { talk: Talk::new(problem, n), jury: &mut jury, line, answer: Vec::new() };
+    let end = play(problem.rules, &mut wire, solve);
+    (wire.talk, end.map(|()| wire.answer))
 }
 
 /// Plays `solve` against a fixed secret, which it must find.

@@ -1,6 +1,6 @@
 //! The textbook solver: find the root, get the depths, and split each subtree. About n·h queries.
 
-use super::{BinaryTree, check_size, height};
+use super::rules::{BinaryTree, check_size, height};
 use crate::problem::{Jury, Problem, Stop};
 
 pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {

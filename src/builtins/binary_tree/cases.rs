@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{heap_from_parents, height, parents_from_heap};
-use crate::builtins::ranks;
+use super::rules::{heap_from_parents, height, parents_from_heap};
+use crate::builtins::shared::ranks;
 use crate::problem::Shape;
 
 pub(super) const SHAPES: &[Shape] = &[
@@ -65,7 +65,7 @@ pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> +
         let mut tidier = labels.clone();
         tidier.swap(at, labels.iter().position(|&label| label == at + 1)?);
         let parents = parents_from_heap(&tidier);
-        (heap_from_parents(&parents) < labels).then_some(parents)
+        if heap_from_parents(&parents) < labels { Some(parents) } else { None }
     });
     Box::new(inner.chain(tidied))
 }

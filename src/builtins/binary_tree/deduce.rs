@@ -1,6 +1,7 @@
 //! What distances say about the tree. The answers are never wrong, but may be "unknown".
 
-use super::{BinaryTree, nearby, placement};
+use super::rules::BinaryTree;
+use super::{nearby, placement};
 use crate::base::text::counted;
 use crate::builtins::search::{Steps, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};

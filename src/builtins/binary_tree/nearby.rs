@@ -1,8 +1,8 @@
 //! A quick look for a second tree that fits, one swap away from the first.
 
 use super::placement::measurements;
+use super::rules::{heap_from_parents, parents_from_heap};
 use super::slots::distance;
-use super::{heap_from_parents, parents_from_heap};
 use crate::builtins::search::Steps;
 use crate::problem::History;
 
@@ -11,7 +11,9 @@ pub(super) fn rival(history: History, parents: &[usize], mut steps: Steps) -> Op
     let (n, measured) = (history.n, measurements(history));
     let mut labels = heap_from_parents(parents);
     let mut slot_of = vec![0; n + 1];
-    (1..).zip(&labels).for_each(|(slot, &label)| slot_of[label] = slot);
+    for (slot, &label) in (1..).zip(&labels) {
+        slot_of[label] = slot;
+    }
     let pairs = (1..=n).rev().flat_map(|b| (1..b).rev().map(move |a| (a, b)));
     let of_labels = pairs.clone().map(|(a, b)| Swap { a, b, levels: 1 });
     let of_subtrees = pairs.filter(|&(a, b)| a.ilog2() == b.ilog2() && 2 * b < n).map(|(a, b)| Swap {

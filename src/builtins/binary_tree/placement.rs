@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use super::rules::{height, parents_from_heap};
 use super::slots::{Slots, Vacancies, distance};
-use super::{height, parents_from_heap};
-use crate::builtins::search::{Dead, Steps};
+use crate::builtins::search::{DeadEnd, Steps};
 use crate::problem::History;
 
 /// For each label, the others that it was measured against, with the distance.
@@ -19,7 +19,7 @@ pub(super) fn measurements(history: History) -> Vec<Vec<(usize, usize)>> {
 }
 
 /// A tree that fits, other than `except`. A step is one look at a label's set of slots.
-pub(super) fn find(history: History, except: Option<&[usize]>, steps: Steps) -> Result<Vec<usize>, Dead> {
+pub(super) fn find(history: History, except: Option<&[usize]>, steps: Steps) -> Result<Vec<usize>, DeadEnd> {
     let (n, h) = (history.n, height(history.n));
     let measured = measurements(history);
     check_parity(&measured)?;
@@ -34,7 +34,7 @@ pub(super) fn find(history: History, except: Option<&[usize]>, steps: Steps) -> 
     };
     let mut listed = BTreeSet::new();
     let mentioned = history.iter().flat_map(|(query, _)| query.iter().copied());
-    let mut search = Search {
+    let mut search = PlacementSearch {
         allowed: measured.iter().map(deep_enough).collect(),
         waiting: mentioned.chain(1..=n).filter(|&label| listed.insert(label)).collect(),
         labels: vec![0; n],
@@ -52,7 +52,7 @@ pub(super) fn find(history: History, except: Option<&[usize]>, steps: Steps) -> 
     loop {
         search.patience = patience;
         match search.extend(&Vacancies::new(n)) {
-            Err(Dead::Contradiction) if search.patience == 0 => patience += patience / 2,
+            Err(DeadEnd::Contradiction) if search.patience == 0 => patience += patience / 2,
             end => return end,
         }
     }
@@ -60,7 +60,7 @@ pub(super) fn find(history: History, except: Option<&[usize]>, steps: Steps) -> 
 
 /// A tree has no closed walk of odd length, and only a label itself is at distance 0.
 /// The search would find that out too, but far more slowly.
-fn check_parity(measured: &[Vec<(usize, usize)>]) -> Result<(), Dead> {
+fn check_parity(measured: &[Vec<(usize, usize)>]) -> Result<(), DeadEnd> {
     let mut parity = vec![None; measured.len()];
     for start in 1..measured.len() {
         let mut stack = vec![(start, *parity[start].get_or_insert(0))];
@@ -68,8 +68,8 @@ fn check_parity(measured: &[Vec<(usize, usize)>]) -> Result<(), Dead> {
             for &(other, length) in &measured[label] {
                 let implied = (own + length) % 2;
                 match parity[other].replace(implied) {
-                    _ if (length == 0) != (other == label) => return Err(Dead::Contradiction),
-                    Some(known) if known != implied => return Err(Dead::Contradiction),
+                    _ if (length == 0) != (other == label) => return Err(DeadEnd::Contradiction),
+                    Some(known) if known != implied => return Err(DeadEnd::Contradiction),
                     Some(_) => {}
                     None => stack.push((other, implied)),
                 }
@@ -79,7 +79,7 @@ fn check_parity(measured: &[Vec<(usize, usize)>]) -> Result<(), Dead> {
     Ok(())
 }
 
-struct Search<'a> {
+struct PlacementSearch<'a> {
     measured: Vec<Vec<(usize, usize)>>,
     /// The slots at each distance from each slot.
     spheres: Vec<Vec<Slots>>,
@@ -97,12 +97,12 @@ struct Search<'a> {
     steps: Steps,
 }
 
-impl Search<'_> {
-    fn extend(&mut self, vacancies: &Vacancies) -> Result<Vec<usize>, Dead> {
+impl PlacementSearch<'_> {
+    fn extend(&mut self, vacancies: &Vacancies) -> Result<Vec<usize>, DeadEnd> {
         if self.waiting.is_empty() {
             self.steps.spend(self.labels.len())?;
             let parents = parents_from_heap(&self.labels);
-            return if self.except == Some(&parents) { Err(Dead::Contradiction) } else { Ok(parents) };
+            return if self.except == Some(&parents) { Err(DeadEnd::Contradiction) } else { Ok(parents) };
         }
         let turn = self.next_turn(vacancies)?;
         let label = self.waiting.remove(turn);
@@ -111,51 +111,61 @@ impl Search<'_> {
         // Deep slots first: there are more of them to spare.
         for slot in slots.into_iter().rev() {
             match self.try_slot(label, slot, *vacancies) {
-                Err(Dead::Contradiction) if self.patience == 0 => break,
-                Err(Dead::Contradiction) => {}
+                Err(DeadEnd::Contradiction) if self.patience == 0 => break,
+                Err(DeadEnd::Contradiction) => {}
                 end => return end,
             }
         }
         self.placed[label] = false;
         self.waiting.insert(turn, label);
         self.patience = self.patience.saturating_sub(1);
-        Err(Dead::Contradiction)
+        Err(DeadEnd::Contradiction)
     }
 
     /// The first label with no choice, which retraces a solver's own reasoning;
     /// or else the one with the fewest choices for its failures.
-    fn next_turn(&mut self, vacancies: &Vacancies) -> Result<usize, Dead> {
+    fn next_turn(&mut self, vacancies: &Vacancies) -> Result<usize, DeadEnd> {
         let mut best = (usize::MAX, 0);
         for (turn, &label) in self.waiting.iter().enumerate() {
             self.steps.spend(1)?;
             match (self.allowed[label] & vacancies.open).len() {
-                choices @ (0 | 1) => {
-                    self.failures[label] += 1 - choices;
+                0 => {
+                    self.failures[label] += 1;
                     return Ok(turn);
                 }
+                1 => return Ok(turn),
                 choices => best = best.min(((choices << 16) / (1 + self.failures[label]), turn)),
             }
         }
         Ok(best.1)
     }
 
-    fn try_slot(&mut self, label: usize, slot: usize, mut vacancies: Vacancies) -> Result<Vec<usize>, Dead> {
+    fn try_slot(
+        &mut self,
+        label: usize,
+        slot: usize,
+        mut vacancies: Vacancies,
+    ) -> Result<Vec<usize>, DeadEnd> {
         self.steps.spend(4 + self.measured[label].len())?;
         vacancies.fill(slot);
         self.labels[slot - 1] = label;
         let mut undo = Vec::new();
-        let viable =
-            self.measured[label].iter().filter(|&&(other, _)| !self.placed[other]).all(|&(other, length)| {
-                let narrowed = self.allowed[other] & self.spheres[slot][length];
-                if narrowed != self.allowed[other] {
-                    undo.push((other, std::mem::replace(&mut self.allowed[other], narrowed)));
-                }
-                let stuck = narrowed & vacancies.open == Slots::default();
-                self.failures[other] += usize::from(stuck);
-                !stuck
-            });
-        let end = if viable { self.extend(&vacancies) } else { Err(Dead::Contradiction) };
-        undo.into_iter().rev().for_each(|(other, slots)| self.allowed[other] = slots);
+        let mut viable = true;
+        for &(other, length) in self.measured[label].iter().filter(|&&(other, _)| !self.placed[other]) {
+            let narrowed = self.allowed[other] & self.spheres[slot][length];
+            if narrowed != self.allowed[other] {
+                undo.push((other, std::mem::replace(&mut self.allowed[other], narrowed)));
+            }
+            if narrowed & vacancies.open == Slots::default() {
+                self.failures[other] += 1;
+                viable = false;
+                break;
+            }
+        }
+        let end = if viable { self.extend(&vacancies) } else { Err(DeadEnd::Contradiction) };
+        for (other, slots) in undo.into_iter().rev() {
+            self.allowed[other] = slots;
+        }
         end
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::BitAnd;
 
-use crate::builtins::ones;
+use crate::builtins::shared::ones;
 
 /// The number of edges between two slots. A slot's bits spell the way to it from the root.
 pub(super) fn distance(a: usize, b: usize) -> usize {

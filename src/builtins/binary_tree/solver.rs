@@ -7,10 +7,10 @@
 
 use std::collections::HashMap;
 
+use super::rules::{check_size, height, parents_from_heap};
 use super::slots::{Vacancies, distance};
-use super::{check_size, height, parents_from_heap};
 use crate::base::rng::Rng;
-use crate::builtins::OWN_SEED;
+use crate::builtins::shared::OWN_SEED;
 use crate::problem::{Jury, Stop};
 
 /// How many distances to work out when choosing one question.
@@ -24,25 +24,25 @@ pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
     }
     // In a fixed but mixed order, no shape is harder than another.
     let order = Rng::new(OWN_SEED).permutation(n);
-    let mut layout = Layout {
+    let mut placer = Placer {
         jury,
         replies: vec![HashMap::new(); n + 1],
         labels: vec![0; n],
         filled: Vec::new(),
         vacancies: Vacancies::new(n),
     };
-    let ends = layout.far_ends(&order)?;
+    let ends = placer.far_ends(&order)?;
     let first_leaf = n.div_ceil(2);
-    layout.place(ends[0], first_leaf);
-    layout.place(ends[1], first_leaf + first_leaf / 2);
+    placer.place(ends[0], first_leaf);
+    placer.place(ends[1], first_leaf + first_leaf / 2);
     for label in order.into_iter().filter(|label| !ends.contains(label)) {
-        let slot = layout.locate(label)?;
-        layout.place(label, slot);
+        let slot = placer.locate(label)?;
+        placer.place(label, slot);
     }
-    Ok(parents_from_heap(&layout.labels))
+    Ok(parents_from_heap(&placer.labels))
 }
 
-struct Layout<'a, 'b> {
+struct Placer<'a, 'b> {
     jury: &'a mut Jury<'b>,
     /// For each label, its known distances to others.
     replies: Vec<HashMap<usize, usize>>,
@@ -52,7 +52,7 @@ struct Layout<'a, 'b> {
     vacancies: Vacancies,
 }
 
-impl Layout<'_, '_> {
+impl Placer<'_, '_> {
     fn ask(&mut self, x: usize, y: usize) -> Result<usize, Stop> {
         let reply = self.jury.ask(&[x, y])?[0];
         self.replies[x].insert(y, reply);

@@ -1,4 +1,5 @@
-use super::{BUILTIN, deduce, parents_from_heap, solver};
+use super::rules::parents_from_heap;
+use super::{BUILTIN, deduce, solver};
 use crate::base::rng::Rng;
 use crate::builtins::testing::{Talk, case, compare_with_brute_force, game, random_query, solved};
 use crate::problem::{Fit, Proof};

@@ -1,7 +1,8 @@
 //! The textbook solver: learn the sum of each vertex's neighbours bit by bit, then peel leaves.
 //! It asks 2⌈log₂ n⌉ + 1 queries.
 
-use super::{earlier_neighbours, secret_from};
+use super::rules::earlier_neighbours;
+use super::tree::secret_from;
 use crate::problem::{Jury, Stop};
 
 pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {

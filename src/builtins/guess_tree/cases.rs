@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use super::{Components, edges, secret_from};
+use super::tree::{Components, edges, secret_from};
 use crate::base::rng::Rng;
-use crate::builtins::{cuts, ranks};
+use crate::builtins::shared::{cuts, ranks};
 use crate::problem::Shape;
 
 pub(super) const SHAPES: &[Shape] = &[
@@ -73,17 +74,15 @@ pub(super) fn all(n: usize) -> Vec<Vec<usize>> {
 
 /// Contracting edges leaves a tree, and keeps a path a path.
 pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> + '_> {
-    let contract = move |cut: std::ops::Range<usize>, keep_smaller: bool| {
+    // The first end of each edge that is cut out merges into the second, once `turn` has ordered them.
+    let contract = move |cut: &Range<usize>, turn: fn((usize, usize)) -> (usize, usize)| {
         let mut merged = Components::new(secret.len() / 2 + 1);
-        for (u, v) in edges(&secret[2 * cut.start..2 * cut.end]) {
-            if keep_smaller {
-                merged.join(v, u)
-            } else {
-                merged.join(u, v)
-            };
+        for (lost, kept) in edges(&secret[2 * cut.start..2 * cut.end]).map(turn) {
+            merged.join(lost, kept);
         }
         let kept = secret[..2 * cut.start].iter().chain(&secret[2 * cut.end..]);
         secret_from(edges(&ranks(&kept.map(|&end| merged.find(end)).collect::<Vec<_>>())))
     };
-    Box::new(cuts(secret.len() / 2).flat_map(move |cut| [contract(cut.clone(), true), contract(cut, false)]))
+    let both_ways = move |cut| [contract(&cut, |(u, v)| (v, u)), contract(&cut, |edge| edge)];
+    Box::new(cuts(secret.len() / 2).flat_map(both_ways))
 }

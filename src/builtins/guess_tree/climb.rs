@@ -3,10 +3,11 @@
 //! A forest grows within the counts of every reply. A random new edge goes in if there is room for
 //! it, or if taking out one old edge makes room. With n − 1 edges, every count is met exactly.
 
-use super::{Components, earlier_neighbours, secret_from};
+use super::rules::earlier_neighbours;
+use super::tree::{Components, secret_from};
 use crate::base::rng::Rng;
-use crate::builtins::OWN_SEED;
 use crate::builtins::search::Steps;
+use crate::builtins::shared::OWN_SEED;
 use crate::problem::History;
 
 /// After this many tries with no gain, an edge is dropped to get out of the corner.
@@ -15,10 +16,10 @@ const STALL: usize = 200_000;
 const MOST_QUERIES: usize = 8;
 
 /// A query and its reply.
-type Exchange<'a> = (&'a [usize], &'a [usize]);
+type QueryAndReply<'a> = (&'a [usize], &'a [usize]);
 
 /// The history without its repeats, if that is short enough to climb for.
-pub(super) fn few_exchanges(history: History<'_>) -> Option<Vec<Exchange<'_>>> {
+pub(super) fn few_exchanges(history: History<'_>) -> Option<Vec<QueryAndReply<'_>>> {
     let mut distinct = Vec::new();
     for exchange in history.iter() {
         if !distinct.contains(&exchange) {
@@ -32,7 +33,7 @@ pub(super) fn few_exchanges(history: History<'_>) -> Option<Vec<Exchange<'_>>> {
 }
 
 /// A tree that fits, with luck. A step is one look at one edge under one query, or one hop in the forest.
-pub(super) fn find(n: usize, exchanges: &[Exchange], mut steps: Steps) -> Option<Vec<usize>> {
+pub(super) fn find(n: usize, exchanges: &[QueryAndReply], mut steps: Steps) -> Option<Vec<usize>> {
     let rng = &mut Rng::new(OWN_SEED);
     let mut climb = Climb::new(n, exchanges)?;
     if let Some((order, _)) = exchanges.first() {
@@ -56,20 +57,20 @@ pub(super) fn find(n: usize, exchanges: &[Exchange], mut steps: Steps) -> Option
     Some(secret_from((1..=n).map(|vertex| (vertex, climb.parent[vertex])).filter(|&(_, parent)| parent != 0)))
 }
 
-struct Query {
+struct Quota {
     place: Vec<usize>,
     /// How many more earlier neighbours each vertex needs.
     room: Vec<usize>,
 }
 
-impl Query {
+impl Quota {
     fn later(&self, u: usize, v: usize) -> usize {
         if self.place[u] > self.place[v] { u } else { v }
     }
 }
 
 struct Climb {
-    queries: Vec<Query>,
+    queries: Vec<Quota>,
     neighbours: Vec<Vec<usize>>,
     /// The same forest with a root in each tree, whose parent is 0.
     parent: Vec<usize>,
@@ -81,11 +82,11 @@ struct Climb {
 }
 
 impl Climb {
-    fn new(n: usize, exchanges: &[Exchange]) -> Option<Self> {
-        let query = |&(order, reply): &Exchange| {
+    fn new(n: usize, exchanges: &[QueryAndReply]) -> Option<Self> {
+        let query = |&(order, reply): &QueryAndReply| {
             let mut place = vec![0; n + 1];
             order.iter().enumerate().for_each(|(at, &vertex)| place[vertex] = at);
-            Some(Query { place, room: earlier_neighbours(order, reply)? })
+            Some(Quota { place, room: earlier_neighbours(order, reply)? })
         };
         Some(Self {
             queries: exchanges.iter().map(query).collect::<Option<_>>()?,
@@ -128,10 +129,10 @@ impl Climb {
     }
 
     fn offer(&mut self, u: usize, v: usize, rng: &mut Rng) {
-        let full_end = |query: &Query| Some(query.later(u, v)).filter(|&end| query.room[end] == 0);
-        let first_full = self.queries.iter().find_map(full_end);
+        let is_full = |query: &Quota| query.room[query.later(u, v)] == 0;
+        let first_full = self.queries.iter().find(|query| is_full(query)).map(|query| query.later(u, v));
         // An edge that fills no gap at all would leave every gap where it is.
-        if first_full.is_some() && self.queries.iter().all(|query| full_end(query).is_some()) {
+        if first_full.is_some() && self.queries.iter().all(is_full) {
             return;
         }
         if first_full.is_none() && self.link(u, v) {
@@ -142,13 +143,13 @@ impl Climb {
             Some(end) => (end, self.neighbours[end][rng.below(self.neighbours[end].len())]),
             None => {
                 // The failed link left `u` as the root, so the cycle runs from `v` up to it.
-                let cycle =
-                    || std::iter::successors(Some(v), |&on| Some(self.parent[on]).filter(|&up| up != u));
+                let upwards = || std::iter::successors(Some(v), |&on| Some(self.parent[on]));
+                let cycle = || upwards().take_while(|&on| on != u);
                 let on = cycle().nth(rng.below(cycle().count())).unwrap_or(v);
                 (on, self.parent[on])
             }
         };
-        if self.queries.iter().all(|query| full_end(query).is_none_or(|end| end == query.later(a, b))) {
+        if self.queries.iter().all(|query| !is_full(query) || query.later(u, v) == query.later(a, b)) {
             self.cut(a, b);
             if !self.link(u, v) {
                 self.link(a, b);

@@ -12,23 +12,16 @@ use std::collections::{HashMap, VecDeque};
 
 use super::forest::Forest;
 use super::pairs::Pairs;
-use super::{earlier_neighbours, partners};
-use crate::builtins::search::{Dead, Steps};
+use super::partners::{self, Clue};
+use super::rules::earlier_neighbours;
+use crate::builtins::search::{DeadEnd, Steps};
 use crate::problem::History;
 
 /// Rules 3 and 4 wait until a vertex has no more candidates than this: before, they seldom apply.
 const CROWD: usize = 160;
 
-/// What one query says of one vertex.
 #[derive(Clone, Copy)]
-pub(super) struct Clue {
-    pub place: u16,
-    /// How many neighbours that are not joined yet come before the vertex.
-    pub earlier: u16,
-}
-
-#[derive(Clone, Copy)]
-enum Change {
+enum TrailEntry {
     Struck(u16, u16),
     Joined,
 }
@@ -49,7 +42,7 @@ pub(super) struct Clues {
     queue: VecDeque<usize>,
     queued: Vec<bool>,
     /// What to take back, once a search has made a guess.
-    trail: Option<Vec<Change>>,
+    trail: Option<Vec<TrailEntry>>,
 }
 
 impl Clues {
@@ -68,7 +61,7 @@ impl Clues {
         }
     }
 
-    pub fn from_history(history: History, steps: Steps) -> Result<Self, Dead> {
+    pub fn from_history(history: History, steps: Steps) -> Result<Self, DeadEnd> {
         let mut clues = Self::new(history.n, steps);
         clues.clues.iter_mut().for_each(|list| list.reserve_exact(history.len()));
         history.iter().try_for_each(|(order, reply)| clues.learn(order, reply))?;
@@ -76,13 +69,13 @@ impl Clues {
     }
 
     /// Takes in one reply. [`Self::deduce`] draws the conclusions.
-    pub fn learn(&mut self, order: &[usize], components: &[usize]) -> Result<(), Dead> {
-        let mut earlier = earlier_neighbours(order, components).ok_or(Dead::Contradiction)?;
+    pub fn learn(&mut self, order: &[usize], components: &[usize]) -> Result<(), DeadEnd> {
+        let mut earlier = earlier_neighbours(order, components).ok_or(DeadEnd::Contradiction)?;
         let mut place = vec![0; self.n + 1];
         order.iter().enumerate().for_each(|(at, &vertex)| place[vertex] = at);
         for &(u, v) in self.forest.edges() {
             let later = if place[u] > place[v] { u } else { v };
-            earlier[later] = earlier[later].checked_sub(1).ok_or(Dead::Contradiction)?;
+            earlier[later] = earlier[later].checked_sub(1).ok_or(DeadEnd::Contradiction)?;
         }
         // A neighbour comes earlier in a permutation or in its reverse, so the two give the degrees.
         let mirrored = |&query: &usize| {
@@ -93,7 +86,8 @@ impl Clues {
         for vertex in 1..=self.n {
             let later = match reverse {
                 Some(query) => Some(usize::from(self.clues[vertex][query].earlier)),
-                None => (place[vertex] == self.n - 1).then_some(0),
+                None if place[vertex] == self.n - 1 => Some(0),
+                None => None,
             };
             if let (Some(later), None) = (later, self.forest.to_come(vertex)) {
                 self.forest.expect(vertex, earlier[vertex] + later);
@@ -115,7 +109,7 @@ impl Clues {
     }
 
     /// Applies the rules until none has more to say.
-    pub fn deduce(&mut self) -> Result<(), Dead> {
+    pub fn deduce(&mut self) -> Result<(), DeadEnd> {
         while let Some(vertex) = self.queue.pop_front() {
             self.queued[vertex] = false;
             self.strike_misfits(vertex)?;
@@ -128,14 +122,14 @@ impl Clues {
     }
 
     /// Rules 1 and 2.
-    fn strike_misfits(&mut self, vertex: usize) -> Result<(), Dead> {
+    fn strike_misfits(&mut self, vertex: usize) -> Result<(), DeadEnd> {
         let to_come = self.forest.to_come(vertex);
         // For each new query with an empty side: the query, the vertex's place, and the other side.
         let mut one_sided = Vec::new();
         for (query, clue) in self.clues[vertex].iter().enumerate().skip(self.passed[vertex]) {
             let earlier = usize::from(clue.earlier);
             if to_come.is_some_and(|all| all < earlier) {
-                return Err(Dead::Contradiction);
+                return Err(DeadEnd::Contradiction);
             } else if earlier == 0 || to_come == Some(earlier) {
                 one_sided.push((query, clue.place, earlier > 0));
             }
@@ -162,7 +156,7 @@ impl Clues {
     }
 
     /// Rule 3.
-    fn strike_the_partnerless(&mut self, vertex: usize) -> Result<(), Dead> {
+    fn strike_the_partnerless(&mut self, vertex: usize) -> Result<(), DeadEnd> {
         let Some(to_come @ 2..=3) = self.forest.to_come(vertex) else {
             return Ok(());
         };
@@ -176,7 +170,7 @@ impl Clues {
     }
 
     /// Rule 4. It joins one edge, which wakes the vertex for the next.
-    fn join_the_needed(&mut self, vertex: usize) -> Result<(), Dead> {
+    fn join_the_needed(&mut self, vertex: usize) -> Result<(), DeadEnd> {
         let others = self.candidates.of(vertex);
         self.steps.spend((1 + others.len()) * self.queries())?;
         let to_come = self.forest.to_come(vertex);
@@ -184,12 +178,12 @@ impl Clues {
             let is_before = |other: usize| self.clues[other][query].place < clue.place;
             let before = others.iter().filter(|&&other| is_before(other)).count();
             let earlier = usize::from(clue.earlier);
-            let later = to_come.map_or(0, |all| all - earlier);
+            let later = to_come.unwrap_or(earlier) - earlier;
             for (side, candidates, needed) in [(true, before, earlier), (false, others.len() - before, later)]
             {
                 if needed > 0 && candidates <= needed {
                     let neighbour = others.iter().find(|&&other| is_before(other) == side);
-                    return self.join(vertex, *neighbour.ok_or(Dead::Contradiction)?);
+                    return self.join(vertex, *neighbour.ok_or(DeadEnd::Contradiction)?);
                 }
             }
         }
@@ -197,8 +191,8 @@ impl Clues {
     }
 
     pub fn strike(&mut self, u: usize, v: usize) {
-        self.candidates.set(u, v, false);
-        self.record(Change::Struck(u as u16, v as u16));
+        self.candidates.remove(u, v);
+        self.record(TrailEntry::Struck(u as u16, v as u16));
         for end in [u, v] {
             if self.candidates.count(end) <= CROWD {
                 self.wake(end);
@@ -206,13 +200,13 @@ impl Clues {
         }
     }
 
-    pub fn join(&mut self, u: usize, v: usize) -> Result<(), Dead> {
+    pub fn join(&mut self, u: usize, v: usize) -> Result<(), DeadEnd> {
         let has_room = |query: usize| self.clues[self.later(query, u, v)][query].earlier > 0;
         if !self.forest.may_join(u, v) || !(0..self.queries()).all(has_room) {
-            return Err(Dead::Contradiction);
+            return Err(DeadEnd::Contradiction);
         }
         self.strike(u, v);
-        self.record(Change::Joined);
+        self.record(TrailEntry::Joined);
         self.recount(u, v, -1);
         (self.passed[u], self.passed[v]) = (0, 0);
         let affected = self.forest.join(u, v);
@@ -234,7 +228,7 @@ impl Clues {
         }
     }
 
-    fn record(&mut self, change: Change) {
+    fn record(&mut self, change: TrailEntry) {
         if let Some(trail) = &mut self.trail {
             trail.push(change);
         }
@@ -247,10 +241,11 @@ impl Clues {
 
     pub fn undo_to(&mut self, mark: usize) {
         self.queue.drain(..).for_each(|vertex| self.queued[vertex] = false);
-        while let Some(change) = self.trail.as_mut().filter(|trail| trail.len() > mark).and_then(Vec::pop) {
+        let undone = self.trail.get_or_insert_default().split_off(mark);
+        for change in undone.into_iter().rev() {
             match change {
-                Change::Struck(u, v) => self.candidates.set(u.into(), v.into(), true),
-                Change::Joined => {
+                TrailEntry::Struck(u, v) => self.candidates.insert(u.into(), v.into()),
+                TrailEntry::Joined => {
                     let (u, v) = self.forest.undo_join();
                     self.recount(u, v, 1);
                 }

@@ -3,46 +3,40 @@
 use std::collections::BTreeSet;
 
 use super::clues::Clues;
-use super::{GuessTree, climb, edges, guess, is_path, nearby, secret_from};
+use super::rules::GuessTree;
+use super::tree::{Among, edges, is_path, secret_from};
+use super::{climb, guess, nearby};
 use crate::base::text::counted;
-use crate::builtins::search::{Dead, Steps, fit_with, proof_from};
+use crate::builtins::search::{DeadEnd, Steps, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};
 
 const SEARCH_STEPS: usize = 100_000_000;
 const CHANGE_STEPS: usize = 50_000_000;
 const CLIMB_STEPS: usize = 100_000_000;
 
-/// Which trees may be the secret.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Among {
-    Trees,
-    Paths,
+fn clues_among(among: Among, history: History, steps: Steps) -> Result<Clues, DeadEnd> {
+    let mut clues = Clues::from_history(history, steps)?;
+    if among == Among::Paths {
+        clues.forest.bound_degrees(2);
+    }
+    Ok(clues)
 }
 
-impl Among {
-    fn clues(self, history: History, steps: Steps) -> Result<Clues, Dead> {
-        let mut clues = Clues::from_history(history, steps)?;
-        if self == Self::Paths {
-            clues.forest.bound_degrees(2);
-        }
-        Ok(clues)
-    }
-
-    fn search(self, history: History, limit: usize) -> Fit {
-        fit_with(&GuessTree, history, limit, |history, steps| {
-            guess::find(&mut self.clues(history, steps)?, None)
-        })
-    }
+fn search(among: Among, history: History, limit: usize) -> Fit {
+    fit_with(&GuessTree, history, limit, |history, steps| {
+        guess::find(&mut clues_among(among, history, steps)?, None)
+    })
 }
 
 pub(super) fn fit(history: History) -> Fit {
     let Some(exchanges) = climb::few_exchanges(history) else {
-        return Among::Trees.search(history, SEARCH_STEPS);
+        return search(Among::Trees, history, SEARCH_STEPS);
     };
-    match Among::Trees.search(history, SEARCH_STEPS / 2) {
-        Fit::Unknown => {
-            climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)).map_or(Fit::Unknown, Fit::Found)
-        }
+    match search(Among::Trees, history, SEARCH_STEPS / 2) {
+        Fit::Unknown => match climb::find(history.n, &exchanges, Steps::new(CLIMB_STEPS)) {
+            Some(tree) => Fit::Found(tree),
+            None => Fit::Unknown,
+        },
         fit => fit,
     }
 }
@@ -51,7 +45,7 @@ pub(super) fn fit_path(history: History) -> Fit {
     if history.len() == 0 {
         return Fit::Found(secret_from((1..history.n).map(|vertex| (vertex, vertex + 1))));
     }
-    match Among::Paths.search(history, SEARCH_STEPS / 2) {
+    match search(Among::Paths, history, SEARCH_STEPS / 2) {
         // Once the replies give the degrees, any tree that fits is a path.
         Fit::Unknown => match fit(history) {
             Fit::Found(tree) if !is_path(&tree) => Fit::Unknown,
@@ -69,14 +63,15 @@ pub(super) fn prove_path(history: History, secret: &[usize]) -> Proof {
     proof_from(rival(history, &secret_from(edges(secret)), Among::Paths))
 }
 
-fn rival(history: History, tree: &[usize], among: Among) -> Result<Vec<usize>, Dead> {
-    let mut clues = among.clues(history, Steps::new(SEARCH_STEPS))?;
+fn rival(history: History, tree: &[usize], among: Among) -> Result<Vec<usize>, DeadEnd> {
+    let mut clues = clues_among(among, history, Steps::new(SEARCH_STEPS))?;
     // Even if elimination runs out of steps, it leaves fewer small changes to try.
     let eliminated = clues.deduce();
-    match nearby::rival(&clues, tree, among, Steps::new(CHANGE_STEPS)) {
-        Some(rival) => Ok(rival),
-        None => eliminated.and_then(|()| guess::find(&mut clues, Some(tree))),
+    if let Some(rival) = nearby::rival(&clues, tree, among, Steps::new(CHANGE_STEPS)) {
+        return Ok(rival);
     }
+    eliminated?;
+    guess::find(&mut clues, Some(tree))
 }
 
 pub(super) fn contrast(secret: &[usize], other: &[usize]) -> String {

@@ -1,6 +1,6 @@
 //! The edges known so far, and how many each vertex and each component still lacks.
 
-use super::secret_from;
+use super::tree::secret_from;
 
 /// Stands for the edges to come at a vertex of unknown degree: so many that they never run out.
 const PLENTY: usize = 1 << 16;
@@ -47,12 +47,12 @@ impl Forest {
 
     /// The secret, once every edge is known.
     pub fn tree(&self) -> Option<Vec<usize>> {
-        (self.missing() == 0).then(|| secret_from(self.edges.iter().copied()))
+        if self.missing() == 0 { Some(secret_from(self.edges.iter().copied())) } else { None }
     }
 
     /// How many more edges the vertex has, if its degree is known.
     pub fn to_come(&self, vertex: usize) -> Option<usize> {
-        Some(self.to_come[vertex]).filter(|&count| count < PLENTY / 2)
+        if self.to_come[vertex] < PLENTY / 2 { Some(self.to_come[vertex]) } else { None }
     }
 
     /// Notes that a vertex whose degree was unknown has `count` more edges.
@@ -89,7 +89,8 @@ impl Forest {
 
     /// Takes back the last edge, and returns it.
     pub fn undo_join(&mut self) -> (usize, usize) {
-        let ((u, v), (small, size)) = self.edges.pop().zip(self.absorbed.pop()).expect("an edge was joined");
+        let (u, v) = self.edges.pop().expect("an edge was joined");
+        let (small, size) = self.absorbed.pop().expect("each edge absorbed a component");
         let large = self.component[u];
         let kept = self.members[large].len() - size;
         self.members[small] = self.members[large].split_off(kept);

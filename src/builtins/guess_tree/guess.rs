@@ -1,16 +1,16 @@
 //! An exhaustive search for trees that fit: where elimination stops, guess an edge and go on.
 
 use super::clues::Clues;
-use crate::builtins::search::Dead;
+use crate::builtins::search::DeadEnd;
 
 /// With more candidate pairs than this the search has no hope, and its trail would fill memory.
 const MOST_PAIRS: usize = 250_000;
 
 /// A tree that fits the clues, other than `except`, which is in sorted order.
-pub(super) fn find(clues: &mut Clues, except: Option<&[usize]>) -> Result<Vec<usize>, Dead> {
+pub(super) fn find(clues: &mut Clues, except: Option<&[usize]>) -> Result<Vec<usize>, DeadEnd> {
     clues.deduce()?;
     if clues.candidates.total() > MOST_PAIRS {
-        return Err(Dead::OutOfSteps);
+        return Err(DeadEnd::OutOfSteps);
     }
     let mut guesses = Vec::new();
     loop {
@@ -23,11 +23,11 @@ pub(super) fn find(clues: &mut Clues, except: Option<&[usize]>) -> Result<Vec<us
                 guesses.push((clues.mark(), u, v));
                 clues.join(u, v).and_then(|()| clues.deduce())
             }
-            _ => Err(Dead::Contradiction),
+            _ => Err(DeadEnd::Contradiction),
         };
         // The last guess was wrong, so that pair is no edge. With no guess to blame, nothing fits.
-        while state == Err(Dead::Contradiction) {
-            let (mark, u, v) = guesses.pop().ok_or(Dead::Contradiction)?;
+        while state == Err(DeadEnd::Contradiction) {
+            let (mark, u, v) = guesses.pop().ok_or(DeadEnd::Contradiction)?;
             clues.undo_to(mark);
             clues.strike(u, v);
             state = clues.deduce();

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::clues::Clues;
-use super::deduce::Among;
-use super::{edges, neighbours, secret_from};
-use crate::builtins::search::{Dead, Steps};
+
+use super::tree::{Among, edges, neighbours, secret_from};
+use crate::builtins::search::{DeadEnd, Steps};
 
 type Edge = (usize, usize);
 
@@ -16,12 +16,7 @@ pub(super) fn rival(clues: &Clues, tree: &[usize], among: Among, steps: Steps) -
     let neighbours = neighbours(tree);
     let mut trial =
         Trial { clues, tour: tour(&neighbours), neighbours, later_ends: Default::default(), steps };
-    let finders = [Trial::moved_end, Trial::exchanged_ends, Trial::swapped_labels];
-    let [old, new] = finders
-        .iter()
-        .skip(usize::from(among == Among::Paths))
-        .find_map(|find| find(&mut trial).transpose())?
-        .ok()?;
+    let [old, new] = trial.first_rewiring(among).ok()??;
     let kept = edges(tree).filter(|&(u, v)| !old.contains(&(u, v)) && !old.contains(&(v, u)));
     Some(secret_from(kept.chain(new)))
 }
@@ -51,9 +46,21 @@ struct Trial<'a> {
 }
 
 /// The edges to take out and those to put in, if any were found.
-type Change = Result<Option<[Vec<Edge>; 2]>, Dead>;
+type Rewiring = Result<Option<[Vec<Edge>; 2]>, DeadEnd>;
 
 impl Trial<'_> {
+    fn first_rewiring(&mut self, among: Among) -> Rewiring {
+        if among == Among::Trees
+            && let Some(found) = self.moved_end()?
+        {
+            return Ok(Some(found));
+        }
+        match self.exchanged_ends()? {
+            Some(found) => Ok(Some(found)),
+            None => self.swapped_labels(),
+        }
+    }
+
     /// Whether the way from `a` to `target` starts with the edge from `a` to `b`.
     fn leads_to(&self, (a, b): Edge, target: usize) -> bool {
         let time = self.tour[target].start;
@@ -65,13 +72,17 @@ impl Trial<'_> {
     }
 
     /// The neighbour of `a` on the way to `target`.
-    fn towards(&mut self, a: usize, target: usize) -> Result<usize, Dead> {
+    fn towards(&mut self, a: usize, target: usize) -> Result<usize, DeadEnd> {
         self.steps.spend(self.neighbours[a].len())?;
-        self.neighbours[a].iter().copied().find(|&b| self.leads_to((a, b), target)).ok_or(Dead::Contradiction)
+        self.neighbours[a]
+            .iter()
+            .copied()
+            .find(|&b| self.leads_to((a, b), target))
+            .ok_or(DeadEnd::Contradiction)
     }
 
     /// a-b becomes a-c. The new edge closes a cycle, and the old one must be on it.
-    fn moved_end(&mut self) -> Change {
+    fn moved_end(&mut self) -> Rewiring {
         for (a, c) in self.clues.candidates.both_ways() {
             let b = self.towards(a, c)?;
             if b != c && self.keeps_replies(&[(a, b)], &[(a, c)])? {
@@ -82,7 +93,7 @@ impl Trial<'_> {
     }
 
     /// a-b ... d-c becomes a-d ... b-c: the stretch in the middle is turned round.
-    fn exchanged_ends(&mut self) -> Change {
+    fn exchanged_ends(&mut self) -> Rewiring {
         for (a, d) in self.clues.candidates.both_ways() {
             let b = self.towards(a, d)?;
             for index in 0..self.neighbours[d].len() {
@@ -100,7 +111,7 @@ impl Trial<'_> {
     }
 
     /// Two vertices of one degree trade neighbours. For two leaves, that is an exchange of ends.
-    fn swapped_labels(&mut self) -> Change {
+    fn swapped_labels(&mut self) -> Rewiring {
         let open = |&v: &usize| self.neighbours[v].len() > 1 && self.clues.candidates.count(v) > 0;
         let inner: Vec<usize> = (1..=self.clues.n).filter(open).collect();
         let (mut old, mut new) = (Vec::new(), Vec::new());
@@ -125,7 +136,7 @@ impl Trial<'_> {
     }
 
     /// A reply sees only which end of each edge comes later.
-    fn keeps_replies(&mut self, old: &[Edge], new: &[Edge]) -> Result<bool, Dead> {
+    fn keeps_replies(&mut self, old: &[Edge], new: &[Edge]) -> Result<bool, DeadEnd> {
         for query in 0..self.clues.queries() {
             self.steps.spend(2 + 2 * old.len())?;
             for (ends, edges) in self.later_ends.iter_mut().zip([old, new]) {

@@ -1,6 +1,6 @@
 //! A set of pairs of vertices, one bit each: half a megabyte at full size.
 
-use crate::builtins::ones;
+use crate::builtins::shared::ones;
 
 pub(super) struct Pairs {
     rows: Vec<Vec<u64>>,
@@ -17,12 +17,20 @@ impl Pairs {
         Self { rows, counts: vec![n - 1; n + 1] }
     }
 
-    /// Adds a pair that is absent, or removes one that is present.
-    pub fn set(&mut self, u: usize, v: usize, present: bool) {
+    /// Adds a pair that is absent.
+    pub fn insert(&mut self, u: usize, v: usize) {
         for (row, column) in [(u, v), (v, u)] {
-            debug_assert_ne!(self.contains(row, column), present);
-            self.rows[row][column / 64] ^= 1 << (column % 64);
-            self.counts[row] = if present { self.counts[row] + 1 } else { self.counts[row] - 1 };
+            self.rows[row][column / 64] |= 1 << (column % 64);
+            self.counts[row] += 1;
+        }
+    }
+
+    /// Removes a pair that is present.
+    pub fn remove(&mut self, u: usize, v: usize) {
+        debug_assert!(self.contains(u, v));
+        for (row, column) in [(u, v), (v, u)] {
+            self.rows[row][column / 64] &= !(1 << (column % 64));
+            self.counts[row] -= 1;
         }
     }
 

@@ -4,11 +4,18 @@
 //! signatures of the true neighbours add up, bit by bit, to the counts. So all but one of them
 //! decide the last, which can be looked up.
 
-use super::clues::Clue;
-use crate::builtins::search::{Dead, Steps};
+use crate::builtins::search::{DeadEnd, Steps};
 
 /// Triples take quadratic time, so they wait until there are no more candidates than this.
 const FEW: usize = 48;
+
+/// What one query says of one vertex.
+#[derive(Clone, Copy)]
+pub(super) struct Clue {
+    pub place: u16,
+    /// How many neighbours that are not joined yet come before the vertex.
+    pub earlier: u16,
+}
 
 /// For each of `candidates`, false if it can't be one of the vertex's `to_come` (2 or 3) neighbours.
 /// Only the first 64 queries take part, which may keep a candidate but never loses one.
@@ -17,7 +24,7 @@ pub(super) fn find(
     to_come: usize,
     candidates: &[&[Clue]],
     steps: &mut Steps,
-) -> Result<Vec<bool>, Dead> {
+) -> Result<Vec<bool>, DeadEnd> {
     let count = candidates.len();
     if to_come == 3 && count > FEW {
         return Ok(vec![true; count]);
@@ -67,6 +74,9 @@ impl Counts {
     /// Takes one from each count that the signature marks, unless that goes below zero.
     fn less(self, signature: u64) -> Option<Self> {
         let borrow = signature & !self.low;
-        (borrow & !self.high == 0).then_some(Self { low: self.low ^ signature, high: self.high ^ borrow })
+        if borrow & !self.high != 0 {
+            return None;
+        }
+        Some(Self { low: self.low ^ signature, high: self.high ^ borrow })
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn choose(clues: &Clues, rng: &mut Rng) -> Vec<usize> {
         return order;
     }
     let others = (0..=clues.n).map(|v| if v == 0 { Vec::new() } else { clues.candidates.of(v) }).collect();
-    let mut line = Line::new(&order, others);
+    let mut line = Lineup::new(&order, others);
     for _ in 0..ROUNDS {
         order.iter().for_each(|&vertex| line.move_to_best_place(vertex, rng));
     }
@@ -26,7 +26,7 @@ pub(super) fn choose(clues: &Clues, rng: &mut Rng) -> Vec<usize> {
 }
 
 /// Vertices on a line, far enough apart that one can move in between two others.
-struct Line {
+struct Lineup {
     /// Each vertex's coordinate, with its label to break ties.
     key: Vec<(usize, usize)>,
     others: Vec<Vec<usize>>,
@@ -38,7 +38,7 @@ struct Line {
 
 const SPACING: usize = 1 << 20;
 
-impl Line {
+impl Lineup {
     fn new(order: &[usize], others: Vec<Vec<usize>>) -> Self {
         let mut key = vec![(0, 0); order.len() + 1];
         (1..).zip(order).for_each(|(place, &vertex)| key[vertex] = (place * SPACING, vertex));
@@ -65,8 +65,9 @@ impl Line {
             gain += self.balance(other, self.before[other] + 1) - self.balance(other, self.before[other]);
             best = best.max((gain + self.balance(vertex, gap), gap));
         }
-        let from = others[..best.1].last().map_or(0, |&other| self.key[other].0);
-        let to = others.get(best.1).map_or(self.key.len() * SPACING, |&other| self.key[other].0);
+        let (_, gap) = best;
+        let from = if gap == 0 { 0 } else { self.key[others[gap - 1]].0 };
+        let to = if gap == others.len() { self.key.len() * SPACING } else { self.key[others[gap]].0 };
         self.key[vertex].0 = from + rng.below(to - from);
         self.before[vertex] = others.partition_point(|&other| self.key[other] < self.key[vertex]);
         others[self.before[vertex]..].iter().for_each(|&other| self.before[other] += 1);

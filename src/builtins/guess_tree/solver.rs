@@ -3,8 +3,8 @@
 use super::clues::Clues;
 use super::{basic, question};
 use crate::base::rng::Rng;
-use crate::builtins::OWN_SEED;
 use crate::builtins::search::Steps;
+use crate::builtins::shared::OWN_SEED;
 use crate::problem::{Jury, Stop};
 
 /// The textbook way takes at most 23 queries, so turning to it after this many keeps within 50.

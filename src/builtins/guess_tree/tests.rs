@@ -1,4 +1,5 @@
-use super::{BUILTIN, PATHS, cases, deduce, is_path, solver};
+use super::tree::is_path;
+use super::{BUILTIN, PATHS, cases, deduce, solver};
 use crate::base::rng::Rng;
 use crate::builtins::testing::{Talk, case, compare_with_brute_force, solved};
 use crate::problem::{Builtin, Fit, Proof};

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::deduce::{hand_out, rival};
+use crate::builtins::shared::ones;
 use crate::problem::Adversary;
 
 /// Between anchors farther apart than this, the higher one wins with no count.
@@ -129,10 +130,7 @@ impl Window {
         for may_hold in &self.may_hold {
             for served in layer.drain(..) {
                 let count = std::mem::take(&mut ways[served]);
-                let mut choices = may_hold & !served;
-                while choices != 0 {
-                    let choice = choices.trailing_zeros() as usize;
-                    choices &= choices - 1;
+                for choice in ones((may_hold & !served) as u64) {
                     if greater[choice] & !served == 0 {
                         let next = served | 1 << choice;
                         if ways[next] == 0 {
@@ -144,6 +142,7 @@ impl Window {
             }
             std::mem::swap(&mut layer, &mut next_layer);
         }
-        layer.first().map_or(0, |&all| std::mem::take(&mut ways[all]))
+        let Some(&all) = layer.first() else { return 0 };
+        std::mem::take(&mut ways[all])
     }
 }

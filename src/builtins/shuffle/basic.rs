@@ -1,6 +1,6 @@
 //! The textbook solver: 2n − 3 queries.
 
-use super::{array_from_ranking, ordered};
+use super::rules::{array_from_ranking, ordered};
 use crate::problem::{Jury, Stop};
 
 /// The greatest value left is at one of two leftover positions or at the next one down.

@@ -1,5 +1,6 @@
 //! Secrets of `shuffle`: named shapes, all of one size, and simpler ones for shrinking.
 
+use crate::builtins::shared::cuts;
 use crate::problem::Shape;
 
 pub(super) const SHAPES: &[Shape] = &[
@@ -53,12 +54,9 @@ pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> +
     let n = reaches.len();
     let replay = |reaches: Vec<usize>| shuffled(reaches.len(), |i, choices| reaches[i].min(choices - 1));
     let whole = reaches.clone();
-    let cut = crate::builtins::cuts(n).map(move |cut| [&whole[..cut.start], &whole[cut.end..]].concat());
-    let calmed = (0..n).filter_map(move |i| {
-        let mut calmer = (reaches[i] > 0).then(|| reaches.clone())?;
-        calmer[i] = 0;
-        Some(calmer)
-    });
+    let cut = cuts(n).map(move |cut| [&whole[..cut.start], &whole[cut.end..]].concat());
+    let moving: Vec<usize> = (0..n).filter(|&i| reaches[i] > 0).collect();
+    let calmed = moving.into_iter().map(move |i| [&reaches[..i], &[0], &reaches[i + 1..]].concat());
     Box::new(cut.chain(calmed).map(replay))
 }
 

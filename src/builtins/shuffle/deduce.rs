@@ -1,24 +1,24 @@
 //! What comparisons say about the array. Both questions have exact answers in linear time.
 
-use super::{GREATER, Shuffle, array_from_ranking};
+use super::rules::{GREATER, Shuffle, array_from_ranking};
 use crate::base::text::counted;
-use crate::builtins::search::{Dead, fit_with};
+use crate::builtins::search::{DeadEnd, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};
 
 /// Two positions, the one with the greater value first.
-type Comparison = (usize, usize);
+type HighLow = (usize, usize);
 
 pub(super) fn fit(history: History) -> Fit {
     fit_with(&Shuffle, history, usize::MAX, |history, _| {
-        hand_out(history.n, comparisons(history)).ok_or(Dead::Contradiction)
+        hand_out(history.n, comparisons(history)).ok_or(DeadEnd::Contradiction)
     })
 }
 
 pub(super) fn prove(history: History, array: &[usize]) -> Proof {
-    rival(array, comparisons(history)).map_or(Proof::Proved, Proof::Refuted)
+    proof_from(rival(array, comparisons(history)).ok_or(DeadEnd::Contradiction))
 }
 
-fn comparisons(history: History) -> impl Iterator<Item = Comparison> {
+fn comparisons(history: History) -> impl Iterator<Item = HighLow> {
     history.iter().map(|(at, reply)| if reply[0] == GREATER { (at[0], at[1]) } else { (at[1], at[0]) })
 }
 
@@ -26,7 +26,7 @@ fn comparisons(history: History) -> impl Iterator<Item = Comparison> {
 ///
 /// Values go out from the top, each to a position that may hold it and that waits for no greater
 /// one. No choice can be regretted: a position that may hold a value may hold any smaller one.
-pub(super) fn hand_out(n: usize, comparisons: impl Iterator<Item = Comparison>) -> Option<Vec<usize>> {
+pub(super) fn hand_out(n: usize, comparisons: impl Iterator<Item = HighLow>) -> Option<Vec<usize>> {
     let mut smaller = vec![Vec::new(); n + 1];
     let mut waits_for = vec![0usize; n + 1];
     for (high, low) in comparisons {
@@ -37,7 +37,9 @@ pub(super) fn hand_out(n: usize, comparisons: impl Iterator<Item = Comparison>) 
     let mut in_reach: Vec<usize> = positions.by_ref().take(2).collect();
     let mut ranking = Vec::with_capacity(n);
     while ranking.len() < n {
-        in_reach.extend(positions.next());
+        if let Some(position) = positions.next() {
+            in_reach.push(position);
+        }
         let position = in_reach.remove(in_reach.iter().position(|&p| waits_for[p] == 0)?);
         smaller[position].iter().for_each(|&low| waits_for[low] -= 1);
         ranking.push(position);
@@ -49,7 +51,7 @@ pub(super) fn hand_out(n: usize, comparisons: impl Iterator<Item = Comparison>) 
 ///
 /// There is one exactly when [`hand_out`] has a choice at some value, and then the values
 /// `v` and `v + 1` can trade places for some `v`. Only comparing them directly rules that out.
-pub(super) fn rival(array: &[usize], comparisons: impl Iterator<Item = Comparison>) -> Option<Vec<usize>> {
+pub(super) fn rival(array: &[usize], comparisons: impl Iterator<Item = HighLow>) -> Option<Vec<usize>> {
     let n = array.len();
     let mut compared_with_next = vec![false; n + 1];
     for (high, low) in comparisons {

@@ -4,7 +4,7 @@
 //! 1..=m − 2 and two leftovers `x > y`. Position `p` holds at most `p + 2`, so `m` is at `x` or
 //! at `z = m − 2`; `w = m − 3` joins the race for `m − 1`, and `u = m − 4` the race for `m − 2`.
 
-use super::{array_from_ranking, greater, ordered};
+use super::rules::{array_from_ranking, greater, ordered};
 use crate::problem::{Jury, Stop};
 
 pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
-use super::{BUILTIN, adversary, array_from_ranking, basic, deduce, ordered, solver};
+use super::rules::{array_from_ranking, ordered};
+use super::{BUILTIN, adversary, basic, deduce, solver};
 use crate::base::rng::Rng;
 use crate::builtins::testing::{Solve, Talk, case, compare_with_brute_force, game, random_query, solved};
 use crate::problem::{Fit, Jury, Proof, Stop};

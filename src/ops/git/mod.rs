@@ -34,7 +34,9 @@ fn checked(output: Output) -> Result<Vec<u8>> {
         return Ok(output.stdout);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let cause =
-        stderr.lines().next().map_or(output.status.to_string(), |line| line.replacen("fatal: ", "", 1));
+    let cause = match stderr.lines().next() {
+        Some(line) => line.replacen("fatal: ", "", 1),
+        None => output.status.to_string(),
+    };
     Err(Error::new(format!("git: {cause}")))
 }

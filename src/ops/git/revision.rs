@@ -29,19 +29,20 @@ pub(crate) struct Revision {
 
 impl Revision {
     pub fn find(revision: &str, path: &Path) -> Result<Self> {
-        let nearest = path.ancestors().find(|folder| folder.is_dir());
-        let rest = nearest.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_owned();
-        let folder = nearest.unwrap_or(Path::new(".")).to_owned();
+        let (folder, rest) = match path.ancestors().find(|folder| folder.is_dir()) {
+            Some(nearest) => (nearest.to_owned(), path.strip_prefix(nearest).unwrap_or(path).to_owned()),
+            None => (PathBuf::from("."), path.to_owned()),
+        };
         answer(git(&folder, ["rev-parse", "--git-dir"]))?;
         let wanted = format!("{revision}^{{commit}}");
-        let commit =
-            answer(git(&folder, ["rev-parse", "--verify", "--end-of-options", &wanted])).map_err(|_| {
-                let advice = match revision.contains("..") {
-                    true => "name one commit, not a range, to compare with the working tree",
-                    false => "a shallow clone may have to fetch it",
-                };
-                Error::new(format!("git knows no commit {}; {advice}", quoted(revision)))
-            })?;
+        let Ok(commit) = answer(git(&folder, ["rev-parse", "--verify", "--end-of-options", &wanted])) else {
+            let advice = if revision.contains("..") {
+                "name one commit, not a range, to compare with the working tree"
+            } else {
+                "a shallow clone may have to fetch it"
+            };
+            return Err(Error::new(format!("git knows no commit {}; {advice}", quoted(revision))));
+        };
         let mut label = OsString::from(format!("{revision}:"));
         label.push(path);
         let commit = String::from_utf8_lossy(commit.trim_ascii()).into_owned();
@@ -67,8 +68,10 @@ impl Revision {
     /// `REV:folder/file`.
     fn name_of(&self, file: &Path) -> PathBuf {
         let mut name = self.label.clone().into_os_string();
-        let is_open = matches!(name.as_bytes().last(), Some(b':' | b'/'));
-        name.extend([OsStr::new(if is_open { "" } else { "/" }), file.as_os_str()]);
+        if !matches!(name.as_bytes().last(), Some(b':' | b'/')) {
+            name.push("/");
+        }
+        name.push(file);
         name.into()
     }
 
@@ -112,10 +115,10 @@ impl Revision {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(cannot_start)?;
-        let bytes =
-            child.stdout.take().map(|stdout| read_stream(&path, BufReader::new(stdout), 0)).transpose();
+        let stdout = child.stdout.take().expect("it was piped");
+        let bytes = read_stream(&path, BufReader::new(stdout), 0);
         let ending = child.wait_with_output().map_err(cannot_start)?;
-        let bytes = bytes?.unwrap_or_default();
+        let bytes = bytes?;
         checked(ending).map_err(|error| Error::in_file(&path, error.message()))?;
         Ok(Source { text: decode_text(&path, bytes)?, path })
     }

@@ -1,8 +1,9 @@
 //! A statement's sample as two blocks: all that the jury says, and all that the solver says.
 
-use super::document::{Document, Line};
+use super::document::{Document, FileLine};
+use super::heading;
+use super::marks::{cell, is_marked, spoken};
 use super::order::Sides;
-use super::{cell, heading, is_marked, spoken};
 use crate::base::error::{Error, Result};
 use crate::transcript::{Events, Kind};
 
@@ -16,8 +17,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         let message = format!("no {missing} block goes with this one; is the file cut off?");
         return Err(document.error(first.offset, message));
     };
-    if let Some((_, extra)) = (first_side == second_side).then_some((first_side, second)).or(headings.next())
-    {
+    let extra = if first_side == second_side { Some((second_side, second)) } else { headings.next() };
+    if let Some((_, extra)) = extra {
         return Err(document.error(extra.offset, "a second sample starts here; import one at a time"));
     }
 
@@ -34,19 +35,19 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
 
 fn read_block<'a>(
     document: &Document,
-    lines: impl Iterator<Item = Line<'a>> + Clone,
+    lines: impl Iterator<Item = FileLine<'a>> + Clone,
     side: Kind,
     sides: &mut Sides<'a>,
 ) -> Result<()> {
-    let is_fence = |line: &Line| ["```", "~~~"].iter().any(|it| line.text().trim_start().starts_with(it));
+    let is_fence = |line: &FileLine| ["```", "~~~"].iter().any(|it| line.text().trim_start().starts_with(it));
     let is_trimming =
-        |line: &Line| heading::is_rule(line.text()) || line.text().trim().eq_ignore_ascii_case("copy");
+        |line: &FileLine| heading::is_rule(line.text()) || line.text().trim().eq_ignore_ascii_case("copy");
     let mut lines = lines.peekable();
     lines.next_if(is_trimming);
-    let fence = lines.clone().find(|line| !line.is_blank()).filter(is_fence);
-    if fence.is_some() {
-        lines.find(is_fence);
-    }
+    let fence = match lines.clone().find(|line| !line.is_blank()) {
+        Some(first) if is_fence(&first) => lines.find(is_fence),
+        _ => None,
+    };
     let mut has_answered = false;
     for (row, line) in lines.enumerate() {
         let is_prose =
@@ -57,9 +58,10 @@ fn read_block<'a>(
         has_answered |= side == Kind::Solver && line.text().trim_start().starts_with('!');
         sides.add(side, row, line.offset, line.text()).map_err(|cause| document.error(line.offset, cause))?;
     }
-    fence.map_or(Ok(()), |it| {
-        Err(document.error(it.offset, "the file is cut off: this block is never closed"))
-    })
+    match fence {
+        Some(fence) => Err(document.error(fence.offset, "the file is cut off: this block is never closed")),
+        None => Ok(()),
+    }
 }
 
 /// With no headings, the solver's block starts at its first query, or else at the only blank line.
@@ -68,13 +70,13 @@ fn read_bare<'a>(document: &'a Document) -> Result<Sides<'a>> {
     let pairs = || pairs().zip(pairs().skip(1));
     let mut starts = pairs().filter(|(a, b)| a.is_blank() && !b.is_blank()).map(|(_, start)| start);
     let marked = starts.clone().find(|line| is_marked(line.text()));
-    let only = starts.next().filter(|_| starts.next().is_none());
+    let only = if starts.clone().count() == 1 { starts.next() } else { None };
     let Some(start) = marked.or(only) else {
         let cause =
             "can't tell where the solver's block starts; put Input and Output headings over the blocks";
         return Err(Error::in_file(document.path, cause));
     };
-    let is_later_move = |line: Line| line.offset > start.offset && is_marked(line.text());
+    let is_later_move = |line: FileLine| line.offset > start.offset && is_marked(line.text());
     let first = document.lines().find(|line| !line.is_blank()).unwrap_or(start);
     if heading::may_be_unknown([first.text(), start.text()]) && document.lines().any(is_later_move) {
         return Err(document.error(start.offset, heading::UNKNOWN));

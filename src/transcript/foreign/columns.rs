@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::document::{Document, Line};
+use super::document::{Document, FileLine};
+use super::heading;
+use super::marks::{NEXT_PASS, cell, is_marked, spoken};
 use super::order::Sides;
-use super::{NEXT_PASS, cell, heading, is_marked, spoken};
 use crate::base::error::{Error, Result};
 use crate::base::text::tokens;
 use crate::transcript::{Events, Kind};
@@ -20,19 +21,19 @@ enum Separator {
     Spaces(Vec<usize>),
 }
 
-struct Layout {
+struct TableLayout {
     separator: Separator,
     /// The side of each column. Others, such as an explanation, have none.
     sides: Vec<Option<Kind>>,
 }
 
-impl Layout {
+impl TableLayout {
     /// The layout of a table that has this row, with its columns as yet unnamed.
     fn like(row: &str) -> Self {
         let separator = match row {
             _ if row.contains(BARS) => Separator::Bar,
             _ if row.trim_end().contains('\t') => Separator::Tab,
-            _ => Separator::Spaces(pieces(row).into_iter().map(|piece| piece.column).collect()),
+            _ => Separator::Spaces(phrases(row).into_iter().map(|phrase| phrase.column).collect()),
         };
         Self { separator, sides: vec![Some(Kind::Jury), Some(Kind::Solver)] }
     }
@@ -49,7 +50,7 @@ impl Layout {
             _ => layout.cells(header).into_iter().map(heading::side).collect(),
         };
         let has_one = |side| layout.sides.iter().filter(|&&it| it == Some(side)).count() == 1;
-        (has_one(Kind::Jury) && has_one(Kind::Solver)).then_some(layout)
+        if has_one(Kind::Jury) && has_one(Kind::Solver) { Some(layout) } else { None }
     }
 
     fn cells<'a>(&self, row: &'a str) -> Vec<&'a str> {
@@ -67,70 +68,68 @@ impl Layout {
 }
 
 /// Words with single spaces between them.
-struct Piece {
+struct Phrase {
     column: usize,
     start: usize,
     end: usize,
 }
 
-fn pieces(row: &str) -> Vec<Piece> {
-    let mut pieces: Vec<Piece> = Vec::new();
+fn phrases(row: &str) -> Vec<Phrase> {
+    let mut phrases: Vec<Phrase> = Vec::new();
     let (mut column, mut gap) = (0, 2);
     for (at, c) in row.char_indices() {
-        match (c, pieces.last_mut()) {
+        match (c, phrases.last_mut()) {
             (' ', _) => gap += 1,
             ('\t', _) => (column, gap) = (column | 7, 2),
             (_, Some(last)) if gap < 2 => (last.end, gap) = (at + c.len_utf8(), 0),
             _ => {
-                pieces.push(Piece { column, start: at, end: at + c.len_utf8() });
+                phrases.push(Phrase { column, start: at, end: at + c.len_utf8() });
                 gap = 0;
             }
         }
         column += 1;
     }
-    pieces
+    phrases
 }
 
-/// Each piece belongs to the column that starts nearest to it, so rows may be a little ragged.
+/// Each phrase belongs to the column that starts nearest to it, so rows may be a little ragged.
 fn spaced_cells<'a>(row: &'a str, starts: &[usize]) -> Vec<&'a str> {
-    let mut spans = vec![None; starts.len()];
+    let mut spans = vec![0..0; starts.len()];
     let mut leftmost = 0;
-    for piece in pieces(row) {
-        if spans[0].is_some() && row[piece.start..].starts_with(['?', '!']) {
+    for phrase in phrases(row) {
+        if !spans[0].is_empty() && row[phrase.start..].starts_with(['?', '!']) {
             leftmost = leftmost.max(1);
         }
-        let nearest = (leftmost..starts.len()).min_by_key(|&index| starts[index].abs_diff(piece.column));
+        let nearest = (leftmost..starts.len()).min_by_key(|&index| starts[index].abs_diff(phrase.column));
         leftmost = nearest.unwrap_or(0);
-        spans[leftmost].get_or_insert(piece.start..piece.end).end = piece.end;
+        let span = &mut spans[leftmost];
+        *span = if span.end == 0 { phrase.start..phrase.end } else { span.start..phrase.end };
     }
-    spans.into_iter().map(|span| span.map_or("", |span| &row[span])).collect()
+    spans.into_iter().map(|span| &row[span]).collect()
 }
 
 pub(super) fn is_header(line: &str) -> bool {
-    Layout::under(line).is_some()
+    TableLayout::under(line).is_some()
 }
 
 /// What stands in the second column of a row that clearly has one.
 pub(super) fn second_cell(row: &str) -> Option<&str> {
-    match Layout::like(row) {
-        Layout { separator: Separator::Spaces(_), .. } => {
-            let second = pieces(row).into_iter().find(|piece| piece.column >= 3)?;
-            Some(&row[second.start..])
-        }
-        layout => layout.cells(row).get(1).copied().filter(|cell| !cell.trim().is_empty()),
+    let layout = TableLayout::like(row);
+    if let Separator::Spaces(_) = layout.separator {
+        let second = phrases(row).into_iter().find(|phrase| phrase.column >= 3)?;
+        return Some(&row[second.start..]);
     }
+    let second = *layout.cells(row).get(1)?;
+    if second.trim().is_empty() { None } else { Some(second) }
 }
 
 pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
-    let header = document.lines().find_map(|line| Some((Layout::under(line.text())?, line.offset + 1)));
-    let (layout, start) = header.or_else(|| Some((bare_layout(document)?, 0))).ok_or_else(|| {
-        Error::in_file(document.path, "no row has two columns, set apart by a tab, a bar or several spaces")
-    })?;
+    let (layout, start) = find_table(document)?;
     let is_table = matches!(layout.separator, Separator::Bar);
     // A spreadsheet that quotes its headings quotes every cell.
     let is_quoted = start > 0 && document.bytes[start - 1] == b'"';
     let quotes = |c| is_quoted && c == '"';
-    let ends_table = |line: &Line| match line.text() {
+    let ends_table = |line: &FileLine| match line.text() {
         text if is_table => !line.is_blank() && !text.contains(BARS) && !heading::is_rule(text),
         text => text.starts_with("```") || heading::starts_notes(text),
     };
@@ -161,7 +160,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         }
         let row = next_row;
         next_row += 1;
-        for (side, cell) in layout.sides.iter().zip(cells).filter_map(|(side, cell)| Some(((*side)?, cell))) {
+        for (&side, cell) in layout.sides.iter().zip(cells) {
+            let Some(side) = side else { continue };
             let lines =
                 if is_table { markdown_lines(cell) } else { vec![cell.trim().trim_matches(quotes).into()] };
             next_row = next_row.max(row + lines.len());
@@ -185,14 +185,24 @@ fn is_one_cell(cells: &[&str]) -> bool {
     filled.next().is_some_and(|cell| cell.len() < 10) && filled.next().is_none()
 }
 
-fn bare_layout(document: &Document) -> Option<Layout> {
+/// The layout, and the offset from which lines are rows: 0 if there is no header.
+fn find_table(document: &Document) -> Result<(TableLayout, usize)> {
+    for line in document.lines() {
+        if let Some(layout) = TableLayout::under(line.text()) {
+            return Ok((layout, line.offset + 1));
+        }
+    }
     let rows = || document.lines().filter_map(|line| Some((line.text(), second_cell(line.text())?)));
-    let (row, second) = rows().find(|(_, cell)| is_marked(cell)).or_else(|| rows().next())?;
-    let mut layout = Layout::like(row);
+    let marked = rows().find(|(_, cell)| is_marked(cell));
+    let Some((row, second)) = marked.or_else(|| rows().next()) else {
+        let cause = "no row has two columns, set apart by a tab, a bar or several spaces";
+        return Err(Error::in_file(document.path, cause));
+    };
+    let mut layout = TableLayout::like(row);
     if let Separator::Spaces(starts) = &mut layout.separator {
         *starts = vec![0, row[..row.len() - second.len()].chars().count()];
     }
-    Some(layout)
+    Ok((layout, 0))
 }
 
 /// The lines of a table's cell, without Markdown's quoting.

@@ -15,14 +15,14 @@ pub(super) struct Document<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct FileLine<'a> {
     /// Where it starts in the file.
     pub offset: usize,
     /// Without its line ending.
     pub bytes: &'a [u8],
 }
 
-impl<'a> Line<'a> {
+impl<'a> FileLine<'a> {
     /// Empty if the line is not UTF-8.
     pub fn text(self) -> &'a str {
         str::from_utf8(self.bytes).unwrap_or_default()
@@ -44,7 +44,7 @@ impl<'a> Document<'a> {
             bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
         let document = Self { path, bytes };
-        if document.lines().all(Line::is_blank) {
+        if document.lines().all(FileLine::is_blank) {
             return Err(Error::in_file(path, "the file is empty"));
         }
         // The first marker alone could be a jury that says "<<<<<<".
@@ -72,11 +72,11 @@ impl<'a> Document<'a> {
         Ok(Self { path: self.path, bytes: text.into_bytes() })
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+    pub fn lines(&self) -> impl Iterator<Item = FileLine<'_>> + Clone {
         self.bytes.split_inclusive(|&byte| byte == b'\n').scan(0, |next, whole| {
             let offset = std::mem::replace(next, *next + whole.len());
             let bytes = whole.strip_suffix(b"\n").unwrap_or(whole);
-            Some(Line { offset, bytes: bytes.strip_suffix(b"\r").unwrap_or(bytes) })
+            Some(FileLine { offset, bytes: bytes.strip_suffix(b"\r").unwrap_or(bytes) })
         })
     }
 

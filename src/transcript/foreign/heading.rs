@@ -39,8 +39,8 @@ pub(super) fn side(text: &str) -> Option<Kind> {
 
 /// Whether this heading is about a stream, and so is unlikely to be a line such as `read 3` or `judge`.
 pub(super) fn names_a_stream(text: &str) -> bool {
-    words(text)
-        .is_some_and(|words| INPUT.iter().chain(&OUTPUT).any(|name| words.iter().any(|word| word == name)))
+    let words = words(text).unwrap_or_default();
+    words.iter().any(|word| INPUT.contains(&word.as_str()) || OUTPUT.contains(&word.as_str()))
 }
 
 /// Whether this line starts the prose that follows a sample.

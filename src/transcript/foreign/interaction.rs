@@ -1,7 +1,7 @@
 //! `.interaction` files: `<` starts a line of the jury's, and `>` a line of the solver's.
 
-use super::NEXT_PASS;
-use super::document::{Collector, Document, Line};
+use super::document::{Collector, Document, FileLine};
+use super::marks::NEXT_PASS;
 use crate::base::error::Result;
 use crate::transcript::{Events, Kind};
 
@@ -31,11 +31,16 @@ pub(super) fn read(document: &Document) -> Result<Events> {
     Ok(collector.events)
 }
 
-fn split(line: Line<'_>) -> Option<(Kind, &[u8])> {
-    match str::from_utf8(line.bytes).map_or(line.bytes.trim_ascii(), |text| text.trim().as_bytes()) {
+fn split(line: FileLine<'_>) -> Option<(Kind, &[u8])> {
+    let trimmed = match str::from_utf8(line.bytes) {
+        Ok(text) => text.trim().as_bytes(),
+        Err(_) => line.bytes.trim_ascii(),
+    };
+    match trimmed {
         [b'<', text @ ..] => Some((Kind::Jury, text)),
         [b'>', text @ ..] => Some((Kind::Solver, text)),
-        other => (other == NEXT_PASS.as_bytes()).then_some((Kind::NextPass, b"")),
+        _ if trimmed == NEXT_PASS.as_bytes() => Some((Kind::NextPass, b"")),
+        _ => None,
     }
 }
 

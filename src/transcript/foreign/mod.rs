@@ -5,6 +5,7 @@ mod columns;
 mod document;
 mod heading;
 mod interaction;
+mod marks;
 mod order;
 mod runpipe;
 #[cfg(test)]
@@ -15,12 +16,10 @@ use std::path::Path;
 pub(crate) use order::{Hints, Order};
 
 use self::document::Document;
+use self::marks::{is_marked, spoken};
 use super::{Event, Events, Kind};
 use crate::base::error::{Error, Result};
 use crate::base::text::{first_mark, tokens};
-
-/// The line between two passes, in every format that is made of lines.
-const NEXT_PASS: &str = "---";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Format {
@@ -54,7 +53,10 @@ pub(crate) struct Imported {
 /// Reads the bytes of the file at `path`. With no `format`, their content says which it is.
 pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: Hints) -> Result<Imported> {
     let document = Document::new(path, bytes)?;
-    let format = format.map_or_else(|| recognise(&document), Ok)?;
+    let format = match format {
+        Some(format) => format,
+        None => recognise(&document)?,
+    };
     let (events, order) = match format {
         Format::Interaction => (interaction::read(&document)?, None),
         Format::Runpipe => (runpipe::read(&document)?, None),
@@ -71,14 +73,9 @@ pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: H
     Ok(Imported { format, order, events })
 }
 
-/// Whether this line or cell is a query or an answer.
-fn is_marked(text: &str) -> bool {
-    text.trim_start().starts_with(['?', '!'])
-}
-
 fn recognise(document: &Document) -> Result<Format> {
     let lines = || document.lines().filter(|line| !line.is_blank());
-    let has_prefix = |line: &document::Line| matches!(first_mark(line.bytes), Some(b'<' | b'>'));
+    let has_prefix = |line: &document::FileLine| matches!(first_mark(line.bytes), Some(b'<' | b'>'));
     if runpipe::starts(document) {
         return Ok(Format::Runpipe);
     }
@@ -88,23 +85,25 @@ fn recognise(document: &Document) -> Result<Format> {
     if lines().any(|line| line.bytes.trim_ascii_start().starts_with(b"Solver(\"")) {
         return Err(Error::in_file(document.path, "this is a transcript already, and needs no import"));
     }
-    let headed = lines().find_map(|line| match line.text() {
-        text if columns::is_header(text) => Some(Format::Columns),
-        text => heading::side(text).map(|_| Format::Sample),
-    });
-    // With no heading to go by, a query or an answer must show where the solver's side is.
-    match headed {
-        Some(format) => Ok(format),
-        None if lines().any(|line| columns::second_cell(line.text()).is_some_and(is_marked)) => {
-            Ok(Format::Columns)
+    for line in lines() {
+        if columns::is_header(line.text()) {
+            return Ok(Format::Columns);
         }
-        None if 2 * lines().filter(has_prefix).count() > lines().count() => Ok(Format::Interaction),
-        None if lines().skip(1).any(|line| is_marked(line.text())) => Ok(Format::Sample),
-        None => Err(Error::in_file(
-            document.path,
-            "this is no .interaction file, runpipe log, or sample with Input and Output headings; \
-             name its format with --from",
-        )),
+        if heading::side(line.text()).is_some() {
+            return Ok(Format::Sample);
+        }
+    }
+    // With no heading to go by, a query or an answer must show where the solver's side is.
+    if lines().any(|line| columns::second_cell(line.text()).is_some_and(is_marked)) {
+        Ok(Format::Columns)
+    } else if 2 * lines().filter(has_prefix).count() > lines().count() {
+        Ok(Format::Interaction)
+    } else if lines().skip(1).any(|line| is_marked(line.text())) {
+        Ok(Format::Sample)
+    } else {
+        let cause = "this is no .interaction file, runpipe log, or sample with Input and Output headings; \
+                     name its format with --from";
+        Err(Error::in_file(document.path, cause))
     }
 }
 
@@ -126,21 +125,6 @@ pub(crate) fn write_columns(events: &Events) -> Option<Vec<u8>> {
 fn faithful(events: &Events, format: Format, text: Vec<u8>) -> Option<Vec<u8>> {
     let again = read(Path::new(""), text.clone(), Some(format), Hints::default()).ok()?.events;
     let is_same = |(a, b): (Event, Event)| a.kind == b.kind && tokens(a.line).eq(tokens(b.line));
-    (spoken(events).count() == again.len() && spoken(events).zip(again.iter()).all(is_same)).then_some(text)
-}
-
-/// The events that a sample shows. There a blank line is layout, so none can be part of the conversation.
-fn spoken(events: &Events) -> impl Iterator<Item = Event<'_>> + Clone {
-    let shown =
-        events.iter().filter(|event| event.kind == Kind::NextPass || first_mark(event.line).is_some());
-    shown.map(|event| if event.kind == Kind::Endless { Event { kind: Kind::Solver, ..event } } else { event })
-}
-
-/// What `side`'s block or column has in the row of this event.
-fn cell(event: Event<'_>, side: Kind) -> &[u8] {
-    match event.kind {
-        Kind::NextPass => NEXT_PASS.as_bytes(),
-        kind if kind == side => event.line.trim_ascii_end(),
-        _ => b"",
-    }
+    let is_faithful = spoken(events).count() == again.len() && spoken(events).zip(again.iter()).all(is_same);
+    if is_faithful { Some(text) } else { None }
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::NEXT_PASS;
 use super::document::{Collector, Document, check_count};
+use super::marks::NEXT_PASS;
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::transcript::{Events, Kind};
@@ -30,28 +30,28 @@ pub(crate) enum Order {
     Alternating(Kind),
 }
 
-struct Said<'a> {
+struct SampleLine<'a> {
     row: usize,
     /// Where its line starts in the file.
     offset: usize,
     text: Cow<'a, str>,
 }
 
-impl Said<'_> {
+impl SampleLine<'_> {
     fn starts_with(&self, marks: &[char]) -> bool {
         self.text.trim_start().starts_with(marks)
     }
 }
 
 /// Lines that one side says before the other speaks.
-type Turn<'s, 'a> = &'s [Said<'a>];
-type Script<'s, 'a> = Vec<(Kind, Turn<'s, 'a>)>;
+type Speech<'s, 'a> = &'s [SampleLine<'a>];
+type Dialogue<'s, 'a> = Vec<(Kind, Speech<'s, 'a>)>;
 
 /// The lines of each side that are not blank.
 #[derive(Default)]
 pub(super) struct Sides<'a> {
-    jury: Vec<Said<'a>>,
-    solver: Vec<Said<'a>>,
+    jury: Vec<SampleLine<'a>>,
+    solver: Vec<SampleLine<'a>>,
 }
 
 impl<'a> Sides<'a> {
@@ -66,7 +66,7 @@ impl<'a> Sides<'a> {
         if !text.trim().is_empty() {
             check_count(self.jury.len() + self.solver.len())?;
             let lines = if side == Kind::Jury { &mut self.jury } else { &mut self.solver };
-            lines.push(Said { row, offset, text });
+            lines.push(SampleLine { row, offset, text });
         }
         Ok(())
     }
@@ -77,13 +77,13 @@ impl<'a> Sides<'a> {
 }
 
 pub(super) fn merge(document: &Document, sides: &Sides, hints: Hints) -> Result<(Events, Order)> {
-    let is_break = |said: &Said| said.text.trim() == NEXT_PASS;
-    let breaks = |lines: &[Said]| lines.iter().filter(|said| is_break(said)).count();
+    let is_break = |said: &SampleLine| said.text.trim() == NEXT_PASS;
+    let breaks = |lines: &[SampleLine]| lines.iter().filter(|said| is_break(said)).count();
     // Dashes on one side alone are something that it says.
     let has_passes = breaks(&sides.jury) == breaks(&sides.solver);
-    let splits = |said: &Said| has_passes && is_break(said);
+    let splits = |said: &SampleLine| has_passes && is_break(said);
     // An indented block's margin is layout.
-    let margin = |lines: &[Said]| {
+    let margin = |lines: &[SampleLine]| {
         lines.iter().map(|said| said.text.len() - said.text.trim_ascii_start().len()).min().unwrap_or(0)
     };
     let (jury_margin, solver_margin) = (margin(&sides.jury), margin(&sides.solver));
@@ -94,13 +94,13 @@ pub(super) fn merge(document: &Document, sides: &Sides, hints: Hints) -> Result<
         if index > 0 {
             collector.push(Kind::NextPass, b"").map_err(|cause| Error::in_file(document.path, cause))?;
         }
-        let (script, order) = arrange(document, jury, solver, hints)?;
-        for (side, said) in
-            script.into_iter().flat_map(|(side, turn)| turn.iter().map(move |said| (side, said)))
-        {
+        let (dialogue, order) = arrange(document, jury, solver, hints)?;
+        for (side, speech) in dialogue {
             let margin = if side == Kind::Jury { jury_margin } else { solver_margin };
-            let line = said.text.as_bytes()[margin..].trim_ascii_end();
-            collector.push(side, line).map_err(|cause| document.error(said.offset, cause))?;
+            for said in speech {
+                let line = said.text.as_bytes()[margin..].trim_ascii_end();
+                collector.push(side, line).map_err(|cause| document.error(said.offset, cause))?;
+            }
         }
         if overall == Order::Rows {
             overall = order;
@@ -111,68 +111,82 @@ pub(super) fn merge(document: &Document, sides: &Sides, hints: Hints) -> Result<
 
 fn arrange<'s, 'a>(
     document: &Document,
-    jury: Turn<'s, 'a>,
-    solver: Turn<'s, 'a>,
+    jury: Speech<'s, 'a>,
+    solver: Speech<'s, 'a>,
     hints: Hints,
-) -> Result<(Script<'s, 'a>, Order)> {
-    let by_rows = || {
-        let script = by_rows(jury, solver)?;
-        let starts_right = hints.first.is_none_or(|first| script.first().is_none_or(|turn| turn.0 == first));
-        starts_right.then_some((script, Order::Rows))
-    };
+) -> Result<(Dialogue<'s, 'a>, Order)> {
+    let rows = by_rows(jury, solver, hints.first);
     if hints.has_rules {
-        // A solver that broke the rules can still be followed by the rows. Spare replies are damage.
-        let by_rows = || by_rows().filter(|_| jury.len() <= solver.len() + 1);
-        let script = by_rules(document, jury, solver);
-        return script.map(|script| (script, Order::Rules)).or_else(|error| by_rows().ok_or(error));
+        return match (by_rules(document, jury, solver), rows) {
+            (Ok(dialogue), _) => Ok((dialogue, Order::Rules)),
+            // A solver that broke the rules can still be followed by the rows. Spare replies are damage.
+            (Err(_), Some(dialogue)) if jury.len() <= solver.len() + 1 => Ok((dialogue, Order::Rows)),
+            (Err(error), _) => Err(error),
+        };
     }
-    // Blank lines that make no sense as turns are strays, if each query has just one line to answer it.
-    let despite_gaps = |reason| {
-        let is_regular = jury.len() == solver.len()
-            && hints.first != Some(Kind::Solver)
-            && solver.split_last().is_some_and(|(answer, queries)| {
-                answer.starts_with(&['!']) && queries.iter().all(|query| query.starts_with(&['?']))
-            });
-        let script = by_rules(document, jury, solver).ok().filter(|_| is_regular);
-        script.map(|script| (script, Order::Alternating(Kind::Jury))).ok_or(reason)
+    if let Some(dialogue) = rows {
+        return Ok((dialogue, Order::Rows));
+    }
+    let reason = match alternate(jury, solver, hints.first) {
+        Ok(arranged) => return Ok(arranged),
+        Err(reason) => reason,
     };
-    by_rows().map_or_else(|| alternate(jury, solver, hints.first), Ok).or_else(despite_gaps).map_err(
-        |reason| {
-            Error::in_file(document.path, format!("the order of the turns is ambiguous: {reason}; {ADVICE}"))
-        },
-    )
+    // Blank lines that make no sense as turns are strays, if each query has just one line to answer it.
+    if let [queries @ .., answer] = solver
+        && answer.starts_with(&['!'])
+        && queries.iter().all(|query| query.starts_with(&['?']))
+        && jury.len() == solver.len()
+        && hints.first != Some(Kind::Solver)
+    {
+        return Ok((by_rules(document, jury, solver)?, Order::Alternating(Kind::Jury)));
+    }
+    Err(Error::in_file(document.path, format!("the order of the turns is ambiguous: {reason}; {ADVICE}")))
 }
 
-fn by_rows<'s, 'a>(jury: Turn<'s, 'a>, solver: Turn<'s, 'a>) -> Option<Script<'s, 'a>> {
-    let lines = |side, all: Turn<'s, 'a>| all.chunks(1).map(move |line| (side, line));
-    let mut script: Script = lines(Kind::Jury, jury).chain(lines(Kind::Solver, solver)).collect();
-    script.sort_by_key(|(_, line)| line[0].row);
-    script.is_sorted_by(|a, b| a.1[0].row < b.1[0].row).then_some(script)
+/// `None` if the sides share a row, or `first` does not start.
+fn by_rows<'s, 'a>(
+    jury: Speech<'s, 'a>,
+    solver: Speech<'s, 'a>,
+    first: Option<Kind>,
+) -> Option<Dialogue<'s, 'a>> {
+    let lines = |side, all: Speech<'s, 'a>| all.chunks(1).map(move |line| (side, line));
+    let mut dialogue: Dialogue = lines(Kind::Jury, jury).chain(lines(Kind::Solver, solver)).collect();
+    dialogue.sort_by_key(|(_, line)| line[0].row);
+    if let (Some(first), Some(&(starter, _))) = (first, dialogue.first())
+        && starter != first
+    {
+        return None;
+    }
+    if dialogue.is_sorted_by(|a, b| a.1[0].row < b.1[0].row) { Some(dialogue) } else { None }
 }
 
-fn by_rules<'s, 'a>(document: &Document, jury: Turn<'s, 'a>, solver: Turn<'s, 'a>) -> Result<Script<'s, 'a>> {
+fn by_rules<'s, 'a>(
+    document: &Document,
+    jury: Speech<'s, 'a>,
+    solver: Speech<'s, 'a>,
+) -> Result<Dialogue<'s, 'a>> {
     let mut replies = jury.chunks(1);
-    let mut script: Script = replies.next().map(|opening| (Kind::Jury, opening)).into_iter().collect();
+    let mut dialogue: Dialogue = replies.by_ref().take(1).map(|opening| (Kind::Jury, opening)).collect();
     for turn in solver.chunk_by(|_, next| !next.starts_with(&['?', '!'])) {
-        script.push((Kind::Solver, turn));
+        dialogue.push((Kind::Solver, turn));
         if !turn[0].starts_with(&['!']) {
             let missing = || document.error(turn[0].offset, "the input has no reply left for this query");
-            script.push((Kind::Jury, replies.next().ok_or_else(missing)?));
+            dialogue.push((Kind::Jury, replies.next().ok_or_else(missing)?));
         }
     }
     match replies.next() {
         Some(extra) => {
             Err(document.error(extra[0].offset, "no query asks for this reply; is the file cut off?"))
         }
-        None => Ok(script),
+        None => Ok(dialogue),
     }
 }
 
 fn alternate<'s, 'a>(
-    jury: Turn<'s, 'a>,
-    solver: Turn<'s, 'a>,
+    jury: Speech<'s, 'a>,
+    solver: Speech<'s, 'a>,
     first: Option<Kind>,
-) -> Result<(Script<'s, 'a>, Order), String> {
+) -> Result<(Dialogue<'s, 'a>, Order), String> {
     let (jury_turns, solver_turns) = (turns(jury, Kind::Jury), turns(solver, Kind::Solver));
     let (said, asked) = (jury_turns.len(), solver_turns.len());
     let solver_ends_with = |mark| solver_turns.last().is_some_and(|turn| turn[0].starts_with(&[mark]));
@@ -195,7 +209,7 @@ fn alternate<'s, 'a>(
             "the jury's extra line may belong to its opening, to a reply, or after the answer".to_owned()
         );
     }
-    let goes_on_after_query = |turn: &Turn| {
+    let goes_on_after_query = |turn: &Speech| {
         turn.iter()
             .skip_while(|said| !said.starts_with(&['?']))
             .skip(1)
@@ -206,18 +220,24 @@ fn alternate<'s, 'a>(
     }
 
     let mut queues = [(Kind::Jury, jury_turns.into_iter()), (Kind::Solver, solver_turns.into_iter())];
-    let order = (usize::from(starter != Kind::Jury)..).map(|count| count % 2);
-    let script = order.map_while(|next| Some((queues[next].0, queues[next].1.next()?))).collect();
-    Ok((script, Order::Alternating(starter)))
+    if starter != Kind::Jury {
+        queues.reverse();
+    }
+    let mut dialogue = Vec::new();
+    while let Some(speech) = queues[0].1.next() {
+        dialogue.push((queues[0].0, speech));
+        queues.reverse();
+    }
+    Ok((dialogue, Order::Alternating(starter)))
 }
 
-fn has_gaps(lines: Turn) -> bool {
+fn has_gaps(lines: Speech) -> bool {
     lines.windows(2).any(|pair| pair[1].row > pair[0].row + 1)
 }
 
 /// Blank lines separate turns. With none, a turn is a line, or the lines from one `?` or `!` to the next.
-fn turns<'s, 'a>(lines: Turn<'s, 'a>, side: Kind) -> Vec<Turn<'s, 'a>> {
-    let is_marked = |said: &Said| said.starts_with(&['?', '!']);
+fn turns<'s, 'a>(lines: Speech<'s, 'a>, side: Kind) -> Vec<Speech<'s, 'a>> {
+    let is_marked = |said: &SampleLine| said.starts_with(&['?', '!']);
     if has_gaps(lines) {
         lines.chunk_by(|last, next| next.row == last.row + 1).collect()
     } else if side == Kind::Solver && lines.first().is_some_and(is_marked) {

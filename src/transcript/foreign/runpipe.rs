@@ -23,21 +23,32 @@ pub(super) fn read(document: &Document) -> Result<Events> {
         if !document.bytes.ends_with(b"\n") {
             bytes.pop();
         }
-        read_records(&Document { path: document.path, bytes }, true)
+        read_records(&Document { path: document.path, bytes }, Gaps::Allowed)
     };
-    read_records(document, false)
-        .or_else(|_| repaired(|line| line))
-        .or_else(|error| repaired(<[u8]>::trim_ascii_end).map_err(|_| error))
+    if let Ok(events) = read_records(document, Gaps::Refused) {
+        return Ok(events);
+    }
+    match repaired(|line| line) {
+        Ok(events) => Ok(events),
+        Err(error) => repaired(<[u8]>::trim_ascii_end).or(Err(error)),
+    }
 }
 
-fn read_records(document: &Document, allow_gaps: bool) -> Result<Events> {
+/// Whether white space may stand between records.
+#[derive(PartialEq)]
+enum Gaps {
+    Allowed,
+    Refused,
+}
+
+fn read_records(document: &Document, gaps: Gaps) -> Result<Events> {
     let mut collector = Collector::default();
-    let mut pass = Pass::default();
+    let mut pass = PassLines::default();
     let mut rest = &document.bytes[..];
     let (mut last_record, mut is_mid_line) = (0, false);
     loop {
         // A gap in the middle of a line means that a count has swallowed the wrong bytes.
-        if allow_gaps && (!is_mid_line || rest.trim_ascii_start().is_empty()) {
+        if gaps == Gaps::Allowed && (!is_mid_line || rest.trim_ascii_start().is_empty()) {
             rest = rest.trim_ascii_start();
         }
         if rest.is_empty() {
@@ -91,7 +102,10 @@ struct Cursor<'a>(&'a [u8]);
 
 impl Cursor<'_> {
     fn one_of(&mut self, bytes: &[u8]) -> Option<u8> {
-        let (&first, rest) = self.0.split_first().filter(|(first, _)| bytes.contains(first))?;
+        let (&first, rest) = self.0.split_first()?;
+        if !bytes.contains(&first) {
+            return None;
+        }
         self.0 = rest;
         Some(first)
     }
@@ -130,14 +144,14 @@ impl Cursor<'_> {
 /// Chunks joined into lines. A line takes its turn where it starts, since the other side may
 /// reply before the newline is sent.
 #[derive(Default)]
-struct Pass {
+struct PassLines {
     said: [Vec<u8>; 2],
     ended: [bool; 2],
     /// The side of each line.
     turns: Vec<u8>,
 }
 
-impl Pass {
+impl PassLines {
     fn add(&mut self, side: usize, chunk: &[u8]) -> Result<(), String> {
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
             if self.said[side].last().is_none_or(|&last| last == b'\n') {
@@ -151,7 +165,9 @@ impl Pass {
 
     fn finish(self, collector: &mut Collector) -> Result<(), String> {
         let mut lines = self.said.each_ref().map(|said| said.split(|&byte| byte == b'\n'));
-        let mut sides = self.turns.iter().map(|&side| usize::from(side));
-        sides.try_for_each(|side| collector.push(SIDES[side], lines[side].next().unwrap_or_default()))
+        for side in self.turns.into_iter().map(usize::from) {
+            collector.push(SIDES[side], lines[side].next().unwrap_or_default())?;
+        }
+        Ok(())
     }
 }

@@ -37,9 +37,13 @@ pub(super) fn lex(text: &str) -> impl Iterator<Item = Token> + '_ {
     std::iter::from_fn(move || {
         at += text.as_bytes()[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
         let (class, len) = classify(&text[at..]);
-        open = open.saturating_sub(usize::from(class == Class::Close));
+        if class == Class::Close {
+            open = open.saturating_sub(1);
+        }
         let token = Token { class, span: at..at + len, depth: open };
-        open += usize::from(class == Class::Open);
+        if class == Class::Open {
+            open += 1;
+        }
         at += len;
         Some(token)
     })
@@ -51,7 +55,10 @@ fn classify(rest: &str) -> (Class, usize) {
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.+-".contains(byte);
         bytes.iter().take_while(is_part).count()
     };
-    let closed = |class, len: Option<usize>| len.map_or((Class::Unclosed, rest.len()), |len| (class, len));
+    let closed = |class, len: Option<usize>| match len {
+        Some(len) => (class, len),
+        None => (Class::Unclosed, rest.len()),
+    };
     match bytes {
         [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => (Class::Number, word()),
         [b',' | b':', ..] => (Class::Mark, 1),

@@ -1,4 +1,4 @@
-//! Names the slips of hand-written and damaged files, at the place where they were made.
+//! Names the mistakes in hand-written and damaged files, at the place where they were made.
 //! `ron` itself blames a missing comma or quote on a later line.
 
 use std::ops::Range;
@@ -16,7 +16,7 @@ pub(super) fn first(text: &str) -> Option<Mistake> {
         let (word, rest) = (&text[token.span.clone()], &text[token.span.start..]);
         match token.class {
             Class::Mark if word != "," && word != ":" => {
-                if let Some(message) = stray_mark(rest, token.depth > 0) {
+                if let Some(message) = stray_mark(rest, token.depth) {
                     return mistake(message);
                 }
             }
@@ -34,7 +34,8 @@ pub(super) fn first(text: &str) -> Option<Mistake> {
             }
             _ => {}
         }
-        if let Some(mistake) = previous.as_ref().and_then(|previous| missing_between(text, previous, &token))
+        if let Some(previous) = &previous
+            && let Some(mistake) = missing_between(text, previous, &token)
         {
             return Some(mistake);
         }
@@ -61,7 +62,7 @@ fn closer(opener: &str) -> &'static str {
     }
 }
 
-fn stray_mark(rest: &str, inside_brackets: bool) -> Option<&'static str> {
+fn stray_mark(rest: &str, depth: usize) -> Option<&'static str> {
     Some(match rest.chars().next()? {
         _ if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| rest.starts_with(marker)) => {
             "a merge conflict marker; resolve the conflict, or record the file again"
@@ -71,7 +72,7 @@ fn stray_mark(rest: &str, inside_brackets: bool) -> Option<&'static str> {
         '=' => "a field is written `name: value`, with a colon",
         ';' => "items are separated by a comma, not a semicolon",
         '#' if !rest.starts_with("#!") => "a comment starts with //, not #",
-        '?' | '!' | '<' | '>' if inside_brackets => "an opening quote is missing",
+        '?' | '!' | '<' | '>' if depth > 0 => "an opening quote is missing",
         '\0' => "a NUL byte; this is not a text file",
         _ => return None,
     })

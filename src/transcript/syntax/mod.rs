@@ -1,4 +1,4 @@
-//! RON as people write it: `ron` parses, and a small lexer of our own finds places and explains slips.
+//! RON as people write it: `ron` parses, and a small lexer of our own finds places and explains mistakes.
 
 mod lexer;
 mod mistakes;
@@ -79,7 +79,9 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
         ron::Error::Message(message) => message.clone(),
         other => {
             let mut message = clipped(&other.to_string(), 200);
-            message.get_mut(..1).map(str::make_ascii_lowercase);
+            if let Some(initial) = message.get_mut(..1) {
+                initial.make_ascii_lowercase();
+            }
             message
         }
     };
@@ -98,7 +100,10 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
     } else {
         lexer::tokens(text).find(|token| token.span.end > end)
     };
-    (token.map_or(start..end, |token| token.span), message)
+    match token {
+        Some(token) => (token.span, message),
+        None => (start..end, message),
+    }
 }
 
 /// The tokens of the value of a top-level field.
