@@ -4,9 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-use super::paths::shown;
 use super::place::Place;
-use super::text::visible;
+use super::text::{shown, visible};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -7,14 +7,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::error::{Error, Result};
-use super::text::visible;
+pub(crate) use super::text::shown;
 
 pub(crate) const PROJECT_FILE: &str = "toolkit.ron";
 const MOST_WAYS_IN: usize = 256;
-
-pub(crate) fn shown(path: &Path) -> String {
-    visible(path.as_os_str().as_bytes()).into_owned()
-}
 
 pub(crate) fn has_suffix(path: &Path, suffix: &str) -> bool {
     path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(suffix.as_bytes())

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::paths::shown;
-use super::text::{clipped, visible};
+use super::text::{clipped, shown, visible};
 
 /// Characters kept on each side of the marked text; a line may hold 30,000 numbers.
 const MARGIN: usize = 36;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::Path;
 
 pub(crate) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
@@ -81,6 +82,10 @@ pub(crate) fn visible(bytes: &(impl AsRef<[u8]> + ?Sized)) -> Cow<'_, str> {
         }
     }
     Cow::Owned(out)
+}
+
+pub(crate) fn shown(path: &Path) -> String {
+    visible(path.as_os_str().as_encoded_bytes()).into_owned()
 }
 
 /// Like [`visible`], for a line whose tabs are layout.

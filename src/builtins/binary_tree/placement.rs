@@ -150,7 +150,24 @@ impl PlacementSearch<'_> {
         vacancies.fill(slot);
         self.labels[slot - 1] = label;
         let mut undo = Vec::new();
-        let mut viable = true;
+        let end = match self.narrow(label, slot, &vacancies, &mut undo) {
+            Ok(()) => self.extend(&vacancies),
+            Err(end) => Err(end),
+        };
+        for (other, slots) in undo.into_iter().rev() {
+            self.allowed[other] = slots;
+        }
+        end
+    }
+
+    /// Narrows the slots of the labels that `label` was measured against. Their old ones go to `undo`.
+    fn narrow(
+        &mut self,
+        label: usize,
+        slot: usize,
+        vacancies: &Vacancies,
+        undo: &mut Vec<(usize, Slots)>,
+    ) -> Result<(), DeadEnd> {
         for &(other, length) in self.measured[label].iter().filter(|&&(other, _)| !self.placed[other]) {
             let narrowed = self.allowed[other] & self.spheres[slot][length];
             if narrowed != self.allowed[other] {
@@ -158,14 +175,9 @@ impl PlacementSearch<'_> {
             }
             if narrowed & vacancies.open == Slots::default() {
                 self.failures[other] += 1;
-                viable = false;
-                break;
+                return Err(DeadEnd::Contradiction);
             }
         }
-        let end = if viable { self.extend(&vacancies) } else { Err(DeadEnd::Contradiction) };
-        for (other, slots) in undo.into_iter().rev() {
-            self.allowed[other] = slots;
-        }
-        end
+        Ok(())
     }
 }
