@@ -7,6 +7,7 @@ mod docs;
 mod files;
 mod foreign;
 mod git;
+mod imports;
 mod interactor;
 mod layers;
 mod library;
