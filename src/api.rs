@@ -4,39 +4,22 @@ use std::fmt;
 use std::path::Path;
 
 use crate::base::error::Error;
-use crate::base::verdict::Verdict;
 use crate::builtins;
-use crate::ops::case::Case;
-use crate::ops::report::Report;
-use crate::ops::{self, save};
-use crate::players::{FunctionSolver, Knowledge, RuleJury};
+use crate::catalogue::ProblemDef;
+use crate::model::Oracle;
+use crate::model::native::Native;
+use crate::ops::run::{Concluded, Run};
+use crate::ops::{save, stored};
+use crate::players::FunctionSolver;
 use crate::problem::{Jury, Problem, Stop, validate_secret};
-use crate::session::{Rules, converse};
-use crate::transcript::{Secret, Transcript};
-
-/// A judged conversation.
-pub struct Run(Report);
+use crate::session::converse;
+use crate::transcript::{CaseFile, CaseSpec, Instance, Players, Source};
 
 impl Run {
-    /// Its first fault, or that it has none.
-    pub fn verdict(&self) -> Verdict {
-        self.0.judgement.verdict
-    }
-
-    /// The reason for the verdict; empty if there is nothing to add.
-    pub fn message(&self) -> &str {
-        &self.0.judgement.message
-    }
-
-    /// How many queries the solver asked, counting one at fault.
-    pub fn queries(&self) -> usize {
-        self.0.judgement.queries
-    }
-
     /// Writes the transcript, with gzip if the name ends in `.gz`. It never replaces a hand-written file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         save::check_target(path.as_ref(), false)?;
-        self.0.transcript.save(path.as_ref())
+        self.transcript.save(path.as_ref())
     }
 }
 
@@ -68,21 +51,28 @@ pub fn run(
 ) -> Result<Run, Error> {
     validate_secret(problem, n, secret)
         .map_err(|flaw| Error::new(format!("impossible secret: {}", flaw.message)))?;
-    let is_builtin = builtins::ALL.iter().any(|builtin| builtin.name() == problem.name());
-    let name = Some(problem.name().to_owned());
-    let case = Transcript {
-        problem: name.clone().filter(|_| is_builtin),
-        outside: name.filter(|_| !is_builtin),
-        secret: Some(Secret { values: secret.to_vec(), width: problem.answer_form(n).row_width() }),
-        ..Transcript::default()
+    let secret = Some(Native { problem, builtin: None }.secret(n, secret.to_vec()));
+    let instance = Instance { n: Some(n), secret, ..Instance::default() };
+    let definition = ProblemDef::of_library(problem);
+    let case = CaseSpec { problem: definition.name.clone(), instance, ..CaseSpec::default() };
+    let oracle = definition.model.as_ref().map(|model| model.oracle(&case, &CaseFile::default()));
+    let Some(Oracle::Honest(mut jury)) = oracle.transpose()? else {
+        unreachable!("a problem in Rust has a model, and there is no file for it to doubt");
     };
-    let rules = Rules { problem: Some(problem), ..Rules::default() };
-    let mut jury = RuleJury::new(problem, n, Knowledge::Secret(secret));
-    let game = converse(rules.clone(), &mut jury, &mut FunctionSolver { problem, solve: solver }, None)?;
-    Ok(Run(Report::of_game(case, &rules, game)))
+    let mut solver = FunctionSolver { problem, solve: solver };
+    let played = converse(definition.rules(&case), jury.as_mut(), &mut solver, None)?;
+    let concluded = Concluded::new(&definition, case.clone(), played)?;
+    let transcript = concluded.transcript(Players::default());
+    // The run outlives the caller's problem, so it keeps only the name.
+    let problem = ProblemDef::named(case.problem.clone());
+    Ok(Run { problem, transcript, judgement: concluded.judgement, observed: None })
 }
 
-/// Judges the conversation in a file from its events, whatever verdict the file stores.
+/// Judges the conversation in a file, as `toolkit check` does.
+///
+/// Legality, budget, replies and answer are worked out from the events, as far as the problem's rules
+/// are known. The stored verdict is taken on trust only for what lines can't show: a crash, a limit,
+/// a stall, or the ruling of a jury that is not at hand, such as a [`Problem`] of your own.
 pub fn check(path: impl AsRef<Path>) -> Result<Run, Error> {
-    ops::check::judge(Case::load(path.as_ref())?).map(Run)
+    Ok(stored::judge_source(Source::read(path.as_ref())?)?.run)
 }

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use crate::base::input::decode_text;
-use crate::ops::case::Case;
-use crate::ops::check::judge;
+use crate::ops::stored::judge_source;
 use crate::render::{Screen, show};
 use crate::transcript::Source;
 use crate::transcript::foreign::{self, Hints};
@@ -17,7 +16,7 @@ pub fn transcript(bytes: &[u8]) {
     if let Ok(read) = source.parse() {
         assert_eq!(Source::of(&read, path).parse().ok(), Some(read));
     }
-    let shown = match Case::parse(source).and_then(judge) {
+    let shown = match judge_source(source) {
         Ok(report) => show::conversation(Screen::PLAIN, &report, false),
         Err(error) => error.to_string(),
     };

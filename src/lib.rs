@@ -27,10 +27,12 @@ compile_error!("toolkit needs a Unix system; on Windows, use WSL");
 mod api;
 mod base;
 mod builtins;
+mod catalogue;
 mod cli;
 #[cfg(any(fuzzing, clippy))]
 #[doc(hidden)]
 pub mod fuzz;
+mod model;
 mod ops;
 mod package;
 mod players;
@@ -40,10 +42,12 @@ mod project;
 mod render;
 mod session;
 mod transcript;
+mod turns;
 
-pub use api::{Run, builtin, check, run};
+pub use api::{builtin, check, run};
 pub use base::error::Error;
 pub use base::verdict::Verdict;
 #[doc(hidden)]
 pub use cli::main as cli_main;
+pub use ops::run::Run;
 pub use problem::{Flaw, Form, Jury, Problem, Stop};

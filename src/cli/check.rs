@@ -1,17 +1,19 @@
 //! `toolkit check`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, ChildOptions, InteractorOptions};
+use super::console::{self, Batch};
+use super::exit::ExitKind;
+use super::options::{CaseOptions, ChildOptions, InteractorOptions};
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::text::counted;
 use crate::ops::case::Case;
 use crate::ops::check::check;
+use crate::ops::play::Runner;
 use crate::ops::record::fixtures_in;
-use crate::render::{json, report};
+use crate::ops::report::Report;
+use crate::render::json;
 
 /// Judge stored conversations offline: legality, budget, replies and answer
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ Examples:
   toolkit check transcripts --strict
   toolkit check run.ron --budget 20 --query-prefix ask
   toolkit check run.ron --interactor jury.cpp --protocol testlib")]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     /// Transcripts, or folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -32,15 +34,15 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
     #[command(flatten)]
     interactor: InteractorOptions,
     #[command(flatten)]
     child: ChildOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl CheckArgs {
+    pub fn run(self) -> Result<ExitKind> {
         let mut files = Vec::new();
         for path in &self.files {
             if path.is_dir() {
@@ -49,37 +51,44 @@ impl Args {
                 files.push(path.clone());
             }
         }
-        let is_alone = files.len() == 1;
-        let check_one = |file: &PathBuf| {
-            self.check(file, is_alone)
-                .unwrap_or_else(|error| console::fail_file(file, &error, self.json && !is_alone))
+        // With no interactor nothing is run, so the project is not even read.
+        let runner = match self.interactor.interactor {
+            Some(_) => self.interactor.added_to(self.child.runner()?)?,
+            None => Runner::default(),
         };
-        let exits: Vec<Exit> = files.iter().take_while(|_| !interrupt::requested()).map(check_one).collect();
-        if !is_alone && !self.json {
-            let failed = exits.iter().filter(|&&exit| exit != Exit::Success).count();
+        let flags = self.case.flags_with(&self.interactor);
+        let (json, batch) = (self.json, Batch::of(files.len()));
+        let check_one = |file: &PathBuf| match Case::load(file, &flags, &runner.catalogue)
+            .and_then(|case| check(&case, &runner))
+        {
+            Ok(judged) => self.show(&judged, batch),
+            Err(error) => {
+                if json && batch == Batch::Several {
+                    console::print_json(&json::failure(file, &error));
+                }
+                console::fail(&error)
+            }
+        };
+        let exits: Vec<ExitKind> =
+            files.iter().take_while(|_| !interrupt::requested()).map(check_one).collect();
+        if batch == Batch::Several && !json {
+            let failed = exits.iter().filter(|&&exit| exit != ExitKind::Success).count();
             console::print(format!(
                 "{}: {} passed, {failed} failed\n",
                 counted(exits.len(), "file"),
                 exits.len() - failed
             ));
         }
-        Ok(exits.into_iter().max().unwrap_or(Exit::Interrupted))
+        Ok(exits.into_iter().max().unwrap_or(ExitKind::Interrupted))
     }
 
-    fn check(&self, path: &Path, is_alone: bool) -> Result<Exit> {
-        let case = Case::load(path)?;
-        let mut runner = self.interactor.interactor.as_ref().map(|_| self.child.runner()).transpose()?;
-        if let Some(runner) = &mut runner {
-            runner.interactor_name = self.interactor.interactor.clone();
-            runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
-        }
-        let judged = check(case, &self.budget.overrides(), runner.as_ref())?;
+    fn show(&self, judged: &Report, batch: Batch) -> ExitKind {
         let is_refused = self.strict && judged.determined() == Some(false);
-        match (self.json, is_alone || is_refused) {
-            (true, _) => console::print_json(&json::report(&judged)),
-            (false, true) => console::print(report::full(console::screen(), &judged)),
-            (false, false) => console::print(report::brief(console::screen(), &judged)),
+        if self.json {
+            console::print_json(&json::report(judged));
+        } else {
+            console::print_report(judged, if is_refused { Batch::One } else { batch });
         }
-        Ok(Exit::of_report(&judged).max(Exit::failure_if(is_refused)))
+        ExitKind::of_report(judged).max(ExitKind::failure_if(is_refused))
     }
 }

@@ -8,14 +8,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::output::{check_writable, write_file};
 use crate::base::paths::{is_ron, shown};
 use crate::base::text::visible;
-use crate::ops::run::Live;
+use crate::ops::play::Live;
+use crate::ops::report::Report;
 use crate::players::Terminal;
-use crate::render::{Screen, Tone, json, show};
+use crate::render::{Screen, Tone, json, report, show};
 use crate::transcript::{Event, Kind};
 
 static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
@@ -70,25 +71,37 @@ pub(super) fn deliver(text: &str, output: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn output_status() -> Exit {
-    if OUTPUT_FAILED.load(Ordering::Relaxed) { Exit::Unusable } else { Exit::Success }
+pub(super) fn output_status() -> ExitKind {
+    if OUTPUT_FAILED.load(Ordering::Relaxed) { ExitKind::Unusable } else { ExitKind::Success }
 }
 
 pub(super) fn remark(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-pub(super) fn fail(error: &Error) -> Exit {
+pub(super) fn fail(error: &Error) -> ExitKind {
     remark(&format!("{} {error}\n", stderr_screen().paint(Tone::Bad, "error:")));
-    Exit::Unusable
+    ExitKind::Unusable
 }
 
-/// For one file of several: the others go on, and `--json` still gives it a line.
-pub(super) fn fail_file(path: &Path, error: &Error, as_json: bool) -> Exit {
-    if as_json {
-        print_json(&json::failure(path, error));
+/// How many cases a command handles. Of several, each gets a line, and one that fails stops no other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Batch {
+    One,
+    Several,
+}
+
+impl Batch {
+    pub fn of(count: usize) -> Self {
+        if count == 1 { Self::One } else { Self::Several }
     }
-    fail(error)
+}
+
+pub(super) fn print_report(judged: &Report, batch: Batch) {
+    print(match batch {
+        Batch::One => report::full(screen(), judged),
+        Batch::Several => report::brief(screen(), judged),
+    });
 }
 
 /// Drawn only on a terminal.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::paths::{is_ron, shown};
@@ -15,7 +15,7 @@ use crate::render::{self, Screen, json, markdown, unified};
 use crate::transcript::Source;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum DiffFormat {
     Terminal,
     Unified,
     Markdown,
@@ -34,7 +34,7 @@ Examples:
   toolkit diff --rev main                         transcripts/ at main, against now
   toolkit diff --rev main --gate --margin 2% --format markdown"
 )]
-pub(super) struct Args {
+pub(super) struct DiffArgs {
     /// OLD and NEW; with --rev, one file or folder [default: transcripts]
     #[arg(value_name = "PATH", required_unless_present = "rev")]
     paths: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
     #[arg(long, value_enum, default_value = "terminal")]
-    format: Format,
+    format: DiffFormat,
     /// Show every case and every hunk; long lines are whole only in the unified format
     #[arg(long)]
     all: bool,
@@ -60,12 +60,14 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl DiffArgs {
+    pub fn run(self) -> Result<ExitKind> {
         if let Some(change) = Change::from_arguments(&self.paths) {
             return Ok(self.for_git(change));
         }
-        self.output.as_deref().map(console::check_report_target).transpose()?;
+        if let Some(output) = &self.output {
+            console::check_report_target(output)?;
+        }
         match (&self.rev, &self.paths[..]) {
             (Some(revision), []) => {
                 require_here(TRANSCRIPTS)?;
@@ -84,15 +86,15 @@ impl Args {
             // Git names a file with a merge conflict alone.
             (None, [path]) if std::env::var_os("GIT_DIFF_PATH_COUNTER").is_some() => {
                 console::print(format!("unmerged {}\n", shown(path)));
-                Ok(Exit::Success)
+                Ok(ExitKind::Success)
             }
             (None, _) => Err(Error::new("give two transcripts or two folders, as in `toolkit diff OLD NEW`")),
         }
     }
 
-    fn since(&self, revision: &str, path: &Path) -> Result<Exit> {
+    fn since(&self, revision: &str, path: &Path) -> Result<ExitKind> {
         let is_file = path.is_file() || is_ron(path) && !path.is_dir();
-        let Some((folder, name)) = path.parent().zip(path.file_name().map(Path::new)).filter(|_| is_file)
+        let (true, Some(folder), Some(name)) = (is_file, path.parent(), path.file_name().map(Path::new))
         else {
             let old = CaseFiles::of_revision(Revision::find(revision, path)?)?;
             return self.folders(old, CaseFiles::of_folder_if_any(path)?);
@@ -105,51 +107,53 @@ impl Args {
         self.folders(old, new)
     }
 
-    fn files(&self, old: Source, new: Source) -> Result<Exit> {
+    fn files(&self, old: Source, new: Source) -> Result<ExitKind> {
         let diff = Diff::of_sources(old, new)?;
-        self.deliver(&self.draw(self.screen(), &diff), &[diff.brief()])
+        self.deliver(&self.draw(self.screen(), &diff), &[CaseDiff::of_files(&diff)])
     }
 
     fn draw(&self, screen: Screen, diff: &Diff) -> String {
         match self.format {
-            _ if self.json => json::line(&json::diff(&diff.brief(), self.gate())),
-            Format::Terminal => render::diff::terminal(screen, diff, self.gate(), self.all),
-            Format::Unified => unified::unified(diff, self.gate()),
-            Format::Markdown => markdown::single(diff, self.gate(), self.all),
-            Format::Html => render::html::diff(diff),
+            _ if self.json => json::line(&json::diff(&CaseDiff::of_files(diff), self.gate())),
+            DiffFormat::Terminal => render::diff::terminal(screen, diff, self.gate(), self.all),
+            DiffFormat::Unified => unified::unified(diff, self.gate()),
+            DiffFormat::Markdown => markdown::single(diff, self.gate(), self.all),
+            DiffFormat::Html => render::html::diff(diff),
         }
     }
 
     /// Git gives up at the first exit code that is not 0, so nothing here is a failure.
-    fn for_git(&self, change: Change) -> Exit {
+    fn for_git(&self, change: Change) -> ExitKind {
         let mut screen = console::screen();
         let is_set = |variable| std::env::var_os(variable).is_some_and(|it| !it.is_empty());
         screen.color = (screen.color || is_set("GIT_PAGER_IN_USE") && !is_set("NO_COLOR")) && allows_color();
         console::print(render::git::change(screen, change, |diff| self.draw(screen, diff)));
-        Exit::Success
+        ExitKind::Success
     }
 
-    fn folders(&self, old: CaseFiles, new: CaseFiles) -> Result<Exit> {
+    fn folders(&self, old: CaseFiles, new: CaseFiles) -> Result<ExitKind> {
         let folder = FolderDiff::new(old, new, self.gate())?;
         if interrupt::requested() {
-            return Ok(Exit::Interrupted);
+            return Ok(ExitKind::Interrupted);
         }
         let text = match self.format {
             _ if self.json => {
                 folder.cases.iter().map(|case| json::line(&json::diff(case, folder.gate))).collect()
             }
-            Format::Terminal => render::folder::terminal(self.screen(), &folder, self.all)?,
-            Format::Unified => unified::folder(&folder)?,
-            Format::Markdown => markdown::folder(&folder, self.all)?,
-            Format::Html => render::html::folder_diff(&folder),
+            DiffFormat::Terminal => render::folder::terminal(self.screen(), &folder, self.all)?,
+            DiffFormat::Unified => unified::folder(&folder)?,
+            DiffFormat::Markdown => markdown::folder(&folder, self.all)?,
+            DiffFormat::Html => render::html::folder_diff(&folder),
         };
         self.deliver(&text, &folder.cases)
     }
 
     /// The exit code comes from the same cases as the text, whatever its format.
-    fn deliver(&self, text: &str, cases: &[CaseDiff]) -> Result<Exit> {
+    fn deliver(&self, text: &str, cases: &[CaseDiff]) -> Result<ExitKind> {
         console::deliver(text, self.output.as_deref())?;
-        if let Some(gate) = self.gate().filter(|_| self.output.is_some() || self.format == Format::Html) {
+        if let Some(gate) = self.gate()
+            && (self.output.is_some() || self.format == DiffFormat::Html)
+        {
             console::remark(&format!(
                 "gate {}\n",
                 render::cases::gate(console::stderr_screen(), gate, cases)
@@ -157,14 +161,14 @@ impl Args {
         }
         let exit = |case: &CaseDiff| match (&case.error, self.gate()) {
             (Some(error), _) => console::fail(error),
-            (None, Some(gate)) => Exit::failure_if(gate.stops(case)),
-            (None, None) => Exit::failure_if(case.status != Status::Same),
+            (None, Some(gate)) => ExitKind::failure_if(gate.stops(case)),
+            (None, None) => ExitKind::failure_if(case.status != Status::Same),
         };
-        Ok(cases.iter().map(exit).max().unwrap_or(Exit::Success))
+        Ok(cases.iter().map(exit).max().unwrap_or(ExitKind::Success))
     }
 
     fn gate(&self) -> Option<Gate> {
-        self.margin.or(self.gate.then_some(Gate::Queries(0)))
+        if self.gate && self.margin.is_none() { Some(Gate::Queries(0)) } else { self.margin }
     }
 
     fn screen(&self) -> Screen {

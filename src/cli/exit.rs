@@ -4,7 +4,7 @@ use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 
 pub(super) const TABLE: &str = "\
-Exit codes:
+ExitKind codes:
   0    accepted or unjudged; no difference
   1    the solver is at fault; a difference; a flaky solver; a failing case found
   2    wrong usage, a file that can't be read, or a command that can't be started
@@ -13,7 +13,7 @@ Exit codes:
 
 /// In rising order of weight: over several files, the greatest is the program's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Exit {
+pub(super) enum ExitKind {
     Success,
     Failure,
     JuryFault,
@@ -21,7 +21,7 @@ pub(super) enum Exit {
     Interrupted,
 }
 
-impl Exit {
+impl ExitKind {
     pub fn code(self) -> u8 {
         match self {
             Self::Success => 0,

@@ -4,14 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::Result;
 use crate::base::text::visible_with_tabs;
 use crate::ops::import::export;
 use crate::transcript::foreign;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// A problem package's sample: < starts the jury's lines, > the solver's
     Interaction,
     /// A statement's sample as two blocks, aligned by blank lines
@@ -26,22 +26,22 @@ enum Format {
 Examples:
   toolkit export run.ron --format interaction > data/sample/1.interaction
   toolkit export run.ron --format columns")]
-pub(super) struct Args {
+pub(super) struct ExportArgs {
     /// A transcript, or any file with events
     file: PathBuf,
     /// The format to print
     #[arg(long, value_enum, default_value = "interaction", ignore_case = true)]
-    format: Format,
+    format: ExportFormat,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl ExportArgs {
+    pub fn run(self) -> Result<ExitKind> {
         let text = export(
             &self.file,
             match self.format {
-                Format::Interaction => |events| Some(foreign::write_interaction(events)),
-                Format::Sample => foreign::write_sample,
-                Format::Columns => foreign::write_columns,
+                ExportFormat::Interaction => |events| Some(foreign::write_interaction(events)),
+                ExportFormat::Sample => foreign::write_sample,
+                ExportFormat::Columns => foreign::write_columns,
             },
         )?;
         // A file gets the exact bytes. A terminal would act on some of them.
@@ -52,6 +52,6 @@ impl Args {
         } else {
             console::print(text);
         }
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::Result;
 use crate::ops::git::{Version, set_up};
 use crate::render::git;
@@ -23,9 +23,9 @@ pub(super) struct SetupArgs {
 }
 
 impl SetupArgs {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<ExitKind> {
         console::print(git::setup(&set_up(!self.undo)?, self.undo));
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }
 
@@ -38,10 +38,10 @@ pub(super) struct TextArgs {
 
 impl TextArgs {
     /// A file that can't be read is no failure, which would stop the whole of `git log`.
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<ExitKind> {
         // Git's temporary folder differs from run to run, and must not show up as a change.
         let name = self.file.file_name().map_or(self.file.as_path(), |name| name.as_ref());
         console::print(git::textconv(&Version::read(name, &self.file)));
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, Side};
-use crate::base::error::{Error, Result};
-use crate::builtins;
-use crate::ops::import::{Request, import};
-use crate::project::Project;
+use super::exit::ExitKind;
+use super::options::{CaseOptions, Side};
+use crate::base::error::Result;
+use crate::catalogue::Catalogue;
+use crate::ops::case::Case;
+use crate::ops::import::{ImportJob, import};
 use crate::render;
 use crate::transcript::foreign::Format;
-use crate::transcript::{Kind, Transcript};
+use crate::transcript::{CaseSpec, Kind, ProblemName};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Origin {
@@ -32,7 +32,7 @@ Examples:
   toolkit import data/sample/1.interaction --outside guess -o 1.ron
   toolkit import runpipe.log --problem shuffle -o run.ron
   pbpaste | toolkit import - --problem guess-tree -o sample.ron")]
-pub(super) struct Args {
+pub(super) struct ImportArgs {
     /// The log or sample; - is standard input
     file: PathBuf,
     /// The transcript to write
@@ -51,7 +51,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SIDE", conflicts_with = "problem")]
     first: Option<Side>,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
     /// Replace the output even if it is not a recorded transcript
     #[arg(long)]
     force: bool,
@@ -60,13 +60,8 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        if let Some(Err(message)) = self.problem.as_deref().map(builtins::find) {
-            return Err(
-                Error::new(message).with_detail("A problem that is not built in is named with --outside.")
-            );
-        }
+impl ImportArgs {
+    pub fn run(self) -> Result<ExitKind> {
         let format = self.from.map(|origin| match origin {
             Origin::Interaction => Format::Interaction,
             Origin::Runpipe => Format::Runpipe,
@@ -74,16 +69,25 @@ impl Args {
             Origin::Columns => Format::Columns,
         });
         let first = self.first.map(|side| if side == Side::Jury { Kind::Jury } else { Kind::Solver });
-        let mut header = Transcript { problem: self.problem, outside: self.outside, ..Transcript::default() };
-        self.budget.overrides().apply(&mut header);
-        let request =
-            Request { input: self.file, output: self.output, format, first, header, force: self.force };
-        let import = import(request, &Project::find()?)?;
+        let problem = self.problem.map(ProblemName::BuiltIn).or(self.outside.map(ProblemName::Outside));
+        let case = Case::described(
+            CaseSpec { problem, ..CaseSpec::default() },
+            &self.case.flags(),
+            &Catalogue::here()?,
+        )?;
+        let import = import(ImportJob {
+            input: self.file,
+            output: self.output,
+            format,
+            first,
+            case,
+            force: self.force,
+        })?;
         if self.json {
             console::print_json(&render::import::json(&import));
         } else {
             console::print(render::import::summary(&import));
         }
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }

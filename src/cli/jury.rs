@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
-use super::options::BudgetOptions;
+use super::exit::ExitKind;
+use super::options::CaseOptions;
 use crate::base::error::Result;
 use crate::ops::case::Case;
-use crate::ops::run::Runner;
+use crate::ops::play::Runner;
 use crate::ops::save::{check_target, save};
-use crate::players::StdioSolver;
+use crate::ops::solver::SolverChoice;
 use crate::render::{json, report};
 
 /// Run an oracle alone, on standard input and output; the report goes to standard error
@@ -18,7 +18,7 @@ use crate::render::{json, report};
 Examples:
   toolkit jury fixtures/shuffle/sample.ron
   mkfifo pipe; ./my_solver < pipe | toolkit jury big.ron > pipe")]
-pub(super) struct Args {
+pub(super) struct JuryArgs {
     /// A transcript, or any other oracle
     file: PathBuf,
     /// Write the transcript
@@ -31,25 +31,25 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut case = Case::load(&self.file)?;
-        self.budget.overrides().apply(&mut case.file);
+impl JuryArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        let runner = Runner::default();
+        let case = Case::load(&self.file, &self.case.flags(), &runner.catalogue)?;
         if let Some(output) = &self.output {
             check_target(output, self.force)?;
         }
-        let mut run = Runner::default().play(&case, case.file.case(), &mut StdioSolver)?;
+        let mut run = runner.play(&case, &runner.jury_for(&case)?, &SolverChoice::Stdio)?;
         if let Some(output) = &self.output {
-            save(&mut run, output)?;
+            run = save(run, output)?;
         }
         console::remark(&if self.json {
             json::line(&json::report(&run))
         } else {
             report::full(console::stderr_screen(), &run)
         });
-        Ok(Exit::of_report(&run))
+        Ok(ExitKind::of_report(&run))
     }
 }

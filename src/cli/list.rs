@@ -1,7 +1,7 @@
 //! `toolkit list`
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::Result;
 use crate::base::text::visible;
 use crate::builtins;
@@ -14,17 +14,17 @@ use crate::render::list;
 Examples:
   toolkit list
   toolkit list --json")]
-pub(super) struct Args {
+pub(super) struct ListArgs {
     /// Print one JSON object for each problem
     #[arg(long)]
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl ListArgs {
+    pub fn run(self) -> Result<ExitKind> {
         if self.json {
             builtins::ALL.iter().for_each(|builtin| console::print_json(&list::json(builtin)));
-            return Ok(Exit::Success);
+            return Ok(ExitKind::Success);
         }
         let mut sections: Vec<String> =
             builtins::ALL.iter().map(|builtin| list::problem(console::screen(), builtin)).collect();
@@ -37,6 +37,6 @@ impl Args {
             sections.push(format!("{kind} in toolkit.ron: {}\n", visible(&names.join(", "))));
         }
         console::print(sections.join("\n"));
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }

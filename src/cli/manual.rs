@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::exit::Exit;
-use super::{Cli, console};
+use super::console;
+use super::exit::ExitKind;
 use crate::base::error::Result;
 use crate::base::output::write_file;
 use crate::builtins;
@@ -24,16 +24,11 @@ pub(super) struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, toolkit: Command) -> Result<ExitKind> {
         let mut script = Vec::new();
-        clap_complete::generate(
-            self.shell,
-            &mut Cli::command().mut_subcommands(with_names),
-            "toolkit",
-            &mut script,
-        );
+        clap_complete::generate(self.shell, &mut toolkit.mut_subcommands(with_names), "toolkit", &mut script);
         console::print(script);
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }
 
@@ -64,18 +59,18 @@ pub(super) struct ManArgs {
 }
 
 impl ManArgs {
-    pub fn run(self) -> Result<Exit> {
-        let mut toolkit = Cli::command().disable_help_subcommand(true);
+    pub fn run(self, toolkit: Command) -> Result<ExitKind> {
+        let mut toolkit = toolkit.disable_help_subcommand(true);
         toolkit.build();
         let Some(folder) = &self.output else {
             console::print(page(&Man::new(toolkit)));
-            return Ok(Exit::Success);
+            return Ok(ExitKind::Success);
         };
         for command in toolkit.get_subcommands().filter(|command| !command.is_hide_set()).chain([&toolkit]) {
             let man = Man::new(command.clone());
             write_file(&folder.join(man.get_filename()), |out| out.write_all(page(&man).as_bytes()))?;
         }
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }
 

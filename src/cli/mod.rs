@@ -23,9 +23,9 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::exit::Exit;
+use self::exit::ExitKind;
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::process::OrphanReaper;
@@ -35,7 +35,7 @@ use crate::process::OrphanReaper;
 #[command(name = "toolkit", version, after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\n{}", exit::TABLE))]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Action,
 }
 
 const EXAMPLES: &str = "\
@@ -46,28 +46,28 @@ Examples:
   toolkit diff big.ron mine.ron";
 
 #[derive(Subcommand)]
-enum Command {
-    Record(record::Args),
-    Replay(replay::Args),
-    Check(check::Args),
-    Diff(diff::Args),
-    Show(show::Args),
-    Test(test::Args),
+enum Action {
+    Record(record::RecordArgs),
+    Replay(replay::ReplayArgs),
+    Check(check::CheckArgs),
+    Diff(diff::DiffArgs),
+    Show(show::ShowArgs),
+    Test(test::TestArgs),
     GitSetup(git::SetupArgs),
     GitText(git::TextArgs),
-    Import(import::Args),
-    Export(export::Args),
-    Stress(stress::Args),
-    Shrink(shrink::Args),
-    Solve(solve::Args),
-    Jury(jury::Args),
-    List(list::Args),
+    Import(import::ImportArgs),
+    Export(export::ExportArgs),
+    Stress(stress::StressArgs),
+    Shrink(shrink::ShrinkArgs),
+    Solve(solve::SolveArgs),
+    Jury(jury::JuryArgs),
+    List(list::ListArgs),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
 
-impl Command {
-    fn run(self) -> Result<Exit> {
+impl Action {
+    fn run(self) -> Result<ExitKind> {
         match self {
             Self::Record(args) => args.run(),
             Self::Replay(args) => args.run(),
@@ -84,8 +84,8 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),
-            Self::Completions(args) => args.run(),
-            Self::Man(args) => args.run(),
+            Self::Completions(args) => args.run(Cli::command()),
+            Self::Man(args) => args.run(Cli::command()),
         }
     }
 }
@@ -93,10 +93,10 @@ impl Command {
 /// The whole of the `toolkit` binary. It is no part of the library's promised surface.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    interrupt::install(Exit::Interrupted.code());
+    interrupt::install(ExitKind::Interrupted.code());
     let reaper = OrphanReaper::start();
     let exit = command.run().unwrap_or_else(|error| console::fail(&error));
     drop(reaper);
-    let exit = if interrupt::requested() { Exit::Interrupted } else { exit };
+    let exit = if interrupt::requested() { ExitKind::Interrupted } else { exit };
     exit.max(console::output_status()).code().into()
 }

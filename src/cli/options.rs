@@ -1,7 +1,6 @@
 //! Flags that several commands share.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -9,13 +8,13 @@ use clap::{Args, ValueEnum};
 use super::console;
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
-use crate::ops::check::Overrides;
-use crate::ops::run::{Runner, interactor_of};
-use crate::ops::solver::Solver;
-use crate::players::interactor::Interactor;
+use crate::catalogue::Catalogue;
+use crate::ops::case::CaseFlags;
+use crate::ops::jury::{GivenInteractor, GivenJury};
+use crate::ops::play::Runner;
+use crate::ops::solver::SolverChoice;
 use crate::problem::Protocol;
 use crate::process::Limits;
-use crate::project::Project;
 
 /// A year: longer limits mean the same, and would overflow.
 const LONGEST_LIMIT: f64 = 31_536_000.0;
@@ -35,12 +34,13 @@ pub(super) struct SolverOptions {
 
 impl SolverOptions {
     pub fn runner(&self) -> Result<Runner> {
-        let mut runner = self.child.runner()?;
-        runner.solver = match &self.solver {
-            Some(name) => Some(Solver::named(name, &runner.project)?),
-            None => (!self.command.is_empty()).then(|| Solver::command(self.command.clone())),
+        let runner = self.child.runner()?;
+        let solver = match &self.solver {
+            Some(name) => Some(SolverChoice::named(name, &runner.catalogue.project)?),
+            None if self.command.is_empty() => None,
+            None => Some(SolverChoice::command(self.command.clone())),
         };
-        Ok(runner)
+        Ok(Runner { solver, ..runner })
     }
 }
 
@@ -60,7 +60,8 @@ pub(super) struct ChildOptions {
 
 impl ChildOptions {
     pub fn runner(&self) -> Result<Runner> {
-        let project = Project::find()?;
+        let catalogue = Catalogue::here()?;
+        let project = &catalogue.project;
         let default = Limits::default();
         let time = self
             .time_limit
@@ -68,24 +69,23 @@ impl ChildOptions {
             .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_LIMIT)));
         let memory_mib = self.memory_limit.or(project.memory_limit).unwrap_or(default.memory_mib);
         let limits = Limits { time: time.unwrap_or(default.time), memory_mib };
-        Ok(Runner { project, limits, pin_random: self.pin_random, ..Runner::default() })
+        Ok(Runner { catalogue, limits, pin_random: self.pin_random, ..Runner::default() })
     }
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, String> {
-    let parse = |(number, count): (&str, &str)| {
-        Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
-    };
-    let shard =
-        text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.number));
-    shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/4".to_owned())
+    let (number, count) = text.split_once('/').unwrap_or_default();
+    match (number.parse(), count.parse()) {
+        (Ok(number), Ok(count)) if (1..=count).contains(&number) => Ok(Shard { number, count }),
+        _ => Err("expected I/N with I from 1 to N, such as 2/4".to_owned()),
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|&seconds| seconds > 0.0)
-        .ok_or_else(|| "expected a number of seconds above 0".to_owned())
+    match text.parse() {
+        Ok(seconds) if seconds > 0.0 => Ok(seconds),
+        _ => Err("expected a number of seconds above 0".to_owned()),
+    }
 }
 
 #[derive(Args)]
@@ -109,29 +109,31 @@ pub(super) struct InteractorOptions {
 }
 
 impl InteractorOptions {
-    /// `stored` is the protocol that a file names.
-    pub fn resolve(&self, project: &Project, stored: Option<&str>) -> Result<Option<Interactor>> {
-        let Some(command) = &self.interactor else { return Ok(None) };
-        let stored = stored.and_then(|name| Protocol::parse(name).ok());
-        let mut interactor = match project.interactor(command).filter(|_| !Path::new(command).is_file()) {
-            Some(entry) => interactor_of(project, entry)?,
-            None => Interactor::new(project.program(command)?, stored.unwrap_or(Protocol::Plain)),
+    /// `runner`, with the interactor that these flags name.
+    pub fn added_to(&self, runner: Runner) -> Result<Runner> {
+        let Some(command) = &self.interactor else { return Ok(runner) };
+        let project = &runner.catalogue.project;
+        let named = match runner.catalogue.entry_called(command) {
+            Some(entry) => GivenInteractor::of_entry(entry, project)?,
+            None => GivenInteractor::new(project.program(command)?),
         };
-        interactor.protocol = self.protocol.unwrap_or(interactor.protocol);
-        if let Some(checker) = &self.checker {
-            if interactor.protocol != Protocol::Testlib {
-                return Err(Error::new("--checker needs --protocol testlib"));
-            }
-            interactor.checker = Some(project.program(checker)?);
-        }
-        interactor.arguments = self.interactor_arg.clone();
-        interactor.max_passes = self.passes;
-        Ok(Some(interactor))
+        let checker = match &self.checker {
+            Some(checker) => Some(project.program(checker)?),
+            None => named.checker,
+        };
+        let interactor = GivenInteractor {
+            program: named.program,
+            protocol: self.protocol.or(named.protocol),
+            checker,
+            arguments: self.interactor_arg.clone(),
+            max_passes: self.passes,
+        };
+        Ok(Runner { jury: Some(GivenJury::Interactor(interactor)), ..runner })
     }
 }
 
 #[derive(Args)]
-pub(super) struct BudgetOptions {
+pub(super) struct CaseOptions {
     /// Allow this many queries, in place of the problem's own budget
     #[arg(long, value_name = "Q")]
     pub budget: Option<usize>,
@@ -140,9 +142,13 @@ pub(super) struct BudgetOptions {
     pub query_prefix: Option<String>,
 }
 
-impl BudgetOptions {
-    pub fn overrides(&self) -> Overrides {
-        Overrides { budget: self.budget, query_prefix: self.query_prefix.clone() }
+impl CaseOptions {
+    pub fn flags(&self) -> CaseFlags {
+        CaseFlags { budget: self.budget, query_prefix: self.query_prefix.clone(), ..CaseFlags::default() }
+    }
+
+    pub fn flags_with(&self, interactor: &InteractorOptions) -> CaseFlags {
+        CaseFlags { interactor: interactor.interactor.clone(), ..self.flags() }
     }
 }
 
@@ -170,20 +176,21 @@ pub(super) struct LiveOptions {
 }
 
 impl LiveOptions {
-    pub fn apply(&self, runner: &mut Runner) -> Result<()> {
-        runner.keep_stderr = self.keep_stderr;
-        runner.live = (self.verbose && self.play.is_none()).then_some(console::LIVE);
+    pub fn added_to(&self, runner: Runner) -> Result<Runner> {
+        let runner = Runner { keep_stderr: self.keep_stderr, ..runner };
         match self.play {
             Some(Side::Solver) if runner.solver.is_some() => {
-                return Err(Error::new("with --play solver, give no other solver"));
+                Err(Error::new("with --play solver, give no other solver"))
             }
-            Some(Side::Jury) if runner.interactor.is_some() => {
-                return Err(Error::new("with --play jury, give no interactor"));
+            Some(Side::Jury) if runner.jury.is_some() => {
+                Err(Error::new("with --play jury, give no interactor"))
             }
-            Some(Side::Solver) => runner.solver = Some(Solver::Person(console::TERMINAL)),
-            Some(Side::Jury) => runner.person_jury = Some(console::TERMINAL),
-            None => {}
+            Some(Side::Solver) => {
+                Ok(Runner { solver: Some(SolverChoice::Person(console::TERMINAL)), ..runner })
+            }
+            Some(Side::Jury) => Ok(Runner { jury: Some(GivenJury::Person(console::TERMINAL)), ..runner }),
+            None if self.verbose => Ok(Runner { live: Some(console::LIVE), ..runner }),
+            None => Ok(runner),
         }
-        Ok(())
     }
 }

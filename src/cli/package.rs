@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, LiveOptions, SolverOptions};
+use super::exit::ExitKind;
+use super::options::{CaseOptions, LiveOptions, SolverOptions};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::{is_ron, shown};
-use crate::ops::package::{self, Recording};
+use crate::ops::package::{self, PackageRecording};
+use crate::ops::play::Runner;
 use crate::ops::record::TRANSCRIPTS;
-use crate::ops::run::Runner;
-use crate::ops::solver::Solver;
+use crate::ops::solver::SolverChoice;
 use crate::package::Package;
 use crate::render::{self, json};
 
@@ -32,18 +32,18 @@ pub(super) struct PackageOptions {
 }
 
 /// The flags of `record` that apply to a package.
-pub(super) struct Request<'a> {
+pub(super) struct PackageCommand<'a> {
     pub folder: &'a Path,
     pub output: Option<&'a Path>,
     pub jobs: Option<NonZeroUsize>,
     pub solver: &'a SolverOptions,
-    pub budget: &'a BudgetOptions,
+    pub case: &'a CaseOptions,
     pub live: &'a LiveOptions,
     pub json: bool,
 }
 
-impl Request<'_> {
-    pub fn run(self) -> Result<Exit> {
+impl PackageCommand<'_> {
+    pub fn run(self) -> Result<ExitKind> {
         let package = Package::read(self.folder)?;
         // Not under transcripts/, where `test` would take them for orphans.
         let folder =
@@ -56,8 +56,8 @@ impl Request<'_> {
         }
         let runner = self.runner(&package)?;
         let jobs = if self.live.verbose { 1 } else { self.jobs.map_or_else(parallel::cores, usize::from) };
-        let (overrides, force) = (self.budget.overrides(), self.live.force);
-        let recording = Recording { package: &package, folder: &folder, overrides, force, jobs };
+        let (flags, force) = (self.case.flags(), self.live.force);
+        let recording = PackageRecording { package: &package, folder: &folder, flags, force, jobs };
 
         let bar = (!self.live.verbose).then(|| console::progress(package.cases.len()));
         bar.iter().for_each(|bar| bar.tick());
@@ -72,7 +72,7 @@ impl Request<'_> {
         bar.iter().for_each(|bar| bar.finish_and_clear());
         let runs = runs?;
 
-        let mut worst = Exit::Success;
+        let mut worst = ExitKind::Success;
         let mut last_error = None;
         for run in &runs {
             let mut object = match &run.report {
@@ -84,9 +84,11 @@ impl Request<'_> {
                 console::print_json(&object);
             }
             worst = worst.max(match &run.report {
-                Ok(report) => Exit::of_report(report),
+                Ok(report) => ExitKind::of_report(report),
                 // A solver that can't be started fails every case in the same words.
-                Err(error) if last_error.replace(error.message()) == Some(error.message()) => Exit::Unusable,
+                Err(error) if last_error.replace(error.message()) == Some(error.message()) => {
+                    ExitKind::Unusable
+                }
                 Err(error) => console::fail(error),
             });
         }
@@ -99,17 +101,16 @@ impl Request<'_> {
     /// The package's limits come before the project's, and after the command line's.
     fn runner(&self, package: &Package) -> Result<Runner> {
         let SolverOptions { solver, command, child } = self.solver;
-        let mut runner = child.runner()?;
-        if let Some(seconds) = package.time_limit.filter(|_| child.time_limit.is_none()) {
-            runner.limits.time = Duration::from_secs_f64(seconds);
+        let runner = child.runner()?;
+        let mut limits = runner.limits;
+        if let (None, Some(seconds)) = (child.time_limit, package.time_limit) {
+            limits.time = Duration::from_secs_f64(seconds);
         }
-        runner.limits.memory_mib =
-            child.memory_limit.or(package.memory_limit).unwrap_or(runner.limits.memory_mib);
-        runner.solver = Some(match command[..] {
-            [] => package::solver(package, solver.as_deref(), &runner.project)?,
-            _ => Solver::command(command.clone()),
-        });
-        self.live.apply(&mut runner)?;
-        Ok(runner)
+        limits.memory_mib = child.memory_limit.or(package.memory_limit).unwrap_or(limits.memory_mib);
+        let solver = match command[..] {
+            [] => package::solver(package, solver.as_deref(), &runner.catalogue.project)?,
+            _ => SolverChoice::command(command.clone()),
+        };
+        self.live.added_to(Runner { limits, solver: Some(solver), ..runner })
     }
 }

@@ -2,21 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, InteractorOptions, LiveOptions, SolverOptions};
-use super::package::{self, PackageOptions};
+use super::console::{self, Batch};
+use super::exit::ExitKind;
+use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
+use super::package::{PackageCommand, PackageOptions};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt;
 use crate::base::paths::{is_ron, shown};
 use crate::builtins;
-use crate::ops::case::Case;
-use crate::ops::record::{self, FIXTURES, TRANSCRIPTS};
-use crate::ops::run::Runner;
-use crate::project::Project;
-use crate::render::{json, report};
-use crate::transcript::Transcript;
+use crate::catalogue::Catalogue;
+use crate::ops::case::{Case, CaseFlags};
+use crate::ops::play::Runner;
+use crate::ops::record::{self, FIXTURES, RecordJob, TRANSCRIPTS};
+use crate::render::json;
+use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName};
 
 /// Run a solver against a jury, and write the conversation to a file
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ Examples:
   toolkit record fixtures/shuffle/sample.ron --solver sol.cpp
   toolkit record --interactor jury.py --protocol plain --input 1.in -o 1.ron -- ./my_solver
   toolkit record --package problems/guess -o runs --solver sol.cpp")]
-pub(super) struct Args {
+pub(super) struct RecordArgs {
     /// A problem, built in or from toolkit.ron, or files and folders of fixtures [default: fixtures/]
     #[arg(value_name = "PROBLEM|FIXTURE")]
     targets: Vec<PathBuf>,
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
     #[command(flatten)]
     live: LiveOptions,
     #[command(flatten)]
@@ -88,94 +88,79 @@ struct Outside {
     name: Option<String>,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl RecordArgs {
+    pub fn run(self) -> Result<ExitKind> {
         if let Some(folder) = &self.package.package {
-            let Self { solver, budget, live, .. } = &self;
+            let Self { solver, case, live, .. } = &self;
             let (output, jobs, json) = (self.output.as_deref(), self.package.jobs, self.json);
-            return package::Request { folder, output, jobs, solver, budget, live, json }.run();
+            return PackageCommand { folder, output, jobs, solver, case, live, json }.run();
         }
-        let mut runner = self.solver.runner()?;
-        runner.interactor = self.interactor.resolve(&runner.project, None)?;
-        runner.interactor_name = self.interactor.interactor.clone();
-        self.live.apply(&mut runner)?;
-        let named = self.named_problem(&runner.project)?;
-        let has_interactor =
-            runner.interactor.is_some() || named.as_ref().is_some_and(|it| it.outside.is_some());
-        if !has_interactor && (self.outside.input.is_some() || self.outside.answer.is_some()) {
-            return Err(Error::new("--input and --answer need --interactor, or a problem from toolkit.ron"));
+        let runner = self.live.added_to(self.interactor.added_to(self.solver.runner()?)?)?;
+        let flags = self.case.flags_with(&self.interactor);
+        let named = self.named_problem(&runner.catalogue)?;
+        if named.is_some() || runner.jury.is_some() && self.targets.is_empty() {
+            let case = self.described_case(named, &flags, &runner)?;
+            let output = self.output.clone().unwrap_or_else(|| record::default_name(&case.spec));
+            return self.record(&case, &runner, &output, Batch::One);
         }
-        let has_own_jury = has_interactor || runner.person_jury.is_some();
-        if named.is_some() || has_own_jury && self.targets.is_empty() {
-            let case = Case::new(self.described_case(named.unwrap_or_default(), has_own_jury)?)?;
-            let output = self.output.clone().unwrap_or_else(|| record::default_name(&case.file));
-            return self.record(case, &runner, &output, true);
+        if self.outside.input.is_some() || self.outside.answer.is_some() {
+            self.require_interactor()?;
         }
-        let Generated { n, seed, shape, adaptive, subtask } = &self.generated;
-        if n.or(*subtask).is_some() || seed.is_some() || shape.is_some() || *adaptive {
+        if self.generated.instance() != Instance::default() {
             return Err(Error::new(
                 "--n, --seed, --shape, --adaptive and --subtask need a problem, as in `toolkit record shuffle --n 10`",
             ));
         }
         if self.targets.is_empty() && !Path::new(FIXTURES).exists() {
-            return self.record_embedded(&runner);
+            return self.record_small_cases(&flags, &runner);
         }
         let default = [PathBuf::from(FIXTURES)];
-        let jobs = record::plan(
-            if self.targets.is_empty() { &default } else { &self.targets },
-            self.output.as_deref(),
-        )?;
-        let is_alone = jobs.len() == 1;
-        self.record_each(
-            jobs.into_iter().map(|job| (Case::load(&job.fixture), job.fixture, job.output)),
-            &runner,
-            is_alone,
-        )
+        let targets = if self.targets.is_empty() { &default } else { &self.targets[..] };
+        let jobs = record::plan(targets, self.output.as_deref())?;
+        self.record_each(&jobs, &runner, |fixture| Case::load(fixture, &flags, &runner.catalogue))
     }
 
     /// A lone word is a problem's name, unless only a file has it.
-    fn named_problem(&self, project: &Project) -> Result<Option<Transcript>> {
+    fn named_problem(&self, catalogue: &Catalogue) -> Result<Option<ProblemName>> {
         let [target] = &self.targets[..] else { return Ok(None) };
-        let (name, blank) = (target.to_string_lossy().into_owned(), Transcript::default());
-        match builtins::find(&name) {
-            Ok(builtin) => Ok(Some(Transcript { problem: Some(builtin.name().to_owned()), ..blank })),
-            Err(_) if target.exists() || is_ron(target) || target.components().count() > 1 => Ok(None),
-            Err(_) if project.interactor(&name).is_some() => {
-                Ok(Some(Transcript { outside: Some(name), ..blank }))
-            }
+        let is_a_path = target.exists() || is_ron(target) || target.components().count() > 1;
+        match catalogue.name_of(&target.to_string_lossy()) {
+            Ok(ProblemName::Outside(_)) | Err(_) if is_a_path => Ok(None),
+            Ok(name) => Ok(Some(name)),
             Err(message) => Err(Error::new(message)),
         }
     }
 
-    fn described_case(&self, named: Transcript, has_own_jury: bool) -> Result<Transcript> {
-        let Generated { n, seed, ref shape, adaptive, subtask } = self.generated;
-        if has_own_jury && (n.is_some() || shape.is_some() || adaptive) {
-            return Err(Error::new(
-                "--n, --shape and --adaptive are for the built-in jury; another jury chooses its own case",
-            ));
+    fn require_interactor(&self) -> Result<()> {
+        if self.interactor.interactor.is_none() {
+            return Err(Error::new("--input and --answer need --interactor, or a problem from toolkit.ron"));
         }
-        let default_n = named
-            .problem
-            .as_deref()
-            .filter(|_| !has_own_jury)
-            .and_then(|name| builtins::find(name).ok())
-            .map(record::small_size);
-        let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
-        Ok(Transcript {
-            problem: named.problem,
-            outside: named.outside.or(self.outside.name.clone()),
-            n: n.or(default_n),
-            shape: shape.clone(),
-            input: read(&self.outside.input)?,
-            jury_answer: read(&self.outside.answer)?,
-            seed,
-            adaptive,
-            subtask,
-            ..Transcript::default()
-        })
+        Ok(())
     }
 
-    fn record_embedded(&self, runner: &Runner) -> Result<Exit> {
+    fn described_case(&self, named: Option<ProblemName>, flags: &CaseFlags, runner: &Runner) -> Result<Case> {
+        let problem = named.or(self.outside.name.clone().map(ProblemName::Outside));
+        let bare = CaseSpec { problem, ..CaseSpec::default() };
+        let definition = runner.catalogue.problem_of(&CaseFile::describing(bare.clone()))?;
+        if definition.entry.is_none() && (self.outside.input.is_some() || self.outside.answer.is_some()) {
+            self.require_interactor()?;
+        }
+        let given = self.generated.instance();
+        let instance = match &definition.cases {
+            Some(cases) if runner.jury.is_none() => Instance { n: given.n.or(cases.small_size()), ..given },
+            _ if given.n.is_some() || given.shape.is_some() || given.adaptive => {
+                return Err(Error::new(
+                    "--n, --shape and --adaptive are for the built-in jury; another jury chooses its own case",
+                ));
+            }
+            _ => given,
+        };
+        let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
+        let (input, jury_answer) = (read(&self.outside.input)?, read(&self.outside.answer)?);
+        Case::described(CaseSpec { instance, input, jury_answer, ..bare }, flags, &runner.catalogue)
+    }
+
+    fn record_small_cases(&self, flags: &CaseFlags, runner: &Runner) -> Result<ExitKind> {
         console::remark(
             "There is no fixtures/ folder here, so this is a small case of each built-in problem.\n",
         );
@@ -183,42 +168,65 @@ impl Args {
             console::remark(&format!("To record the fixtures above, run this in {}.\n", shown(&root)));
         }
         let folder = self.output.as_deref().unwrap_or(Path::new(TRANSCRIPTS));
-        let cases =
-            record::embedded_cases().map(|(file, name)| (Case::new(file), name.clone(), folder.join(name)));
-        self.record_each(cases, runner, false)
+        let fixtures = builtins::ALL.iter().map(|builtin| Path::new(builtin.name()).join("small.ron"));
+        let jobs: Vec<_> =
+            fixtures.map(|fixture| RecordJob { output: folder.join(&fixture), fixture }).collect();
+        self.record_each(&jobs, runner, |fixture| {
+            let problem = fixture.parent().map(|name| ProblemName::BuiltIn(shown(name)));
+            let bare =
+                Case::described(CaseSpec { problem, ..CaseSpec::default() }, flags, &runner.catalogue)?;
+            let n = bare.problem.cases.as_ref().and_then(|cases| cases.small_size());
+            bare.vary(CaseSpec {
+                instance: Instance { n, seed: Some(1), ..Instance::default() },
+                ..bare.spec.clone()
+            })
+        })
     }
 
-    /// Takes each case with its name and its output. One that fails does not stop the rest.
+    /// One that fails does not stop the rest.
     fn record_each(
         &self,
-        cases: impl Iterator<Item = (Result<Case>, PathBuf, PathBuf)>,
+        jobs: &[RecordJob],
         runner: &Runner,
-        is_alone: bool,
-    ) -> Result<Exit> {
+        load: impl Fn(&Path) -> Result<Case>,
+    ) -> Result<ExitKind> {
+        let batch = Batch::of(jobs.len());
         let mut worst = None;
-        for (case, name, output) in cases.take_while(|_| !interrupt::requested()) {
-            let misfit =
-                case.as_ref().ok().zip(runner.solver.as_ref()).and_then(|(case, solver)| solver.misfit(case));
-            if let Some(why) = misfit.filter(|_| !is_alone) {
-                console::remark(&format!("skipped {}: {why}\n", shown(&name)));
+        for job in jobs.iter().take_while(|_| !interrupt::requested()) {
+            let case = load(&job.fixture);
+            if let (Ok(case), Some(solver), Batch::Several) = (&case, &runner.solver, batch)
+                && let Some(why) = solver.misfit(case)
+            {
+                console::remark(&format!("skipped {}: {why}\n", shown(&job.fixture)));
                 continue;
             }
-            let exit = case.and_then(|case| self.record(case, runner, &output, is_alone));
-            worst = worst.max(Some(
-                exit.unwrap_or_else(|error| console::fail_file(&name, &error, self.json && !is_alone)),
-            ));
+            let exit = case.and_then(|case| self.record(&case, runner, &job.output, batch)).unwrap_or_else(
+                |error| {
+                    if self.json && batch == Batch::Several {
+                        console::print_json(&json::failure(&job.fixture, &error));
+                    }
+                    console::fail(&error)
+                },
+            );
+            worst = worst.max(Some(exit));
         }
         worst.ok_or_else(|| Error::new("none of these fixtures is for that solver"))
     }
 
-    fn record(&self, mut case: Case, runner: &Runner, output: &Path, is_alone: bool) -> Result<Exit> {
-        self.budget.overrides().apply(&mut case.file);
-        let run = record::record(&case, runner, output, self.live.force)?;
-        match (self.json, is_alone) {
-            (true, _) => console::print_json(&json::report(&run)),
-            (false, true) => console::print(report::full(console::screen(), &run)),
-            (false, false) => console::print(report::brief(console::screen(), &run)),
+    fn record(&self, case: &Case, runner: &Runner, output: &Path, batch: Batch) -> Result<ExitKind> {
+        let report = record::record(case, runner, output, self.live.force)?;
+        if self.json {
+            console::print_json(&json::report(&report));
+        } else {
+            console::print_report(&report, batch);
         }
-        Ok(Exit::of_report(&run))
+        Ok(ExitKind::of_report(&report))
+    }
+}
+
+impl Generated {
+    fn instance(&self) -> Instance {
+        let Self { n, seed, adaptive, subtask, .. } = *self;
+        Instance { n, seed, adaptive, subtask, shape: self.shape.clone(), ..Instance::default() }
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 
 use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, InteractorOptions, LiveOptions, SolverOptions};
+use super::exit::ExitKind;
+use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
 use crate::base::error::Result;
 use crate::ops::case::Case;
 use crate::ops::repeat::repeat;
@@ -23,7 +23,7 @@ Examples:
   toolkit replay big.ron --strict --solver sol.cpp
   toolkit replay big.ron --repeat 5 -- ./my_solver
   toolkit replay run.ron --interactor jury.py -- ./my_solver")]
-pub(super) struct Args {
+pub(super) struct ReplayArgs {
     /// A transcript, or any other oracle
     file: PathBuf,
     /// Fail if the solver leaves the recording
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
     #[command(flatten)]
     live: LiveOptions,
     #[command(flatten)]
@@ -48,41 +48,34 @@ pub(super) struct Args {
     solver: SolverOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut case = Case::load(&self.file)?;
-        self.budget.overrides().apply(&mut case.file);
+impl ReplayArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        let runner = self.live.added_to(self.interactor.added_to(self.solver.runner()?)?)?;
+        let case = Case::load(&self.file, &self.case.flags_with(&self.interactor), &runner.catalogue)?;
         if self.strict && !case.has_replies() {
-            return Err(case.error(
-                "events",
-                "the file has no events, so --strict has no recording to hold the solver to",
-            ));
+            let message = "the file has no events, so --strict has no recording to hold the solver to";
+            return Err(case.file.error("events", message));
         }
-        let mut runner = self.solver.runner()?;
-        runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
-        runner.interactor_name = self.interactor.interactor.clone();
-        self.live.apply(&mut runner)?;
         if let Some(output) = &self.output {
             check_target(output, self.live.force)?;
         }
 
-        let again = self.repeat.map(|times| (case.clone(), times));
-        let mut run = replay(case, &runner)?;
-        let repeats = again.map(|(case, times)| repeat(&case, &runner, &run, times)).transpose()?;
+        let mut run = replay(&case, &runner)?;
+        let repeats = self.repeat.map(|times| repeat(&case, &runner, &run, times)).transpose()?;
         if let Some(output) = &self.output {
-            save(&mut run, output)?;
+            run = save(run, output)?;
         }
-        if self.json {
-            let repeated = repeats.as_ref().map(|repeats| render::repeat::json(&run, repeats));
-            console::print_json(&repeated.unwrap_or_else(|| json::replay(&run)));
-        } else {
-            console::print(report::full(console::screen(), &run));
-            repeats
-                .iter()
-                .for_each(|repeats| console::print(render::repeat::text(console::screen(), &run, repeats)));
+        let screen = console::screen();
+        match &repeats {
+            Some(repeats) if self.json => console::print_json(&render::repeat::json(&run, repeats)),
+            None if self.json => console::print_json(&json::replay(&run)),
+            Some(repeats) => {
+                console::print(report::full(screen, &run) + &render::repeat::text(screen, &run, repeats))
+            }
+            None => console::print(report::full(screen, &run)),
         }
         let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.divergence.is_some());
         let is_flaky = repeats.is_some_and(|repeats| repeats.odd.is_some());
-        Ok(Exit::of_report(&run).max(Exit::failure_if(self.strict && has_diverged || is_flaky)))
+        Ok(ExitKind::of_report(&run).max(ExitKind::failure_if(self.strict && has_diverged || is_flaky)))
     }
 }

@@ -1,21 +1,20 @@
 //! The flags that `stress` and `shrink` share, and what both do with a failing case.
 
-use std::path::Path;
-
 use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressStyle;
 
 use super::console;
-use super::exit::Exit;
-use super::options::{BudgetOptions, InteractorOptions, SolverOptions};
+use super::exit::ExitKind;
+use super::options::{CaseOptions, InteractorOptions, SolverOptions};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::parallel;
-use crate::ops::case::Case;
+use crate::ops::case::{Case, CaseFlags};
+use crate::ops::jury::{GivenInteractor, GivenJury, JuryChoice};
+use crate::ops::play::Runner;
 use crate::ops::report::Report;
-use crate::ops::run::Runner;
 use crate::ops::search::{Generator, Progress, Tester};
-use crate::ops::solver::Solver;
+use crate::ops::solver::SolverChoice;
 
 #[derive(clap::Args)]
 pub(super) struct SearchOptions {
@@ -32,7 +31,7 @@ pub(super) struct SearchOptions {
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
-    budget: BudgetOptions,
+    case: CaseOptions,
     #[command(flatten)]
     pub interactor: InteractorOptions,
     /// A command that prints an input; {seed} and {n} are filled in, else the seed comes last
@@ -45,48 +44,56 @@ pub(super) struct SearchOptions {
 /// Everything that a search runs, built once.
 pub(super) struct Setup {
     pub runner: Runner,
-    pub solver: Solver,
+    pub solver: SolverChoice,
+    pub jury: JuryChoice,
     pub generator: Option<Generator>,
     /// Says so if the file's own solver was passed over.
     pub note: Option<String>,
 }
 
 impl SearchOptions {
-    /// Also gives `case` the command line's budget and query prefix.
-    pub fn set_up(&self, case: &mut Case) -> Result<Setup> {
-        let mut runner = self.solver.runner()?;
-        self.budget.overrides().apply(&mut case.file);
-        runner.interactor = self.interactor.resolve(&runner.project, case.file.protocol.as_deref())?;
-        runner.interactor_name = self.interactor.interactor.clone().or(case.file.outside.clone());
-        if runner.interactor.is_none() {
-            // A file's own replies can't judge another input, so they must not hide the interactor.
-            runner.interactor = runner.configured_interactor(&Case::new(case.file.case())?)?;
-        }
-        let project = &runner.project;
-        let configured = || project.interactor(case.file.outside.as_deref()?)?.generator.as_deref();
-        let program = match &self.generator {
-            Some(command) => Some(project.program(command)?),
-            None => configured().map(|command| project.configured_program(command)).transpose()?,
+    pub fn runner(&self) -> Result<Runner> {
+        self.interactor.added_to(self.solver.runner()?)
+    }
+
+    pub fn flags(&self) -> CaseFlags {
+        self.case.flags_with(&self.interactor)
+    }
+
+    pub fn set_up(&self, case: &Case, runner: Runner) -> Result<Setup> {
+        let (project, entry) = (&runner.catalogue.project, case.problem.entry.as_ref());
+        let program = match (&self.generator, entry.and_then(|entry| entry.generator.as_ref())) {
+            (Some(command), _) => Some(project.program(command)?),
+            (None, Some(command)) => Some(project.configured_program(command)?),
+            (None, None) => None,
         };
-        match (&runner.interactor, &program) {
-            (None, Some(_)) => return Err(Error::new("--generator needs --interactor, to read its inputs")),
-            (Some(_), None) => {
-                return Err(Error::new(
-                    "an interactor needs a generator, which prints an input for a seed; \
-                     give --generator COMMAND, or a `generator` in toolkit.ron",
-                ));
+        // A file's own replies can't judge another input, so they must not hide the interactor.
+        let given = match (&runner.jury, entry) {
+            (None, Some(entry)) => Some(GivenJury::Interactor(GivenInteractor::of_entry(entry, project)?)),
+            (given, _) => given.clone(),
+        };
+        let refusal = match (&given, &program) {
+            (None, Some(_)) => Some("--generator needs --interactor, to read its inputs"),
+            (Some(_), None) => Some(
+                "an interactor needs a generator, which prints an input for a seed; \
+                 give --generator COMMAND, or a `generator` in toolkit.ron",
+            ),
+            _ if self.strict && case.problem.model.is_none() => {
+                Some("--strict needs a built-in problem, whose rules tell a lucky guess")
             }
-            _ => {}
-        }
-        if self.strict && case.builtin.is_none() {
-            return Err(Error::new("--strict needs a built-in problem, whose rules tell a lucky guess"));
-        }
-        let generator = program.map(|program| Generator { program, patience: runner.limits.patience() });
-        let (solver, note) = match runner.solver.clone() {
-            Some(solver) => (solver, None),
-            None => Solver::for_case(case, project)?,
+            (None, None) if case.problem.cases.is_none() => Some(
+                "only its generator knows which inputs of an outside problem are valid; \
+                 give --interactor and --generator, or name both in toolkit.ron",
+            ),
+            _ => None,
         };
-        Ok(Setup { runner, solver, generator, note })
+        if let Some(refusal) = refusal {
+            return Err(Error::new(refusal));
+        }
+        let jury = JuryChoice::decide(case, given.as_ref(), project)?;
+        let generator = program.map(|program| Generator { program, patience: runner.limits.patience() });
+        let (solver, note) = runner.solver_for(case)?;
+        Ok(Setup { runner, solver, jury, generator, note })
     }
 
     /// Runs `search` under a progress bar.
@@ -109,16 +116,16 @@ impl SearchOptions {
             }
         };
         let jobs = self.jobs.unwrap_or_else(parallel::cores);
-        let Setup { runner, solver, .. } = setup;
-        let result = search(&Tester { runner, solver, strict: self.strict, jobs, progress: &progress });
+        let Setup { runner, solver, jury, .. } = setup;
+        let result = search(&Tester { runner, solver, jury, strict: self.strict, jobs, progress: &progress });
         bar.finish_and_clear();
         result
     }
 
     /// The command that shows a saved failure again.
     pub fn again(&self, failing: &Report) -> Option<String> {
-        let file = Path::new(".").join(failing.output.as_ref()?).to_string_lossy().into_owned();
-        let file = file.strip_prefix("./").filter(|name| !name.starts_with('-')).unwrap_or(&file).to_owned();
+        let file = failing.output.as_ref()?.to_string_lossy();
+        let file = if file.starts_with('-') { format!("./{file}") } else { file.into_owned() };
         if failing.verdict().passes() {
             return shlex::try_join(["toolkit", "check", "--strict", &file]).ok();
         }
@@ -131,23 +138,24 @@ impl SearchOptions {
             ("--passes", interactor.passes.map(|passes| passes.to_string())),
             ("--solver", solver.solver.clone()),
         ];
-        let arguments = interactor.interactor_arg.iter();
-        let arguments = arguments.map(|word| ("--interactor-arg", Some(word.to_string_lossy().into_owned())));
         let mut words = vec!["toolkit".to_owned(), "replay".to_owned(), file];
-        words.extend(
-            flags
-                .into_iter()
-                .chain(arguments)
-                .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-                .flatten(),
-        );
-        words.extend((!solver.command.is_empty()).then(|| "--".to_owned()));
-        words.extend(solver.command.iter().map(|word| word.to_string_lossy().into_owned()));
+        for (flag, value) in flags {
+            if let Some(value) = value {
+                words.extend([flag.to_owned(), value]);
+            }
+        }
+        for argument in &interactor.interactor_arg {
+            words.extend(["--interactor-arg".to_owned(), argument.to_string_lossy().into_owned()]);
+        }
+        if !solver.command.is_empty() {
+            words.push("--".to_owned());
+            words.extend(solver.command.iter().map(|word| word.to_string_lossy().into_owned()));
+        }
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
 }
 
 /// A lucky guess has a verdict that passes, and is a failing case all the same.
-pub(super) fn exit_for(failing: &Report) -> Exit {
-    Exit::of_verdict(failing.verdict()).max(Exit::Failure)
+pub(super) fn exit_for(failing: &Report) -> ExitKind {
+    ExitKind::of_verdict(failing.verdict()).max(ExitKind::Failure)
 }

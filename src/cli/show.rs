@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::Result;
-use crate::ops::case::Case;
-use crate::ops::check::judge;
+use crate::ops::stored::judge_source;
 use crate::render::{Screen, html, json, show};
+use crate::transcript::Source;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ShowFormat {
     Terminal,
     /// One page with pictures, which needs no network
     Html,
@@ -23,10 +23,10 @@ Examples:
   toolkit show transcripts/shuffle/sample.ron
   toolkit show big.ron --all | less
   toolkit show big.ron --format html -o big.html")]
-pub(super) struct Args {
+pub(super) struct ShowArgs {
     file: PathBuf,
     #[arg(long, value_enum, default_value = "terminal")]
-    format: Format,
+    format: ShowFormat,
     /// Don't clip long lines
     #[arg(long)]
     all: bool,
@@ -38,19 +38,16 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut report = judge(Case::load(&self.file)?)?;
+impl ShowArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        let report = judge_source(Source::read(&self.file)?)?;
         let screen = if self.output.is_some() { Screen::PLAIN } else { console::screen() };
         let text = match self.format {
             _ if self.json => json::line(&json::report(&report)),
-            Format::Terminal => show::conversation(screen, &report, self.all),
-            Format::Html => {
-                report.prove();
-                html::show(&report)
-            }
+            ShowFormat::Terminal => show::conversation(screen, &report, self.all),
+            ShowFormat::Html => html::show(&report.proved()),
         };
         console::deliver(&text, self.output.as_deref())?;
-        Ok(Exit::Success)
+        Ok(ExitKind::Success)
     }
 }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
 use crate::base::output::is_stream;
 use crate::base::paths::without_gz;
 use crate::ops::case::Case;
+use crate::ops::report::Report;
 use crate::ops::save::{check_target, save};
-use crate::ops::shrink::shrink;
+use crate::ops::shrink::{Shrunk, shrink_file};
 use crate::render::shrink as render;
 
 /// Make a failing case small, while the solver fails in the same way
@@ -20,7 +21,7 @@ Examples:
   toolkit shrink big.ron -o small.ron -- ./my_solver
   toolkit shrink big.ron --solver sol.cpp
   toolkit shrink run.ron --interactor jury.py --generator gen.py -- ./my_solver")]
-pub(super) struct Args {
+pub(super) struct ShrinkArgs {
     /// A transcript or a fixture that the solver fails
     file: PathBuf,
     /// Where to save the small case [default: beside FILE, as NAME-shrunk.ron]
@@ -33,10 +34,11 @@ pub(super) struct Args {
     search: SearchOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut case = Case::load(&self.file)?;
-        let setup = self.search.set_up(&mut case)?;
+impl ShrinkArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        let runner = self.search.runner()?;
+        let case = Case::load(&self.file, &self.search.flags(), &runner.catalogue)?;
+        let setup = self.search.set_up(&case, runner)?;
         if self.n.is_some() && setup.generator.is_none() {
             return Err(Error::new(
                 "--n is for a generator; a built-in problem's case shrinks from its own size",
@@ -45,31 +47,34 @@ impl Args {
         let output = self.output.clone().unwrap_or_else(|| self.default_output());
         check_target(&output, self.search.force)?;
 
-        let generated = setup.generator.clone().map(|generator| (generator, self.n));
-        let mut shrunk = self.search.with_progress(&setup, |tester| shrink(tester, &case, generated))?;
-        let report = &mut shrunk.report;
-        report.notes.extend(setup.note);
-        let exit = if shrunk.from.is_some() {
-            save(report, &output)?;
-            exit_for(report)
-        } else {
-            report.input = Some(self.file.clone());
-            if report.verdict().passes() {
-                report.prove();
-                let unless = if report.determined() == Some(false) { " without --strict" } else { "" };
-                report.notes.push(format!(
-                    "the solver does not fail this case, so there is nothing to shrink{unless}"
-                ));
-            }
-            Exit::of_verdict(report.verdict())
+        let shrunk = self
+            .search
+            .with_progress(&setup, |tester| shrink_file(tester, &case, setup.generator.clone(), self.n))?;
+        let report = shrunk.report.with_notes(setup.note);
+        let (exit, report) = match shrunk.from {
+            Some(_) => (exit_for(&report), save(report, &output)?),
+            None => (ExitKind::of_verdict(report.verdict()), self.untouched(report)),
         };
-        let again = self.search.again(report);
+        let shrunk = Shrunk { report, ..shrunk };
+        let again = self.search.again(&shrunk.report);
         if self.search.json {
             console::print_json(&render::json(&shrunk, again.as_deref()));
         } else {
             console::print(render::text(console::screen(), &shrunk, again.as_deref()));
         }
         Ok(exit)
+    }
+
+    fn untouched(&self, report: Report) -> Report {
+        let report = Report { input: Some(self.file.clone()), ..report };
+        if !report.verdict().passes() {
+            return report;
+        }
+        let report = report.proved();
+        let unless = if report.determined() == Some(false) { " without --strict" } else { "" };
+        report.with_notes([format!(
+            "the solver does not fail this case, so there is nothing to shrink{unless}"
+        )])
     }
 
     fn default_output(&self) -> PathBuf {

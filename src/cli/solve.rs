@@ -1,7 +1,7 @@
 //! `toolkit solve`
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use crate::base::error::{Error, Result};
 use crate::base::text::unknown_name;
 use crate::builtins;
@@ -14,13 +14,13 @@ use crate::problem::play;
 Examples:
   toolkit solve shuffle
   toolkit replay big.ron -- toolkit solve shuffle-basic")]
-pub(super) struct Args {
+pub(super) struct SolveArgs {
     /// A solver from `toolkit list`
     name: String,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
+impl SolveArgs {
+    pub fn run(self) -> Result<ExitKind> {
         let unknown = || {
             Error::new(unknown_name("solver", &self.name, builtins::solvers().map(|(_, solver)| solver.name)))
         };
@@ -29,6 +29,6 @@ impl Args {
         if let Some(stop) = &stop {
             console::remark(&format!("{} gives up: {stop}\n", solver.name));
         }
-        Ok(Exit::failure_if(stop.is_some()))
+        Ok(ExitKind::failure_if(stop.is_some()))
     }
 }

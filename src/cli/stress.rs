@@ -5,21 +5,21 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
-use crate::base::text::unknown_name;
-use crate::builtins;
+use crate::catalogue::Catalogue;
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
 use crate::ops::save::{check_target, save};
-use crate::ops::search::Request;
-use crate::ops::solver::Solver;
-use crate::ops::stress::{Options, stress};
+use crate::ops::search::SearchSpace;
+use crate::ops::shrink::Shrunk;
+use crate::ops::solver::SolverChoice;
+use crate::ops::stress::{Found, StressOptions, stress};
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
-use crate::transcript::Transcript;
+use crate::transcript::{CaseSpec, Instance, ProblemName};
 
 /// Search for a case that a solver fails, and save it shrunk
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ Examples:
   toolkit stress guess-tree --score --solver sol.py
   toolkit stress binary-tree --against binary-tree-basic --solver sol.cpp
   toolkit stress --interactor jury.py --generator gen.py -- ./my_solver")]
-pub(super) struct Args {
+pub(super) struct StressArgs {
     /// A built-in problem, or an outside one from toolkit.ron
     #[arg(required_unless_present = "interactor")]
     problem: Option<String>,
@@ -68,31 +68,31 @@ pub(super) struct Args {
     search: SearchOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut base = Case::new(self.base()?)?;
-        let setup = self.search.set_up(&mut base)?;
+impl StressArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        let runner = self.search.runner()?;
+        let base = Case::described(self.base(&runner.catalogue)?, &self.search.flags(), &runner.catalogue)?;
+        let setup = self.search.set_up(&base, runner)?;
         let output =
-            self.output.clone().unwrap_or_else(|| format!("{}-failure.ron", name_stem(&base.file)).into());
+            self.output.clone().unwrap_or_else(|| format!("{}-failure.ron", name_stem(&base.spec)).into());
         check_target(&output, self.search.force)?;
-        let options = Options {
-            request: Request {
-                base: base.file,
-                generator: setup.generator.clone(),
-                largest: self.n,
-                runs: self.runs,
-                seed: self.seed,
-                adaptive: true,
-            },
+        let generator = setup.generator.clone();
+        let options = StressOptions {
+            space: SearchSpace { base, generator, largest: self.n, runs: self.runs, seed: self.seed },
             shard: self.shard,
-            rival: self.against.as_deref().map(|name| rival(name, &setup.runner.project)).transpose()?,
+            rival: self
+                .against
+                .as_deref()
+                .map(|name| rival(name, &setup.runner.catalogue.project))
+                .transpose()?,
             score: self.score,
             shrink: !self.no_shrink,
         };
 
         let mut stress = self.search.with_progress(&setup, |tester| stress(tester, &options))?;
-        if let Some(found) = &mut stress.found {
-            save(&mut found.shrunk.report, &output)?;
+        if let Some(Found { origin, shrunk }) = stress.found {
+            let shrunk = Shrunk { report: save(shrunk.report, &output)?, ..shrunk };
+            stress.found = Some(Found { origin, shrunk });
         }
         let failing = stress.found.as_ref().map(|found| &found.shrunk.report);
         let again = failing.and_then(|failing| self.search.again(failing));
@@ -107,31 +107,30 @@ impl Args {
         } else {
             console::print(render::text(console::screen(), &search));
         }
-        Ok(failing.map_or(Exit::Success, exit_for))
+        Ok(failing.map_or(ExitKind::Success, exit_for))
     }
 
     /// What all cases have in common. With an interactor, any name will do for the problem.
-    fn base(&self) -> Result<Transcript> {
-        let mut base =
-            Transcript { shape: self.shape.clone(), subtask: self.subtask, ..Transcript::default() };
-        let Some(name) = &self.problem else { return Ok(base) };
-        let project = Project::find()?;
-        if builtins::find(name).is_ok() {
-            base.problem = Some(name.clone());
-        } else if self.search.interactor.interactor.is_some() || project.interactor(name).is_some() {
-            base.outside = Some(name.clone());
-        } else {
-            let known = builtins::ALL.iter().map(|problem| problem.name()).chain(project.interactor_names());
-            return Err(Error::new(unknown_name("problem", name, known)));
-        }
-        Ok(base)
+    fn base(&self, catalogue: &Catalogue) -> Result<CaseSpec> {
+        let problem = match &self.problem {
+            Some(word) => match catalogue.name_of(word) {
+                Ok(name) => Some(name),
+                Err(_) if self.search.interactor.interactor.is_some() => {
+                    Some(ProblemName::Outside(word.clone()))
+                }
+                Err(message) => return Err(Error::new(message)),
+            },
+            None => None,
+        };
+        let instance = Instance { shape: self.shape.clone(), subtask: self.subtask, ..Instance::default() };
+        Ok(CaseSpec { problem, instance, ..CaseSpec::default() })
     }
 }
 
 /// Only one solver can stand after `--`, so this one may be a command in quotes.
-fn rival(name: &str, project: &Project) -> Result<Solver> {
-    match Solver::named(name, project) {
-        Err(_) if name.trim().contains([' ', '/']) => project.program(name).map(Solver::Command),
+fn rival(name: &str, project: &Project) -> Result<SolverChoice> {
+    match SolverChoice::named(name, project) {
+        Err(_) if name.trim().contains([' ', '/']) => project.program(name).map(SolverChoice::Command),
         named => named,
     }
 }

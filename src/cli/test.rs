@@ -4,12 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::console;
-use super::exit::Exit;
+use super::exit::ExitKind;
 use super::options::{SolverOptions, shard};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::base::{interrupt, parallel};
-use crate::ops::suite::{Suite, Tested};
+use crate::ops::case::CaseFlags;
+use crate::ops::suite::{Suite, SuiteMode, Tested};
 use crate::render::{junit, suite};
 
 /// Rerun the fixtures, and compare each with its stored transcript
@@ -20,7 +21,7 @@ Examples:
   toolkit test --update                  accept what changed
   toolkit test shuffle/ --solver sol.cpp
   toolkit test --shard 2/4 --junit junit.xml")]
-pub(super) struct Args {
+pub(super) struct TestArgs {
     /// Run only the cases that have one of these in their name
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
@@ -43,10 +44,13 @@ pub(super) struct Args {
     solver: SolverOptions,
 }
 
-impl Args {
-    pub fn run(self) -> Result<Exit> {
-        self.junit.as_deref().map(console::check_report_target).transpose()?;
-        let suite = Suite::open(self.solver.runner()?, self.update)?;
+impl TestArgs {
+    pub fn run(self) -> Result<ExitKind> {
+        if let Some(junit) = &self.junit {
+            console::check_report_target(junit)?;
+        }
+        let mode = if self.update { SuiteMode::Update } else { SuiteMode::Compare };
+        let suite = Suite::open(self.solver.runner()?, CaseFlags::default(), mode)?;
         let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
         let names: Vec<&Path> =
             suite.names(&self.filters)?.into_iter().skip(number - 1).step_by(count).collect();
@@ -63,13 +67,13 @@ impl Args {
         });
         progress.finish_and_clear();
         if interrupt::requested() {
-            return Ok(Exit::Interrupted);
+            return Ok(ExitKind::Interrupted);
         }
         if results.iter().all(Tested::is_skipped) {
             return Err(Error::new("none of these fixtures is for that solver"));
         }
 
-        let exit = results.iter().map(exit).max().unwrap_or(Exit::Success);
+        let exit = results.iter().map(exit).max().unwrap_or(ExitKind::Success);
         if self.json {
             results.iter().for_each(|tested| console::print_json(&suite::object(tested)));
         } else {
@@ -89,10 +93,10 @@ impl Args {
     }
 }
 
-fn exit(tested: &Tested) -> Exit {
+fn exit(tested: &Tested) -> ExitKind {
     match (tested.error(), &tested.run) {
         (Some(error), _) => console::fail(error),
-        (None, Some(run)) if !tested.passes() && run.verdict.blames_jury() => Exit::JuryFault,
-        (None, _) => Exit::failure_if(!tested.passes()),
+        (None, Some(run)) if !tested.passes() && run.verdict.blames_jury() => ExitKind::JuryFault,
+        (None, _) => ExitKind::failure_if(!tested.passes()),
     }
 }

@@ -1,23 +1,24 @@
 //! Other tools' logs and samples into transcripts, and back.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::case::Case;
+use super::case::{Case, CaseFlags};
 use super::save::check_target;
 use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, read_stream};
-use crate::project::Project;
+use crate::catalogue::Catalogue;
 use crate::transcript::foreign::{self, Format, Hints, Order};
-use crate::transcript::{Events, Kind, Transcript};
+use crate::transcript::{Events, Kind, StoredResult, Transcript};
 
-pub(crate) struct Request {
+pub(crate) struct ImportJob {
     /// `-` is standard input.
     pub input: PathBuf,
     pub output: PathBuf,
     pub format: Option<Format>,
     pub first: Option<Kind>,
-    /// The fields that the log itself can't give, such as the problem's name.
-    pub header: Transcript,
+    /// What the log itself can't give, such as the problem's name.
+    pub case: Case,
     pub force: bool,
 }
 
@@ -28,37 +29,36 @@ pub(crate) struct Import {
     pub output: PathBuf,
 }
 
-pub(crate) fn import(request: Request, project: &Project) -> Result<Import> {
-    let Request { input, output, format, first, mut header, force } = request;
-    if let Some(entry) = header.outside.as_deref().and_then(|name| project.interactor(name)) {
-        header.budget = header.budget.or(entry.budget);
-        header.query_prefix = header.query_prefix.or(entry.query_prefix.clone());
-    }
-    let mut case = Case::new(header)?;
-    let (name, bytes) = match Path::new("standard input") {
-        name if input == Path::new("-") => (name, read_stream(name, std::io::stdin().lock(), 0)?),
-        _ => (input.as_path(), read_bytes(&input)?),
+pub(crate) fn import(job: ImportJob) -> Result<Import> {
+    let ImportJob { input, output, format, first, case, force } = job;
+    let (name, bytes) = if input == Path::new("-") {
+        let name = Path::new("standard input");
+        (name, read_stream(name, std::io::stdin().lock(), 0)?)
+    } else {
+        (input.as_path(), read_bytes(&input)?)
     };
-    let imported = foreign::read(name, bytes, format, Hints { has_rules: case.builtin.is_some(), first })?;
+    let hints = Hints { has_rules: case.problem.grammar.is_some(), first };
+    let imported = foreign::read(name, bytes, format, hints)?;
     check_target(&output, force)?;
 
     // A log doesn't say how its run ended, so the verdict is left to `check`.
-    case.file.queries = Some(case.rules().judge(&imported.events, None, None).queries);
-    let transcript = Transcript { events: imported.events, ..case.file };
+    let events = Arc::new(imported.events);
+    let result =
+        StoredResult { queries: Some(case.rules().read(&events).queries), ..StoredResult::default() };
+    let transcript = Transcript { case: case.spec, result, events, ..Transcript::default() };
     transcript.save(&output)?;
     Ok(Import { format: imported.format, order: imported.order, transcript, output })
 }
 
 /// The conversation in the file at `path`, as `write` spells it.
 pub(crate) fn export(path: &Path, write: fn(&Events) -> Option<Vec<u8>>) -> Result<Vec<u8>> {
-    let events = Case::load(path)?.file.events;
+    let case = Case::load(path, &CaseFlags::default(), &Catalogue::default())?;
+    let events = &case.file.stored.events;
     if events.is_empty() {
-        return Err(Error::in_file(
-            path,
-            "the file has no events, so there is nothing to export; record it first",
-        ));
+        let cause = "the file has no events, so there is nothing to export; record it first";
+        return Err(Error::in_file(path, cause));
     }
-    write(&events).ok_or_else(|| {
+    write(events).ok_or_else(|| {
         let cause = "a sample can't hold this conversation: it has bytes that are not plain text, \
                      or lines that would be read as layout; use --format interaction";
         Error::in_file(path, cause)

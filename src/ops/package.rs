@@ -2,61 +2,65 @@
 
 use std::path::{Path, PathBuf};
 
-use super::case::Case;
-use super::check::Overrides;
+use super::case::{Case, CaseFlags};
+use super::jury::{GivenInteractor, GivenJury};
+use super::play::Runner;
 use super::record::record;
 use super::report::Report;
-use super::run::Runner;
 use super::save::check_target;
-use super::solver::Solver;
+use super::solver::SolverChoice;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::parallel;
+use crate::catalogue::Catalogue;
 use crate::package::{self, Package};
-use crate::players::interactor::Interactor;
 use crate::problem::Protocol;
 use crate::project::Project;
-use crate::transcript::{Events, Transcript};
+use crate::transcript::{CaseSpec, ProblemName};
 
 /// One case's run. Its conversation is on disk only, since a package may have hundreds.
-pub(crate) struct Run<'a> {
+pub(crate) struct PackageRun<'a> {
     pub case: &'a package::TestCase,
     pub report: Result<Report>,
 }
 
-pub(crate) struct Recording<'a> {
+pub(crate) struct PackageRecording<'a> {
     pub package: &'a Package,
     pub folder: &'a Path,
-    pub overrides: Overrides,
+    pub flags: CaseFlags,
     pub force: bool,
     pub jobs: usize,
 }
 
 /// What `--solver` means beside a package: also one of its submissions, and by default an accepted one.
-pub(crate) fn solver(package: &Package, name: Option<&str>, project: &Project) -> Result<Solver> {
+pub(crate) fn solver(package: &Package, name: Option<&str>, project: &Project) -> Result<SolverChoice> {
     let Some(name) = name else {
         let missing = "no solver to run, and none in submissions/accepted; give --solver NAME, or -- COMMAND at the end";
-        return package.accepted_submission(project).unwrap_or(Err(Error::new(missing))).map(Solver::Command);
+        return package
+            .accepted_submission(project)
+            .unwrap_or(Err(Error::new(missing)))
+            .map(SolverChoice::Command);
     };
     match package.submission(project, name) {
-        Some(submission) => submission.map(Solver::Command),
-        None => Solver::named(name, project),
+        Some(submission) => submission.map(SolverChoice::Command),
+        None => SolverChoice::named(name, project),
     }
 }
 
-impl<'a> Recording<'a> {
+impl<'a> PackageRecording<'a> {
     /// The runs in the cases' order. After Ctrl-C, those that had not started are missing.
-    pub fn run(&self, runner: &Runner, on_done: impl Fn(&Run) + Sync) -> Result<Vec<Run<'a>>> {
+    pub fn run(&self, runner: &Runner, on_done: impl Fn(&PackageRun) + Sync) -> Result<Vec<PackageRun<'a>>> {
         let cases: Vec<&package::TestCase> = self.package.cases.iter().collect();
         cases.iter().try_for_each(|case| check_target(&self.output(case), self.force))?;
-        let validator = Interactor {
+        let validator = GivenInteractor {
+            protocol: Some(Protocol::Kattis),
             max_passes: Some(self.package.passes),
-            ..Interactor::new(self.package.validator(&runner.project)?, Protocol::Kattis)
+            ..GivenInteractor::new(self.package.validator(&runner.catalogue.project)?)
         };
         Ok(parallel::map(&cases, self.jobs, |&case| {
             let arguments = case.arguments.iter().map(Into::into).collect();
-            let interactor = Some(Interactor { arguments, ..validator.clone() });
-            let run = Run { case, report: self.record(case, &Runner { interactor, ..runner.clone() }) };
+            let jury = Some(GivenJury::Interactor(GivenInteractor { arguments, ..validator.clone() }));
+            let run = PackageRun { case, report: self.record(case, &Runner { jury, ..runner.clone() }) };
             on_done(&run);
             run
         }))
@@ -67,17 +71,14 @@ impl<'a> Recording<'a> {
     }
 
     fn record(&self, case: &package::TestCase, runner: &Runner) -> Result<Report> {
-        let mut file = Transcript {
-            outside: Some(self.package.name.clone()),
+        let answer = case.answer.as_deref().map(read_bytes).transpose()?;
+        let spec = CaseSpec {
+            problem: Some(ProblemName::Outside(self.package.name.clone())),
             input: Some(read_bytes(&case.input)?),
-            jury_answer: case.answer.as_deref().map(read_bytes).transpose()?.filter(|it| !it.is_empty()),
-            ..Transcript::default()
+            jury_answer: answer.filter(|answer| !answer.is_empty()),
+            ..CaseSpec::default()
         };
-        self.overrides.apply(&mut file);
-        let mut report = record(&Case::new(file)?, runner, &self.output(case), true)?;
-        report.place = report.fault_place();
-        report.transcript =
-            Transcript { events: Events::default(), input: None, jury_answer: None, ..report.transcript };
-        Ok(report)
+        let described = Case::described(spec, &self.flags, &Catalogue::default())?;
+        Ok(record(&described, runner, &self.output(case), true)?.without_conversation())
     }
 }

@@ -3,35 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use super::case::Case;
+use super::play::Runner;
 use super::report::Report;
-use super::run::Runner;
 use super::save::{check_target, save};
 use crate::base::error::{Error, Result};
 use crate::base::paths::{PROJECT_FILE, is_ron, ron_files};
-use crate::builtins;
-use crate::problem::Builtin;
-use crate::transcript::Transcript;
+use crate::transcript::CaseSpec;
 
 pub(crate) const FIXTURES: &str = "fixtures";
 pub(crate) const TRANSCRIPTS: &str = "transcripts";
 
 /// A fixture, and the file that its transcript goes to.
-pub(crate) struct Job {
+pub(crate) struct RecordJob {
     pub fixture: PathBuf,
     pub output: PathBuf,
 }
 
 pub(crate) fn record(case: &Case, runner: &Runner, output: &Path, force: bool) -> Result<Report> {
     check_target(output, force)?;
-    let mut report = runner.run(case)?;
-    report.expected = case.file.expect;
-    report.input = None;
-    save(&mut report, output)?;
-    Ok(report)
+    let (solver, note) = runner.solver_for(case)?;
+    let report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);
+    save(Report { input: None, expected: case.file.stored.expect, ..report }, output)
 }
 
 /// `output` is a file for one fixture, and a folder for several.
-pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>> {
+pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<RecordJob>> {
     let mut jobs = Vec::new();
     for path in paths {
         let mut add = |fixture: PathBuf, name: &Path| {
@@ -40,7 +36,7 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
                 Some(folder) => as_stored(folder.join(name)),
                 None => as_stored(mirrored(&fixture).unwrap_or_else(|| Path::new(TRANSCRIPTS).join(name))),
             };
-            jobs.push(Job { fixture, output });
+            jobs.push(RecordJob { fixture, output });
         };
         if path.is_dir() {
             fixtures_in(path)?.iter().for_each(|name| add(path.join(name), name));
@@ -48,13 +44,17 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Job>>
             add(path.clone(), Path::new(path.file_name().unwrap_or_default()));
         }
     }
-    if let Some(file) = output.filter(|&output| jobs.len() > 1 && is_ron(output) && !output.is_dir()) {
+    if let Some(file) = output
+        && jobs.len() > 1
+        && is_ron(file)
+        && !file.is_dir()
+    {
         return Err(Error::in_file(
             file,
             format!("one file can't hold {} transcripts; give -o a folder", jobs.len()),
         ));
     }
-    let mut by_output: Vec<&Job> = jobs.iter().collect();
+    let mut by_output: Vec<&RecordJob> = jobs.iter().collect();
     by_output.sort_by_key(|job| &job.output);
     match by_output
         .windows(2)
@@ -80,9 +80,11 @@ pub(crate) fn suite_above() -> Option<PathBuf> {
 
 /// Fails if `folder` is not here but above, where the command was meant to be run.
 pub(crate) fn require_here(folder: &str) -> Result<()> {
-    match suite_above().filter(|_| !Path::new(folder).exists()) {
-        Some(root) => Err(Error::new(format!("there is no {folder}/ here; run this in {}", root.display()))),
-        None => Ok(()),
+    match suite_above() {
+        Some(root) if !Path::new(folder).exists() => {
+            Err(Error::new(format!("there is no {folder}/ here; run this in {}", root.display())))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -109,35 +111,25 @@ fn as_stored(transcript: PathBuf) -> PathBuf {
     if compressed.is_file() && !transcript.exists() { compressed } else { transcript }
 }
 
-/// A size whose transcript can be read on one screen or two.
-pub(crate) fn small_size(builtin: &Builtin) -> usize {
-    (1..=10).rev().find(|&n| builtin.validate_size(n).is_ok()).unwrap_or(*builtin.rules.sizes().start())
-}
-
-/// What bare `record` runs where there is no fixtures folder, with each one's file name.
-pub(crate) fn embedded_cases() -> impl Iterator<Item = (Transcript, PathBuf)> {
-    builtins::ALL.iter().map(|builtin| {
-        let (problem, n) = (Some(builtin.name().to_owned()), Some(small_size(builtin)));
-        (
-            Transcript { problem, n, seed: Some(1), ..Transcript::default() },
-            Path::new(builtin.name()).join("small.ron"),
-        )
-    })
-}
-
 /// The problem's name, made fit to start a file's.
-pub(crate) fn name_stem(file: &Transcript) -> String {
-    file.problem_name().unwrap_or("run").replace(|c: char| !c.is_alphanumeric(), "-")
+pub(crate) fn name_stem(case: &CaseSpec) -> String {
+    case.problem_name().unwrap_or("run").replace(|c: char| !c.is_alphanumeric(), "-")
 }
 
 /// A file name that says which case it is: `shuffle-n30000-random-seed1.ron`.
-pub(crate) fn default_name(file: &Transcript) -> PathBuf {
-    let parts = [
-        Some(name_stem(file)),
-        file.n.map(|n| format!("n{n}")),
-        file.adaptive.then(|| "adaptive".to_owned()),
-        file.shape.clone(),
-        file.seed.map(|seed| format!("seed{seed}")),
-    ];
-    (parts.into_iter().flatten().collect::<Vec<_>>().join("-") + ".ron").into()
+pub(crate) fn default_name(case: &CaseSpec) -> PathBuf {
+    let (instance, mut name) = (&case.instance, name_stem(case));
+    if let Some(n) = instance.n {
+        name += &format!("-n{n}");
+    }
+    if instance.adaptive {
+        name += "-adaptive";
+    }
+    if let Some(shape) = &instance.shape {
+        name += &format!("-{shape}");
+    }
+    if let Some(seed) = instance.seed {
+        name += &format!("-seed{seed}");
+    }
+    (name + ".ron").into()
 }

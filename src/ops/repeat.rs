@@ -4,13 +4,13 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::case::Case;
-use super::diff::Divergence;
+use super::play::Runner;
 use super::replay::replay;
 use super::report::Report;
-use super::run::Runner;
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::verdict::Verdict;
+use crate::turns::Divergence;
 
 /// This many runs each start in a second of their own, so that `srand(time(0))` gets other seeds.
 /// The rest follow at once, or a hundred repeats would take a hundred seconds.
@@ -35,10 +35,10 @@ pub(crate) struct OddRun {
 pub(crate) fn repeat(case: &Case, runner: &Runner, first: &Report, times: usize) -> Result<Repeats> {
     let mut runs = 1;
     while runs < times && first.is_live && !interrupt::requested() {
-        if runs < SPREAD_RUNS && first.observed.is_some() {
+        if runs < SPREAD_RUNS && first.run.observed.is_some() {
             await_next_second();
         }
-        let report = replay(case.clone(), runner)?;
+        let report = replay(case, runner)?;
         if interrupt::requested() {
             break;
         }
@@ -57,11 +57,11 @@ pub(super) fn await_next_second() {
 }
 
 fn parting(first: &Report, other: &Report) -> Option<Divergence> {
-    let divergence = Divergence::find(&first.transcript, &other.transcript)?;
+    let divergence = Divergence::find(first.run.exchanges(), other.run.exchanges())?;
     // Where a limit cuts a run off is the machine's doing, not the solver's.
-    let was_cut_there = |run: &Report| {
-        matches!(run.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
-            && divergence.exchange + 1 >= run.transcript.exchanges().len()
+    let was_cut_there = |report: &Report| {
+        matches!(report.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+            && divergence.exchange + 1 >= report.run.exchanges().len()
     };
-    (!was_cut_there(first) && !was_cut_there(other)).then_some(divergence)
+    if was_cut_there(first) || was_cut_there(other) { None } else { Some(divergence) }
 }

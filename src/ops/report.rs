@@ -1,20 +1,18 @@
-//! All that is known of one conversation, live or stored.
+//! A run, with what a command has to say about it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::case::Case;
-use super::diff::Divergence;
+use super::run::Run;
 use crate::base::place::Place;
 use crate::base::verdict::Verdict;
-use crate::players::Observed;
-use crate::problem::{Builtin, Proof};
-use crate::session::{Game, Judgement, Rules};
-use crate::transcript::{Secret, Source, Transcript};
+use crate::model::Certainty;
+use crate::session::Judgement;
+use crate::transcript::{CaseSpec, Source, Transcript};
+use crate::turns::{Divergence, Exchanges};
 
 pub(crate) struct Report {
-    pub transcript: Transcript,
-    pub judgement: Judgement,
-    pub builtin: Option<&'static Builtin>,
+    pub run: Run,
     /// The file that was read, and the one that was written.
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
@@ -22,9 +20,8 @@ pub(crate) struct Report {
     pub place: Option<Place>,
     /// Whether a solver ran just now.
     pub is_live: bool,
-    pub observed: Option<Observed>,
     /// Whether the replies determine the answer; `None` if nobody asked.
-    pub proof: Option<Proof>,
+    pub certainty: Option<Certainty>,
     /// What the file stores that its events don't bear out.
     pub disagreements: Vec<(String, Option<Place>)>,
     pub replay: Option<Replay>,
@@ -35,22 +32,27 @@ pub(crate) struct Report {
 
 /// A run held against the recording that it was replayed from.
 pub(crate) struct Replay {
-    pub recorded: Transcript,
+    pub recorded: Exchanges,
     pub divergence: Option<Divergence>,
 }
 
 impl Report {
-    fn new(transcript: Transcript, judgement: Judgement, builtin: Option<&'static Builtin>) -> Self {
+    pub fn of_live(run: Run) -> Self {
+        Self { is_live: true, ..Self::of_stored(run, None) }
+    }
+
+    pub fn of_stored(run: Run, source: Option<&Source>) -> Self {
+        let place = match (&run.judgement.spot, source) {
+            (Some(spot), Some(source)) => source.event_place(spot.event, spot.bytes.clone()),
+            _ => None,
+        };
         Self {
-            transcript,
-            judgement,
-            builtin,
-            input: None,
+            run,
+            input: source.map(|source| source.path.clone()),
             output: None,
-            place: None,
+            place,
             is_live: false,
-            observed: None,
-            proof: None,
+            certainty: None,
             disagreements: Vec::new(),
             replay: None,
             expected: None,
@@ -58,61 +60,25 @@ impl Report {
         }
     }
 
-    pub fn of_file(
-        file: Transcript,
-        source: Option<&Source>,
-        judgement: Judgement,
-        builtin: Option<&'static Builtin>,
-    ) -> Self {
-        let spot = judgement.spot.clone().zip(source);
-        let place = spot.and_then(|(spot, source)| source.event_place(spot.event, spot.bytes));
-        Self { input: source.map(|source| source.path.clone()), place, ..Self::new(file, judgement, builtin) }
+    pub fn proved(self) -> Self {
+        if self.certainty.is_some() { self } else { Self { certainty: self.run.prove(), ..self } }
     }
 
-    /// Completes `header` into the transcript of a game.
-    pub fn of_game(mut header: Transcript, rules: &Rules, game: Game) -> Self {
-        if let Some((values, (problem, reading))) =
-            game.secret.zip(rules.problem.zip(game.judgement.reading.as_ref()))
-        {
-            header.secret = Some(Secret { values, width: problem.answer_form(reading.n).row_width() });
-        }
-        let jury_left = game.jury_left && rules.problem.is_none();
-        let transcript = Transcript { events: game.events, score: game.score, jury_left, ..header };
-        Self { is_live: true, ..Self::new(transcript, game.judgement, rules.builtin) }.stamped()
+    pub fn with_notes(self, notes: impl IntoIterator<Item = String>) -> Self {
+        Self { notes: self.notes.into_iter().chain(notes).collect(), ..self }
     }
 
-    /// No solver can be run against a file that contradicts itself, so the file's own verdict stands.
-    pub fn of_dishonest_file(case: &Case, judgement: Judgement) -> Self {
-        let Transcript { events, opening, replies, .. } = case.file.clone();
-        let transcript = Transcript { events, opening, replies, ..case.file.case() };
-        let mut report = Self::of_file(transcript, case.source.as_ref(), judgement, case.builtin).stamped();
-        report
-            .notes
-            .push("no solver was run, since no honest jury could give this file's replies".to_owned());
-        report
-    }
-
-    /// Writes the judgement into the transcript.
-    pub fn stamped(mut self) -> Self {
-        let (transcript, judgement) = (&mut self.transcript, &self.judgement);
-        let opened_with = judgement.reading.as_ref().map(|reading| reading.n);
-        // A jury may open with a false `n`, but the file's must be its secret's.
-        let of_secret = transcript.n.filter(|_| transcript.secret.is_some());
-        transcript.n = of_secret.or(opened_with).or(transcript.n);
-        transcript.budget = judgement.budget;
-        transcript.verdict = Some(judgement.verdict);
-        transcript.unfinished = judgement.verdict == Verdict::Interrupted;
-        transcript.queries = Some(judgement.queries);
-        transcript.message = Some(judgement.message.clone()).filter(|message| !message.is_empty());
-        self
+    /// For keeping hundreds in memory, once each is on disk.
+    pub fn without_conversation(self) -> Self {
+        let place = self.fault_place();
+        let case = CaseSpec { input: None, jury_answer: None, ..self.run.transcript.case };
+        let transcript = Transcript { case, events: Arc::default(), ..self.run.transcript };
+        let judgement = Judgement { exchanges: Exchanges::default(), spot: None, ..self.run.judgement };
+        Self { place, run: Run { transcript, judgement, ..self.run }, ..self }
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.judgement.verdict
-    }
-
-    pub fn n(&self) -> Option<usize> {
-        self.judgement.reading.as_ref().map(|reading| reading.n).or(self.transcript.n)
+        self.run.verdict()
     }
 
     /// The file that the report is about.
@@ -120,61 +86,28 @@ impl Report {
         self.input.as_deref().or(self.output.as_deref())
     }
 
-    /// The solver's name, or its command.
-    pub fn solver(&self) -> Option<&str> {
-        self.transcript.solver.as_deref().or(self.transcript.command.as_deref())
-    }
-
     /// The fault's place in the file that was read, else in the one that was written.
     pub fn fault_place(&self) -> Option<Place> {
-        self.place.clone().or_else(|| {
-            let spot = self.judgement.spot.clone()?;
-            Source::of(&self.transcript, self.output.as_deref()?).event_place(spot.event, spot.bytes)
-        })
-    }
-
-    /// Works out whether the replies determine the answer. It may take a second, so runs don't ask.
-    pub fn prove(&mut self) {
-        let Judgement { reading: Some(reading), witness, verdict, .. } = &self.judgement else { return };
-        let is_about_the_answer =
-            matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::NoAnswer);
-        if let Some(builtin) = self.builtin.filter(|_| is_about_the_answer && self.proof.is_none()) {
-            let family = self.transcript.subtask.and_then(|number| builtin.subtask(number)?.only);
-            let prove = family.map_or(builtin.prove, |family| family.prove);
-            let prove = |secret| prove(reading.history(builtin.rules), secret);
-            self.proof = Some(witness.as_deref().map_or(Proof::Unknown, prove));
+        if self.place.is_some() {
+            return self.place.clone();
         }
+        let spot = self.run.judgement.spot.clone()?;
+        Source::of(&self.run.transcript, self.output.as_deref()?).event_place(spot.event, spot.bytes)
     }
 
     pub fn determined(&self) -> Option<bool> {
-        match self.proof.as_ref()? {
-            Proof::Proved => Some(true),
-            Proof::Refuted(_) => Some(false),
-            Proof::Unknown => None,
+        match self.certainty.as_ref()? {
+            Certainty::Proved => Some(true),
+            Certainty::Lucky(_) => Some(false),
+            Certainty::Unknown(_) => None,
         }
     }
 
     /// How a second secret that fits differs from the first.
-    pub fn alternative(&self) -> Option<String> {
-        let Some(Proof::Refuted(other)) = &self.proof else { return None };
-        Some((self.builtin?.contrast)(self.judgement.witness.as_deref()?, other))
-    }
-
-    /// The numbers of the subtasks that admit this case, and whose budget the run keeps.
-    pub fn subtasks_met(&self) -> Option<Vec<usize>> {
-        let subtasks =
-            self.builtin.map(|builtin| builtin.subtasks).filter(|subtasks| !subtasks.is_empty())?;
-        let (n, secret) = (self.n()?, self.judgement.witness.as_deref());
-        let answer = self.judgement.reading.as_ref()?.answer();
-        // A run over its own budget may still meet a looser subtask.
-        let rules = self.builtin?.rules;
-        let is_right = matches!(self.verdict(), Verdict::Accepted | Verdict::OverBudget)
-            && secret.zip(answer).is_some_and(|(secret, answer)| {
-                rules.check_answer(n, secret, answer).and_then(|()| rules.check_secret(n, answer)).is_ok()
-            });
-        let met = (1..).zip(subtasks).filter(|(_, subtask)| {
-            is_right && subtask.refusal(n, secret).is_none() && self.judgement.queries <= (subtask.budget)(n)
-        });
-        Some(met.map(|(number, _)| number).collect())
+    pub fn alternative(&self) -> Option<&str> {
+        match &self.certainty {
+            Some(Certainty::Lucky(difference)) => Some(difference),
+            _ => None,
+        }
     }
 }

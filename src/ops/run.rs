@@ -1,173 +1,118 @@
-//! One run: a solver, a jury and a case go in, and a report comes out.
+//! The run: who ran, the events and the result. Once made, it never changes.
 
-use super::case::Case;
-use super::oracle::Oracle;
-use super::report::Report;
-use super::solver::Solver;
-use crate::base::error::{Error, Result};
-use crate::base::paths::portable;
-use crate::base::text::quoted;
+use std::sync::Arc;
+
+use crate::base::error::Result;
 use crate::base::verdict::Verdict;
-use crate::players::interactor::{Interactor, InteractorInput, InteractorJury};
-use crate::players::{ChildSolver, FunctionSolver, Observed, PersonJury, PersonSolver, Terminal};
-use crate::problem::Protocol;
-use crate::process::Limits;
-use crate::project::{InteractorEntry, Project};
-use crate::session::{JuryPlayer, SolverPlayer, converse};
-use crate::transcript::{Event, Kind, Transcript};
+use crate::catalogue::ProblemDef;
+use crate::model::Certainty;
+use crate::players::Observed;
+use crate::session::{Judgement, Played};
+use crate::transcript::{CaseSpec, Instance, Players, StoredResult, Transcript};
+use crate::turns::Exchanges;
 
-/// Where `--verbose` sends the conversation and the solver's stderr.
-#[derive(Clone, Copy)]
-pub(crate) struct Live {
-    pub event: fn(Event),
-    pub stderr: fn(&[u8]),
+/// A judged conversation.
+pub struct Run {
+    pub(crate) problem: ProblemDef<'static>,
+    pub(crate) transcript: Transcript,
+    pub(crate) judgement: Judgement,
+    /// What was seen of a child that ran just now.
+    pub(crate) observed: Option<Observed>,
 }
 
-/// All that a command line says about how to run cases.
-#[derive(Clone, Default)]
-pub(crate) struct Runner {
-    pub project: Project,
-    /// Left out, each case chooses its own.
-    pub solver: Option<Solver>,
-    /// Left out, the case itself is the jury.
-    pub interactor: Option<Interactor>,
-    pub interactor_name: Option<String>,
-    pub person_jury: Option<Terminal>,
-    pub limits: Limits,
-    pub pin_random: bool,
-    pub keep_stderr: bool,
-    pub live: Option<Live>,
+/// A conversation that has just ended, with its verdict.
+pub(crate) struct Concluded {
+    /// The case as the jury played it.
+    pub case: CaseSpec,
+    pub judgement: Judgement,
+    pub score: Option<f64>,
+    pub jury_left: bool,
+    pub stderr: Option<String>,
 }
 
-impl Runner {
-    pub fn run(&self, case: &Case) -> Result<Report> {
-        let (solver, note) = match &self.solver {
-            Some(solver) => (solver.clone(), None),
-            None => Solver::for_case(case, &self.project)?,
-        };
-        let mut report = self.run_with(case, &solver)?;
-        report.notes.extend(note);
-        Ok(report)
+impl Concluded {
+    pub fn new(problem: &ProblemDef, case: CaseSpec, played: Played) -> Result<Self> {
+        let Played { reading, word, secret, score, jury_left } = played;
+        let instance = Instance { secret: secret.or(case.instance.secret), ..case.instance };
+        let judgement = problem.judge(&instance, reading, word)?;
+        Ok(Self { case: CaseSpec { instance, ..case }, judgement, score, jury_left, stderr: None })
     }
 
-    pub fn run_with(&self, case: &Case, solver: &Solver) -> Result<Report> {
-        if let Some(message) = solver.misfit(case) {
-            return Err(case.error("problem", message));
+    pub fn transcript(&self, players: Players) -> Transcript {
+        let Self { case, judgement, .. } = self;
+        // A jury may open with a false `n`, but the file's must be its secret's.
+        let n = match case.instance.secret {
+            Some(_) => case.instance.n.or(judgement.n()),
+            None => judgement.n().or(case.instance.n),
+        };
+        let instance = Instance { n, ..case.instance.clone() };
+        Transcript {
+            case: CaseSpec { instance, budget: judgement.budget, ..case.clone() },
+            players,
+            result: StoredResult {
+                verdict: Some(judgement.verdict),
+                unfinished: judgement.verdict == Verdict::Interrupted,
+                jury_left: self.jury_left,
+                queries: Some(judgement.queries),
+                score: self.score,
+                message: Some(judgement.message.clone()).filter(|message| !message.is_empty()),
+                stderr: self.stderr.clone(),
+            },
+            events: Arc::clone(judgement.exchanges.events()),
+            ..Transcript::default()
         }
-        let seed = case.file.pin.or(case.file.seed).unwrap_or(0);
-        let mut header = case.file.case();
-        header.solver = solver.name().map(str::to_owned);
-        header.command = solver.name().is_none().then(|| solver.label().to_owned());
-        // Only a child can be pinned, so only its transcript keeps the pin.
-        let pin = (header.pin.take().is_some() || self.pin_random).then_some(seed);
+    }
+}
 
-        let (mut report, observed) = match solver {
-            Solver::Builtin(builtin, solver) => (
-                self.play(case, header, &mut FunctionSolver { problem: builtin.rules, solve: solver.solve })?,
-                None,
-            ),
-            Solver::Person(terminal) => (self.play(case, header, &mut PersonSolver(*terminal))?, None),
-            Solver::Configured(_, program) | Solver::Command(program) => {
-                let (limits, echo) = (self.limits, self.live.map(|live| live.stderr));
-                let mut child =
-                    ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() };
-                (self.play(case, Transcript { pin, ..header }, &mut child)?, Some(child.observed))
+impl Run {
+    /// Its first fault, or that it has none.
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.verdict
+    }
+
+    /// The reason for the verdict; empty if there is nothing to add.
+    pub fn message(&self) -> &str {
+        &self.judgement.message
+    }
+
+    /// How many queries the solver asked, counting one at fault.
+    pub fn queries(&self) -> usize {
+        self.judgement.queries
+    }
+
+    pub(crate) fn case(&self) -> &CaseSpec {
+        &self.transcript.case
+    }
+
+    pub(crate) fn exchanges(&self) -> &Exchanges {
+        &self.judgement.exchanges
+    }
+
+    pub(crate) fn n(&self) -> Option<usize> {
+        self.judgement.n().or(self.case().instance.n)
+    }
+
+    pub(crate) fn score(&self) -> Option<f64> {
+        self.transcript.result.score
+    }
+
+    /// The solver's name, or its command.
+    pub(crate) fn solver(&self) -> Option<&str> {
+        let players = &self.transcript.players;
+        players.solver.as_deref().or(players.command.as_deref())
+    }
+
+    /// Whether the replies determine the answer. It may take a second, so it is asked only when wanted.
+    pub(crate) fn prove(&self) -> Option<Certainty> {
+        match self.verdict() {
+            Verdict::Accepted | Verdict::WrongAnswer | Verdict::NoAnswer => {
+                self.problem.model.as_ref()?.prove(&self.case().instance, &self.judgement)
             }
-        };
-        let stderr = observed.as_ref().map(|observed| &observed.stderr).filter(|stderr| !stderr.is_empty());
-        report.transcript.stderr = stderr.filter(|_| self.keep_stderr).map(|stderr| portable(stderr));
-        report.observed = observed;
-        if report.transcript.pin.is_some() && report.verdict() == Verdict::TimeLimit {
-            report.notes.push(
-                "under a pin, a loop that watches the clock can run longer than it means to".to_owned(),
-            );
+            _ => None,
         }
-        Ok(report)
     }
 
-    /// Plays `solver` against the case's jury. `header` is the transcript so far.
-    pub fn play(&self, case: &Case, mut header: Transcript, solver: &mut dyn SolverPlayer) -> Result<Report> {
-        let configured = self.configured_interactor(case)?;
-        let interactor = self.interactor.as_ref().or(configured.as_ref());
-        let name = match &self.interactor {
-            Some(_) => self.interactor_name.as_deref(),
-            None => case.file.outside.as_deref(),
-        };
-        if interactor.is_some()
-            && case.builtin.is_none()
-            && let Some(entry) = name.and_then(|name| self.project.interactor(name))
-        {
-            header.budget = header.budget.or(entry.budget);
-            header.query_prefix = header.query_prefix.or(entry.query_prefix.clone());
-        }
-        let mut rules = case.rules();
-        (rules.budget, rules.query_rule) = (header.budget, header.query_rule());
-        let mut oracle;
-        let mut jury: Box<dyn JuryPlayer> = if let Some(terminal) = self.person_jury {
-            Box::new(PersonJury::new(terminal, case.builtin.is_some()))
-        } else if let Some(interactor) = interactor {
-            header.interactor = Some(interactor.program.label.clone());
-            header.protocol = Some(interactor.protocol.name().to_owned());
-            header.interactor_args = interactor.spelt_arguments();
-            let file = &case.file;
-            let input = InteractorInput {
-                input: file.input.as_deref(),
-                answer: file.jury_answer.as_deref(),
-                seed: file.seed.unwrap_or(0),
-                recorded_passes: 1 + file.events.iter().filter(|event| event.kind == Kind::NextPass).count(),
-            };
-            Box::new(InteractorJury::new(interactor, input, self.limits)?)
-        } else {
-            oracle = Oracle::new(case)?;
-            if let Some(judgement) = oracle.dishonesty() {
-                return Ok(Report::of_dishonest_file(case, judgement));
-            }
-            oracle.jury()?
-        };
-        let game = converse(rules.clone(), jury.as_mut(), solver, self.live.map(|live| live.event))?;
-        let mut report = Report::of_game(header, &rules, game);
-        if let Some(stored) = &case.file.interactor_args
-            && report.transcript.interactor_args.as_ref() != Some(stored)
-        {
-            let stored = quoted(stored);
-            report.notes.push(format!(
-                "the file's interactor had the arguments {stored}; give each with --interactor-arg"
-            ));
-        }
-        // A replay that goes its own way faces a fixed secret, not the adversary that chose it.
-        if case.file.adaptive && (case.has_replies() || case.file.secret.is_some()) {
-            report.transcript.adaptive =
-                report.transcript.exchanges().first_difference(&case.file.exchanges()).is_none();
-        }
-        if case.builtin.is_some()
-            && case.file.secret.is_none()
-            && report.judgement.verdict == Verdict::Accepted
-        {
-            report.prove();
-        }
-        if report.transcript.adaptive && report.verdict() == Verdict::WrongAnswer {
-            report.notes.push(
-                "the jury is adaptive: it accepts an answer only if no other fits its replies".to_owned(),
-            );
-        }
-        Ok(report)
+    pub(crate) fn subtasks_met(&self) -> Option<Vec<usize>> {
+        self.problem.model.as_ref()?.subtasks_met(&self.judgement)
     }
-
-    /// The project's interactor for a fixture of an outside problem that holds no replies of its own.
-    pub fn configured_interactor(&self, case: &Case) -> Result<Option<Interactor>> {
-        let name = case.file.outside.as_deref().filter(|_| self.interactor.is_none() && !case.has_replies());
-        name.and_then(|name| self.project.interactor(name))
-            .map(|entry| interactor_of(&self.project, entry))
-            .transpose()
-    }
-}
-
-/// Builds an interactor that `toolkit.ron` describes.
-pub(crate) fn interactor_of(project: &Project, entry: &InteractorEntry) -> Result<Interactor> {
-    let protocol = entry.protocol;
-    if entry.checker.is_some() && protocol != Protocol::Testlib {
-        return Err(Error::new("in toolkit.ron, an interactor with a `checker` needs protocol: \"testlib\""));
-    }
-    let checker = entry.checker.as_deref().map(|command| project.configured_program(command)).transpose()?;
-    Ok(Interactor { checker, ..Interactor::new(project.configured_program(&entry.command)?, protocol) })
 }

@@ -26,13 +26,13 @@ pub(crate) fn check_target(path: &Path, force: bool) -> Result<()> {
 }
 
 /// An interrupted run goes beside a finished transcript, not over it.
-pub(crate) fn save(report: &mut Report, path: &Path) -> Result<()> {
+pub(crate) fn save(report: Report, path: &Path) -> Result<Report> {
+    let transcript = &report.run.transcript;
     let has_content = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
     let path =
-        if report.transcript.unfinished && has_content { unfinished_name(path) } else { path.to_owned() };
-    report.transcript.save(&path)?;
-    report.output = Some(path);
-    Ok(())
+        if transcript.result.unfinished && has_content { unfinished_name(path) } else { path.to_owned() };
+    transcript.save(&path)?;
+    Ok(Report { output: Some(path), ..report })
 }
 
 fn unfinished_name(path: &Path) -> PathBuf {

@@ -5,28 +5,37 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::case::Case;
+use super::case::{Case, CaseFlags};
 use super::case_files::CaseFiles;
-use super::check::judge;
 use super::diff::{Brief, CaseDiff, Status};
+use super::jury::JuryChoice;
+use super::play::Runner;
 use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
-use super::run::Runner;
 use super::save::check_target;
-use super::solver::Solver;
+use super::solver::SolverChoice;
+use super::stored::judge;
 use crate::base::error::{Error, Result};
-use crate::base::text::{quoted, unknown_name};
+use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
-use crate::builtins;
-use crate::transcript::{Source, is_recorded};
+use crate::catalogue::Catalogue;
+use crate::transcript::{CaseFile, Source, is_recorded};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SuiteMode {
+    /// Nothing is written.
+    Compare,
+    /// What is found is accepted.
+    Update,
+}
 
 pub(crate) struct Suite {
     fixtures: CaseFiles,
     transcripts: CaseFiles,
     runner: Runner,
-    /// Whether what is found is accepted. Otherwise nothing is written.
-    updates: bool,
-    /// Held while a solver is looked up, so that two cases don't both build it.
+    flags: CaseFlags,
+    mode: SuiteMode,
+    /// Held while programs are looked up, so that two cases don't both build one.
     building: Mutex<()>,
 }
 
@@ -60,7 +69,7 @@ pub(crate) struct Tested {
 impl Tested {
     /// The verdict that the fixture expects, if the run had another.
     pub fn unmet(&self) -> Option<Verdict> {
-        self.expected.filter(|&expected| self.run.as_ref().is_some_and(|run| run.verdict != expected))
+        if self.run.as_ref()?.verdict == self.expected? { None } else { self.expected }
     }
 
     pub fn is_settled(&self) -> bool {
@@ -92,7 +101,7 @@ impl Tested {
 
 impl Suite {
     /// A suite with no fixture is an error, so that an update can't take every transcript for an orphan.
-    pub fn open(runner: Runner, updates: bool) -> Result<Self> {
+    pub fn open(runner: Runner, flags: CaseFlags, mode: SuiteMode) -> Result<Self> {
         require_here(FIXTURES)?;
         let fixtures = CaseFiles::of_folder_if_any(Path::new(FIXTURES))?;
         if fixtures.names().next().is_none() {
@@ -100,7 +109,7 @@ impl Suite {
                 .with_detail("A fixture can be as short as (problem: \"shuffle\", n: 10, seed: 1)."));
         }
         let transcripts = CaseFiles::of_folder_if_any(Path::new(TRANSCRIPTS))?;
-        Ok(Self { fixtures, transcripts, runner, updates, building: Mutex::new(()) })
+        Ok(Self { fixtures, transcripts, runner, flags, mode, building: Mutex::new(()) })
     }
 
     /// The fixtures, then the orphans, whose names hold one of `filters`. Each filter must find one.
@@ -135,27 +144,31 @@ impl Suite {
         let file = self.transcripts.file(name)?.or(self.fixtures.file(name)?).unwrap_or(name);
         let path = self.transcripts.label.join(file);
         let Some(fixture) = self.fixtures.read(name)? else { return self.orphan(tested, &path) };
-        let mut case = Case::parse(fixture)?;
+        let stored = self.stored(name).transpose();
+        let stored_pin = match &stored {
+            Some(Ok(stored)) => stored.spec.pin,
+            _ => None,
+        };
+        let flags = CaseFlags { fallback_pin: stored_pin, ..self.flags.clone() };
+        let case = Case::resolve(CaseFile::parse(fixture)?, &flags, &self.runner.catalogue)?;
         if let Some(why) = self.runner.solver.as_ref().and_then(|solver| solver.misfit(&case)) {
             tested.finding = Finding::Skipped(why);
             return Ok(());
         }
-        let stored = self.transcripts.read(name).transpose().map(|source| Case::parse(source?));
-        let stored_pin = stored.as_ref().and_then(|stored| stored.as_ref().ok()?.file.pin);
-        case.file.pin = case.file.pin.or(stored_pin);
 
-        let run = self.runner.run_with(&case, &self.solver(&case)?)?;
-        (tested.run, tested.expected) = (Some(Brief::of(&run)), case.file.expect);
-        if run.transcript.unfinished {
+        let (solver, jury) = self.players(&case)?;
+        let report = self.runner.play(&case, &jury, &solver)?;
+        (tested.run, tested.expected) = (Some(Brief::of(&report)), case.file.stored.expect);
+        let update = report.run.transcript.clone();
+        if update.result.unfinished {
             return Err(Error::new("the run was interrupted"));
         }
-        let update = self.updates.then(|| run.transcript.clone());
         tested.finding = match stored {
-            Some(stored) => stored.and_then(|it| compare(name, it, run)).unwrap_or_else(Finding::Damaged),
+            Some(stored) => stored.and_then(|it| compare(name, &it, report)).unwrap_or_else(Finding::Damaged),
             None => Finding::Missing,
         };
         // A new pin is stored even if the lines are the same, since later runs depend on it.
-        if let Some(update) = update.filter(|update| !tested.is_settled() || update.pin != stored_pin) {
+        if self.mode == SuiteMode::Update && (!tested.is_settled() || update.case.pin != stored_pin) {
             check_target(&path, false).map_err(|error| hand_written(&path, error))?;
             update.save(&path)?;
             tested.is_updated = true;
@@ -166,25 +179,28 @@ impl Suite {
     fn orphan(&self, tested: &mut Tested, path: &Path) -> Result<()> {
         let is_hand_written = !is_recorded(&Source::read(path)?.text);
         tested.finding = Finding::Orphaned { is_hand_written };
-        if self.updates && !is_hand_written {
+        if self.mode == SuiteMode::Update && !is_hand_written {
             fs::remove_file(path).map_err(|error| Error::io("remove", path, &error))?;
             tested.is_updated = true;
         }
         Ok(())
     }
 
+    fn stored(&self, name: &Path) -> Result<Option<Case>> {
+        let Some(source) = self.transcripts.read(name)? else { return Ok(None) };
+        Case::resolve(CaseFile::parse(source)?, &CaseFlags::default(), &Catalogue::default()).map(Some)
+    }
+
     /// Unlike a replay, a test must not pass over the solver that its fixture names.
-    fn solver(&self, case: &Case) -> Result<Solver> {
-        let project = &self.runner.project;
+    fn players(&self, case: &Case) -> Result<(SolverChoice, JuryChoice)> {
+        let project = &self.runner.catalogue.project;
         let _alone = self.building.lock().unwrap_or_else(PoisonError::into_inner);
-        match (&self.runner.solver, &case.file.solver) {
-            (Some(solver), _) => Ok(solver.clone()),
-            (None, None) => Ok(Solver::for_case(case, project)?.0),
-            (None, Some(name)) => Solver::known(name, project)?.ok_or_else(|| {
-                let names = builtins::solvers().map(|(_, it)| it.name).chain(project.solver_names());
-                case.error("solver", unknown_name("solver", name, names))
-            }),
-        }
+        let solver = match (&self.runner.solver, &case.file.stored.players.solver) {
+            (None, Some(name)) => SolverChoice::known(name, project)?
+                .ok_or_else(|| case.file.error("solver", SolverChoice::unknown(name, project)))?,
+            _ => self.runner.solver_for(case)?.0,
+        };
+        Ok((solver, self.runner.jury_for(case)?))
     }
 }
 
@@ -208,13 +224,13 @@ fn hand_written(path: &Path, refusal: Error) -> Error {
     }
 }
 
-fn compare(name: &Path, stored: Case, run: Report) -> Result<Finding> {
-    if stored.file == run.transcript {
+fn compare(name: &Path, stored: &Case, report: Report) -> Result<Finding> {
+    if stored.file.stored == report.run.transcript {
         return Ok(Finding::Same);
     }
     let stored = judge(stored)?;
     let misstated = stored.disagreements.first().map(|(message, _)| message.clone());
-    let diff = CaseDiff::new(name.to_owned(), stored, run);
+    let diff = CaseDiff::new(name.to_owned(), stored, report);
     Ok(match diff.status {
         Status::Same => misstated.map_or(Finding::Same, Finding::Misstated),
         _ => Finding::Changed(Box::new(diff)),

@@ -13,10 +13,13 @@ pub(crate) struct FunctionSolver<'a, F> {
 
 impl<F: FnMut(&mut Jury) -> Result<Vec<usize>, Stop>> SolverPlayer for FunctionSolver<'_, F> {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
-        let stop = problem::play(self.problem, session, &mut self.solve).err();
-        // A stop that we caused is no crash: the lines show what went wrong.
-        let stop = stop.filter(|stop| !session.is_over() && *stop != no_reply());
-        Ok(stop.map(|stop| Outcome::new(Verdict::Crashed, format!("the solver gave up: {stop}"))))
+        match problem::play(self.problem, session, &mut self.solve) {
+            // A stop that we caused is no crash: the lines show what went wrong.
+            Err(stop) if !session.is_over() && stop != no_reply() => {
+                Ok(Some(Outcome::new(Verdict::Crashed, format!("the solver gave up: {stop}"))))
+            }
+            _ => Ok(None),
+        }
     }
 }
 

@@ -5,7 +5,6 @@ mod function_solver;
 pub(crate) mod interactor;
 mod person;
 mod recording;
-mod rule_jury;
 mod script;
 mod stdio;
 
@@ -13,6 +12,5 @@ pub(crate) use child_solver::{ChildSolver, Observed};
 pub(crate) use function_solver::FunctionSolver;
 pub(crate) use person::{PersonJury, PersonSolver, Terminal};
 pub(crate) use recording::Recording;
-pub(crate) use rule_jury::{Knowledge, RuleJury};
 pub(crate) use script::Script;
 pub(crate) use stdio::{StdioSolver, StdioWire};

@@ -4,7 +4,7 @@ use super::stdio::take_turns;
 use crate::base::error::Result;
 use crate::base::verdict::Outcome;
 use crate::process::OwnPipes;
-use crate::session::{JuryPlayer, Said, Session, SolverPlayer, Turn, Until};
+use crate::session::{Completed, JuryPlayer, Rules, Said, Session, SolverPlayer, Turn, Until};
 use crate::transcript::{Event, Events, Kind};
 
 /// How the person is shown the other side's lines, and asked for their own.
@@ -37,8 +37,8 @@ pub(crate) struct PersonJury {
 }
 
 impl PersonJury {
-    pub fn new(terminal: Terminal, knows_rules: bool) -> Self {
-        Self { terminal, input: OwnPipes::default(), knows_rules }
+    pub fn new(terminal: Terminal, rules: &Rules) -> Self {
+        Self { terminal, input: OwnPipes::default(), knows_rules: rules.grammar.is_some() }
     }
 
     fn speak(&mut self, events: &mut Events) -> Turn {
@@ -59,7 +59,7 @@ impl JuryPlayer for PersonJury {
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
         (self.terminal.show)(Event { kind: Kind::Solver, line: said.line });
-        if said.query.is_some() { self.speak(events) } else { Turn::Listening }
+        if said.completed == Completed::Query { self.speak(events) } else { Turn::Listening }
     }
 
     fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {

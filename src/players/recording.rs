@@ -7,8 +7,9 @@ use std::ops::{Bound, Range};
 use crate::base::error::Result;
 use crate::base::text::{first_mark, push_tokens, quoted};
 use crate::base::verdict::Verdict;
-use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
-use crate::transcript::{Events, Exchange, Exchanges, Kind, QueryRule, Transcript};
+use crate::session::{JuryPlayer, Rules, Ruling, Said, Turn, Until};
+use crate::transcript::{Events, Kind, Transcript};
+use crate::turns::{Exchange, Exchanges, QueryRule, Role};
 
 /// A message's tokens, each followed by one space.
 type Key = Vec<u8>;
@@ -24,7 +25,7 @@ fn key<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Key {
 pub(crate) struct Recording<'a> {
     file: &'a Transcript,
     rule: QueryRule,
-    exchanges: Exchanges<'a>,
+    exchanges: Exchanges,
     /// The exchange that comes next and its key, while the solver keeps to the recording.
     next: Option<(usize, Key)>,
     /// The exchanges of each test case. An answer or a new pass ends one, and its replies with it.
@@ -40,9 +41,9 @@ pub(crate) struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    pub fn new(file: &'a Transcript) -> Self {
-        let (rule, exchanges) = (file.query_rule(), file.exchanges());
-        let ends = (1..).zip(exchanges.iter()).filter(|&(_, it)| it.is_next_pass() || is_answer(&rule, it));
+    pub fn new(file: &'a Transcript, rules: &Rules) -> Self {
+        let (rule, exchanges) = (rules.query_rule.clone(), rules.read(&file.events).exchanges);
+        let ends = (1..).zip(exchanges.iter()).filter(|&(_, it)| it.is_next_pass() || is_answer(it));
         let bounds: Vec<usize> =
             [0].into_iter().chain(ends.map(|(end, _)| end)).chain([exchanges.len()]).collect();
         Self {
@@ -75,17 +76,13 @@ impl<'a> Recording<'a> {
         self.file.events.range(range).map(|event| event.line).collect()
     }
 
-    fn is_answer(&self, exchange: Exchange) -> bool {
-        is_answer(&self.rule, exchange)
-    }
-
     fn next_case(&mut self) {
         self.case += 1;
         self.replies.take();
     }
 
     fn end_message(&mut self) {
-        if self.rule.marks_answer(&self.pending) {
+        if self.rule.role_of(&self.pending) == Role::Answer {
             self.next_case();
         }
         self.pending.clear();
@@ -98,7 +95,7 @@ impl<'a> Recording<'a> {
         match (exchange, self.stored_ruling()) {
             (Some(exchange), _) if exchange.is_next_pass() => Turn::Closed,
             (Some(_), _) => Turn::Listening,
-            (None, Some(ruling)) if self.file.jury_left => Turn::Left(ruling),
+            (None, Some(ruling)) if self.file.result.jury_left => Turn::Left(ruling),
             (None, Some(ruling)) if ruling.outcome.verdict.passes() => Turn::Closed,
             (None, _) => Turn::Listening,
         }
@@ -107,20 +104,23 @@ impl<'a> Recording<'a> {
     /// The stored verdict, if it is a jury's word on the lines rather than something that befell the solver.
     fn stored_ruling(&self) -> Option<Ruling> {
         use Verdict::{Accepted, JuryError, NoAnswer, WrongAnswer};
-        let verdict =
-            self.file.verdict.filter(|it| matches!(it, Accepted | WrongAnswer | NoAnswer | JuryError))?;
+        let verdict = self
+            .file
+            .result
+            .verdict
+            .filter(|it| matches!(it, Accepted | WrongAnswer | NoAnswer | JuryError))?;
         Some(Ruling {
-            score: self.file.score,
-            ..Ruling::new(verdict, self.file.message.clone().unwrap_or_default())
+            score: self.file.result.score,
+            ..Ruling::new(verdict, self.file.result.message.clone().unwrap_or_default())
         })
     }
 
     /// The recorded solver failed while it was still asking.
     fn was_cut_short(&self) -> bool {
         let last_line = self.file.events.iter().rfind(|event| event.kind == Kind::Solver);
-        self.file.verdict.is_some_and(|verdict| !verdict.passes())
+        self.file.result.verdict.is_some_and(|verdict| !verdict.passes())
             && self.stored_ruling().is_none()
-            && last_line.is_none_or(|event| self.rule.marks_query(event.line))
+            && last_line.is_none_or(|event| self.rule.role_of(event.line) == Role::Query)
     }
 
     /// `None` once the solver has left the recording.
@@ -152,7 +152,7 @@ impl<'a> Recording<'a> {
         let cut_off = self.exchanges.get(last).filter(|it| it.is_query() && it.jury_events().is_empty());
         let recorded =
             recorded.filter(|it| cut_off.is_none_or(|cut_off| cut_off.solver_events() != it.solver_events()));
-        let table = self.file.replies.iter().map(|(query, reply)| {
+        let table = self.file.table.replies.iter().map(|(query, reply)| {
             (key([query.as_bytes()]), reply.lines().map(str::as_bytes).collect::<Vec<_>>())
         });
         let words = |lines: &[&[u8]]| key(lines.iter().copied());
@@ -185,14 +185,14 @@ impl<'a> Recording<'a> {
     fn could_be_answer(&self) -> bool {
         let last = self.exchanges.iter().next_back();
         let ends_with_plain_answer =
-            last.is_some_and(|it| it.jury_events().is_empty() && !it.is_query() && !self.is_answer(it));
-        self.rule.marks_answer(&self.pending)
-            || !self.rule.marks_query(&self.pending) && ends_with_plain_answer
+            last.is_some_and(|it| it.jury_events().is_empty() && !it.is_query() && !is_answer(it));
+        self.rule.role_of(&self.pending) == Role::Answer
+            || self.rule.role_of(&self.pending) != Role::Query && ends_with_plain_answer
     }
 }
 
-fn is_answer(rule: &QueryRule, exchange: Exchange) -> bool {
-    exchange.solver_tokens().next().is_some_and(|token| rule.marks_answer(token))
+fn is_answer(exchange: Exchange) -> bool {
+    exchange.role() == Role::Answer
 }
 
 fn unanswered(message: String) -> Turn {
@@ -206,7 +206,7 @@ fn no_reply(query: &str) -> Turn {
 impl JuryPlayer for Recording<'_> {
     fn open(&mut self, events: &mut Events) -> Result<Turn> {
         let Some((mut index, _)) = self.next else {
-            self.file.opening.iter().for_each(|line| events.push_lines(Kind::Jury, line.as_bytes()));
+            self.file.table.opening.iter().for_each(|line| events.push_lines(Kind::Jury, line.as_bytes()));
             return Ok(Turn::Listening);
         };
         if self.exchanges.get(index).is_some_and(Exchange::is_next_pass) {
@@ -221,12 +221,12 @@ impl JuryPlayer for Recording<'_> {
     }
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
-        let continues_answer = self.strange_answer.is_some() && !self.rule.marks_query(said.line);
+        let continues_answer = self.strange_answer.is_some() && self.rule.role_of(said.line) != Role::Query;
         if first_mark(said.line).is_none() || continues_answer {
             return Turn::Listening;
         }
         self.has_spoken = true;
-        self.has_answered |= self.rule.marks_answer(said.line);
+        self.has_answered |= self.rule.role_of(said.line) == Role::Answer;
         let heard_before = self.pending.len();
         push_tokens(&mut self.pending, said.line);
         self.follow(heard_before, events).unwrap_or_else(|| {
@@ -240,11 +240,11 @@ impl JuryPlayer for Recording<'_> {
             return Turn::Listening;
         }
         let answers_get_replies =
-            || self.exchanges.iter().any(|it| self.is_answer(it) && !it.jury_events().is_empty());
+            || self.exchanges.iter().any(|it| is_answer(it) && !it.jury_events().is_empty());
         match &self.strange_answer {
             Some(answer) if !self.has_answered || answers_get_replies() => no_reply(answer),
             None if !self.pending.is_empty() => no_reply(&quoted(&self.pending)),
-            _ if self.has_answered && self.exchanges.iter().filter(|&it| self.is_answer(it)).count() <= 1 => {
+            _ if self.has_answered && self.exchanges.iter().filter(|&it| is_answer(it)).count() <= 1 => {
                 Turn::Closed
             }
             _ => Turn::Listening,
@@ -265,7 +265,7 @@ impl JuryPlayer for Recording<'_> {
                 no_answer(&format!("the solver exited where the recording has {}", exchange.title()))
             }
             _ if !self.has_spoken => no_answer("the solver exited without a word"),
-            _ if !self.has_answered && self.exchanges.iter().any(|it| self.is_answer(it)) => {
+            _ if !self.has_answered && self.exchanges.iter().any(|it| is_answer(it)) => {
                 no_answer("the solver exited with no answer")
             }
             _ if self.file.events.is_empty() => None,

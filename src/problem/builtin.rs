@@ -2,9 +2,9 @@
 
 use super::{History, Jury, Problem, Stop};
 use crate::base::rng::Rng;
+use crate::transcript::Secret;
 
-type Secret = Vec<usize>;
-type Secrets<'a> = Box<dyn Iterator<Item = Secret> + 'a>;
+type Secrets<'a> = Box<dyn Iterator<Item = Vec<usize>> + 'a>;
 
 pub(crate) struct Builtin {
     pub rules: &'static dyn Problem,
@@ -22,7 +22,7 @@ pub(crate) struct Builtin {
     pub solvers: &'static [Solver],
     /// The largest `n` at which every secret can be tried in a moment.
     pub tiny: usize,
-    pub all_secrets: fn(usize) -> Vec<Secret>,
+    pub all_secrets: fn(usize) -> Vec<Vec<usize>>,
     /// Valid secrets that are smaller or plainer than this one, boldest first.
     /// Following them again and again must come to an end.
     pub simpler: fn(&[usize]) -> Secrets<'_>,
@@ -38,6 +38,10 @@ pub(crate) struct Builtin {
 impl Builtin {
     pub fn name(&self) -> &'static str {
         self.rules.name()
+    }
+
+    pub fn secret(&self, values: Vec<usize>) -> Secret {
+        Secret { values, width: self.rules.answer_form(*self.rules.sizes().start()).row_width() }
     }
 
     /// Subtasks are numbered from 1.
@@ -56,7 +60,7 @@ impl Builtin {
 pub(crate) struct Shape {
     pub name: &'static str,
     pub summary: &'static str,
-    pub generate: fn(usize, &mut Rng) -> Secret,
+    pub generate: fn(usize, &mut Rng) -> Vec<usize>,
 }
 
 pub(crate) struct Subtask {
@@ -74,7 +78,10 @@ impl Subtask {
             return Some(format!("has n ≤ {}, but here n = {n}", self.max_n));
         }
         let family = self.only?;
-        (!(family.has)(secret?)).then(|| format!("takes only a {}, but the secret is not one", family.shape))
+        if (family.has)(secret?) {
+            return None;
+        }
+        Some(format!("takes only a {}, but the secret is not one", family.shape))
     }
 }
 
@@ -90,12 +97,12 @@ pub(crate) struct Family {
 pub(crate) struct Solver {
     pub name: &'static str,
     pub summary: &'static str,
-    pub solve: fn(&mut Jury) -> Result<Secret, Stop>,
+    pub solve: fn(&mut Jury) -> Result<Vec<usize>, Stop>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Fit {
-    Found(Secret),
+    Found(Vec<usize>),
     /// No secret fits the replies up to the one at this index.
     Impossible(usize),
     /// The search ran out of steps.
@@ -106,7 +113,7 @@ pub(crate) enum Fit {
 pub(crate) enum Proof {
     Proved,
     /// This other secret fits too.
-    Refuted(Secret),
+    Refuted(Vec<usize>),
     /// The search ran out of steps.
     Unknown,
 }
@@ -117,5 +124,5 @@ pub(crate) trait Adversary {
 
     /// A secret that fits every reply so far, and differs from `answer` if any does.
     /// The answer has passed its form, but may be no valid secret.
-    fn settle(&mut self, answer: Option<&[usize]>) -> Secret;
+    fn settle(&mut self, answer: Option<&[usize]>) -> Vec<usize>;
 }

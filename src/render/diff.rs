@@ -6,9 +6,9 @@ use super::report::budget_note;
 use super::{Screen, Tone, cases, hunk};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
-use crate::ops::diff::{Diff, Gate, Sameness};
+use crate::ops::diff::{CaseDiff, Diff, Gate, Sameness};
 use crate::ops::report::Report;
-use crate::transcript::{Exchange, Exchanges};
+use crate::turns::{Exchange, Exchanges};
 
 const CONTEXT: usize = 2;
 const MOST_HUNKS: usize = 5;
@@ -47,14 +47,14 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
         [old, new] => format!("{old} → {new}"),
     };
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
-    let brief = diff.brief();
+    let brief = CaseDiff::of_files(diff);
     let change = match brief.is_same_task() {
-        true => cases::change(screen, diff.old.judgement.queries, diff.new.judgement.queries),
+        true => cases::change(screen, diff.old.run.judgement.queries, diff.new.run.judgement.queries),
         false => String::new(),
     };
     let incomparable =
         |what: &str| screen.paint(Tone::Warning, format!("{what}, so the counts can't be compared"));
-    let mut budget = both(&|report| or_none(report.judgement.budget.map(|it| it.to_string())));
+    let mut budget = both(&|report| or_none(report.run.judgement.budget.map(|it| it.to_string())));
     if diff.budget_changed() {
         budget += &format!("; {}", incomparable("it changed"));
     }
@@ -67,15 +67,15 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
 
     let mut rows = vec![
         ("verdict", both(&|report| screen.verdict(report.verdict()))),
-        ("queries", both(&|report| report.judgement.queries.to_string()) + &change),
+        ("queries", both(&|report| report.run.judgement.queries.to_string()) + &change),
         ("budget", budget),
         ("case", case),
     ];
-    if diff.old.transcript.score.or(diff.new.transcript.score).is_some() {
-        rows.insert(1, ("score", both(&|report| or_none(report.transcript.score.map(|it| it.to_string())))));
+    if diff.old.run.score().or(diff.new.run.score()).is_some() {
+        rows.insert(1, ("score", both(&|report| or_none(report.run.score().map(|it| it.to_string())))));
     }
-    if !diff.new.verdict().passes() && !diff.new.judgement.message.is_empty() {
-        rows.insert(1, ("fault", clipped(&diff.new.judgement.message, 600)));
+    if !diff.new.verdict().passes() && !diff.new.run.judgement.message.is_empty() {
+        rows.insert(1, ("fault", clipped(&diff.new.run.judgement.message, 600)));
     }
     rows.push(match &diff.divergence {
         Some(divergence) => ("diverges", format!("at {}", divergence.title)),
@@ -101,7 +101,8 @@ pub(super) fn not_shown(screen: Screen, what: String) -> String {
 /// `is_full` lifts the caps on hunks and on their length.
 pub(crate) fn terminal(screen: Screen, diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     let name = |report: &Report| {
-        let solver = report.solver().map_or_else(String::new, |solver| format!(" ({})", clipped(solver, 40)));
+        let solver =
+            report.run.solver().map_or_else(String::new, |solver| format!(" ({})", clipped(solver, 40)));
         report.file().map(shown).unwrap_or_default() + &solver
     };
     let heading = match [name(&diff.old), name(&diff.new)] {
@@ -113,11 +114,11 @@ pub(crate) fn terminal(screen: Screen, diff: &Diff, gate: Option<Gate>, is_full:
 
     let (most_hunks, most_rows) =
         if is_full { (usize::MAX, usize::MAX) } else { (MOST_HUNKS, MOST_ROWS_IN_A_HUNK) };
-    let (old, new, hunks) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges(), hunks(diff));
+    let (old, new, hunks) = (diff.old.run.exchanges(), diff.new.run.exchanges(), hunks(diff));
     let more = |what| not_shown(screen, what);
     for hunk in hunks.iter().take(most_hunks) {
         lines.push(String::new());
-        let mut pairs = pairs(hunk, &old, &new);
+        let mut pairs = pairs(hunk, old, new);
         lines.extend(hunk::lines(screen, &pairs.by_ref().take(most_rows).collect::<Vec<_>>()));
         lines.extend(
             Some(pairs.count()).filter(|&left| left > 0).map(|left| more(counted(left, "more exchange"))),

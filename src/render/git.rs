@@ -62,7 +62,7 @@ pub(crate) fn change(screen: Screen, change: Change, compare: impl Fn(&Diff) -> 
 }
 
 fn lone(screen: Screen, tone: Tone, run: &Report, rows: usize) -> String {
-    let exchanges = run.transcript.exchanges();
+    let exchanges = run.run.exchanges();
     let mut lines = vec![headline(screen, run)];
     lines.extend(exchanges.iter().take(rows).map(|exchange| row::line(screen, tone, exchange, None)));
     if (1..exchanges.len()).contains(&rows) {
@@ -113,11 +113,11 @@ pub(crate) fn textconv(version: &Version) -> String {
         Err(error) if version.bytes.is_empty() => return format!("{error}\n"),
         Err(_) => return plain_text(&version.bytes),
     };
-    let (file, judgement) = (&run.transcript, &run.judgement);
+    let (file, judgement) = (&run.run.transcript, &run.run.judgement);
     let facts = [
         ("verdict", Some(judgement.verdict.to_string())),
         ("message", Some(judgement.message.clone()).filter(|message| !message.is_empty())),
-        ("score", file.score.map(|score| score.to_string())),
+        ("score", file.result.score.map(|score| score.to_string())),
         ("queries", Some(judgement.queries.to_string())),
         ("budget", judgement.budget.map(|budget| budget.to_string())),
     ];
@@ -129,7 +129,7 @@ pub(crate) fn textconv(version: &Version) -> String {
     }
     out += &other_fields(version);
     out += "exchanges:\n";
-    for exchange in file.exchanges().iter() {
+    for exchange in run.run.exchanges().iter() {
         // A long line is wrapped, so that git shows the part that changed, and where it is.
         for (index, part) in row::words(exchange).chunks(TOKENS_PER_LINE).enumerate() {
             let place =

@@ -18,7 +18,7 @@ pub(crate) fn summary(import: &Import) -> String {
     };
     let mut sizes = vec![
         counted(import.transcript.events.len() + 1 - passes(import), "line"),
-        counted(import.transcript.queries.unwrap_or(0), "query"),
+        counted(import.transcript.result.queries.unwrap_or(0), "query"),
     ];
     sizes.extend((passes(import) > 1).then(|| format!("{} passes", passes(import))));
     let order = import.order.map_or("", |order| match order {
@@ -36,8 +36,8 @@ pub(crate) fn json(import: &Import) -> Value {
     json!({
         "file": path(Some(&import.output)),
         "format": import.format.name(),
-        "problem": import.transcript.problem_name(),
-        "queries": import.transcript.queries,
+        "problem": import.transcript.case.problem_name(),
+        "queries": import.transcript.result.queries,
         "passes": passes(import),
     })
 }

@@ -23,14 +23,14 @@ pub(crate) fn path(path: Option<&Path>) -> Value {
 }
 
 pub(crate) fn report(report: &Report) -> Value {
-    let (judgement, observed) = (&report.judgement, report.observed.as_ref());
+    let (judgement, observed) = (&report.run.judgement, report.run.observed.as_ref());
     let messages =
         [&judgement.message].into_iter().chain(report.disagreements.iter().map(|(message, _)| message));
     let message = messages.filter(|message| !message.is_empty()).cloned().collect::<Vec<_>>().join("; ");
     json!({
         "file": path(report.file()),
-        "problem": report.transcript.problem_name(),
-        "n": report.n(),
+        "problem": report.run.case().problem_name(),
+        "n": report.run.n(),
         "verdict": judgement.verdict.name(),
         "queries": judgement.queries,
         "budget": judgement.budget,
@@ -40,9 +40,9 @@ pub(crate) fn report(report: &Report) -> Value {
         "line": report.fault_place().map(|place| place.line),
         "alternative": report.alternative(),
         "own_budget": judgement.own_budget,
-        "subtasks": report.subtasks_met(),
-        "score": report.transcript.score,
-        "solver": report.solver(),
+        "subtasks": report.run.subtasks_met(),
+        "score": report.run.score(),
+        "solver": report.run.solver(),
         "output": path(report.output.as_deref()),
         "cpu_seconds": observed.map(|observed| observed.usage.cpu.as_secs_f64()),
         "peak_memory_bytes": observed.map(|observed| observed.usage.peak_bytes).filter(|&bytes| bytes > 0),

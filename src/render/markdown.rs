@@ -16,7 +16,7 @@ const SCREEN: Screen = Screen::PLAIN;
 const HEADER: &str = "| case | verdict | queries | change |\n| --- | --- | --- | --- |\n";
 
 pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
-    let case = diff.brief();
+    let case = CaseDiff::of_files(diff);
     let mut out = format!("{HEADER}{}\n", row(&case, gate));
     if let Some(gate) = gate {
         out += &format!("**Gate** {}\n\n", cases::gate(SCREEN, gate, std::slice::from_ref(&case)));

@@ -7,7 +7,7 @@ use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
-use crate::ops::package::{Recording, Run};
+use crate::ops::package::{PackageRecording, PackageRun};
 use crate::ops::report::Report;
 
 const TITLES: [&str; 6] = ["case", "verdict", "queries", "score", "CPU", "memory"];
@@ -15,7 +15,7 @@ const VERDICT: usize = 1;
 /// The message gets what is left of the terminal's width, but no less than this.
 const NARROWEST_MESSAGE: usize = 40;
 
-pub(crate) fn table(screen: Screen, recording: &Recording, runs: &[Run]) -> String {
+pub(crate) fn table(screen: Screen, recording: &PackageRecording, runs: &[PackageRun]) -> String {
     let rows: Vec<_> = runs.iter().map(cells).collect();
     // A column with nothing in it is left out.
     let widths: [usize; 6] = std::array::from_fn(|column| {
@@ -40,7 +40,7 @@ pub(crate) fn table(screen: Screen, recording: &Recording, runs: &[Run]) -> Stri
     let mut lines = vec![screen.paint(Tone::Faint, line(TITLES, None, ""))];
     for (run, row) in runs.iter().zip(&rows) {
         let (verdict, message) = match &run.report {
-            Ok(report) => (Some(report.verdict()), report.judgement.message.as_str()),
+            Ok(report) => (Some(report.verdict()), report.run.judgement.message.as_str()),
             Err(error) => (None, error.message()),
         };
         lines.push(line(row.each_ref().map(String::as_str), verdict, message));
@@ -57,23 +57,23 @@ pub(crate) fn table(screen: Screen, recording: &Recording, runs: &[Run]) -> Stri
     lines.join("\n") + "\n"
 }
 
-fn cells(run: &Run) -> [String; 6] {
+fn cells(run: &PackageRun) -> [String; 6] {
     let name = shown(&run.case.name);
     let Ok(report) = &run.report else { return [&name, "error", "", "", "", ""].map(str::to_owned) };
-    let usage = report.observed.as_ref().map(|observed| observed.usage);
+    let usage = report.run.observed.as_ref().map(|observed| observed.usage);
     let peak = usage.map(|usage| usage.peak_bytes).filter(|&bytes| bytes > 0);
     [
         Some(name),
         Some(report.verdict().to_string()),
-        Some(report.judgement.queries.to_string()),
-        report.transcript.score.map(|score| clipped(&score.to_string(), 12)),
+        Some(report.run.judgement.queries.to_string()),
+        report.run.score().map(|score| clipped(&score.to_string(), 12)),
         usage.map(|usage| format!("{:.2} s", usage.cpu.as_secs_f64())),
         peak.map(|bytes| format!("{:.1} MiB", bytes as f64 / MIB as f64)),
     ]
     .map(Option::unwrap_or_default)
 }
 
-fn summary(screen: Screen, recording: &Recording, runs: &[Run]) -> Vec<String> {
+fn summary(screen: Screen, recording: &PackageRecording, runs: &[PackageRun]) -> Vec<String> {
     let package = recording.package;
     let reports: Vec<&Report> = runs.iter().filter_map(|run| run.report.as_ref().ok()).collect();
     let mut tally: Vec<(Verdict, usize)> = Vec::new();
@@ -88,12 +88,12 @@ fn summary(screen: Screen, recording: &Recording, runs: &[Run]) -> Vec<String> {
     let not_run = package.cases.len() - reports.len();
     parts.extend((not_run > 0).then(|| screen.paint(Tone::Bad, format!("{not_run} not run"))));
 
-    let most = reports.iter().map(|report| report.judgement.queries).max();
+    let most = reports.iter().map(|report| report.run.judgement.queries).max();
     let facts = [
         most.map(|most| format!("at most {}", counted(most, "query"))),
         reports
             .first()
-            .and_then(|report| report.solver())
+            .and_then(|report| report.run.solver())
             .map(|solver| format!("solver: {}", clipped(solver, 80))),
         (!package.without_input.is_empty()).then(|| {
             format!("skipped, with no .in file: {}", clipped(&package.without_input.join(", "), 200))

@@ -21,7 +21,7 @@ pub(crate) fn text(screen: Screen, first: &Report, repeats: &Repeats) -> String 
     let mut lines = Vec::new();
     if let Some(parting) = parting {
         lines.push(format!("{flaky}: runs 1 and {runs} part at {} (- run 1, + run {runs}):", parting.title));
-        let (old, new) = (first.transcript.exchanges(), report.transcript.exchanges());
+        let (old, new) = (first.run.exchanges(), report.run.exchanges());
         let before = old.iter().take(parting.exchange).skip(parting.exchange.saturating_sub(CONTEXT));
         lines.extend(before.map(|exchange| row::line(screen, Tone::Plain, exchange, None)));
         let (old, new) = (old.get(parting.exchange), new.get(parting.exchange));
@@ -35,7 +35,7 @@ pub(crate) fn text(screen: Screen, first: &Report, repeats: &Repeats) -> String 
     for (number, run) in [(1, first), (*runs, report)] {
         lines.push(format!("run {number}: {} ({})", screen.verdict(run.verdict()), budget_used(run)));
     }
-    if first.transcript.pin.is_none() {
+    if first.run.case().pin.is_none() {
         lines.push("if the solver is random on purpose, --pin-random makes it repeat".to_owned());
     }
     lines.join("\n  ") + "\n"

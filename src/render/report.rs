@@ -5,9 +5,9 @@ use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
+use crate::model::Certainty;
 use crate::ops::report::{Replay, Report};
-use crate::problem::Proof;
-use crate::transcript::Exchanges;
+use crate::turns::Exchanges;
 
 /// Exchanges shown before a fault or a divergence.
 const CONTEXT: usize = 3;
@@ -29,8 +29,11 @@ pub(crate) fn brief(screen: Screen, report: &Report) -> String {
     let wrote = report.output.as_ref().map(|path| format!(" → {}", shown(path)));
     let luck =
         report.alternative().filter(|_| !report.is_live).map(|other| format!("; a lucky guess: {other}"));
-    let solver =
-        report.solver().filter(|_| report.is_live).map(|solver| format!(", solver {}", clipped(solver, 40)));
+    let solver = report
+        .run
+        .solver()
+        .filter(|_| report.is_live)
+        .map(|solver| format!(", solver {}", clipped(solver, 40)));
     let expected = report.expected.map(|_| ", as expected".to_owned());
     [Some(headline(screen, report)), solver, expected, luck, wrote].into_iter().flatten().collect::<String>()
         + "\n"
@@ -38,24 +41,28 @@ pub(crate) fn brief(screen: Screen, report: &Report) -> String {
 
 pub(crate) fn headline(screen: Screen, report: &Report) -> String {
     let file = report.input.as_ref().map_or_else(String::new, |path| format!("{}: ", shown(path)));
-    let problem = report.transcript.problem_name().map(|name| clipped(name, 40));
-    let about = [problem, report.n().map(|n| format!("n = {n}")), Some(budget_used(report))];
+    let problem = report.run.case().problem_name().map(|name| clipped(name, 40));
+    let about = [problem, report.run.n().map(|n| format!("n = {n}")), Some(budget_used(report))];
     let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
     format!("{file}{} ({about})", screen.verdict(report.verdict()))
 }
 
 /// "6 of 13 queries".
 pub(crate) fn budget_used(report: &Report) -> String {
-    match report.judgement.budget {
-        Some(budget) => format!("{} of {}", report.judgement.queries, counted(budget, "query")),
-        None => counted(report.judgement.queries, "query"),
+    match report.run.judgement.budget {
+        Some(budget) => format!("{} of {}", report.run.judgement.queries, counted(budget, "query")),
+        None => counted(report.run.judgement.queries, "query"),
     }
 }
 
 /// Says so if the budget is not the problem's own.
 pub(crate) fn budget_note(report: &Report) -> Option<String> {
-    let (budget, own) =
-        report.judgement.budget.zip(report.judgement.own_budget).filter(|(budget, own)| budget != own)?;
+    let (budget, own) = report
+        .run
+        .judgement
+        .budget
+        .zip(report.run.judgement.own_budget)
+        .filter(|(budget, own)| budget != own)?;
     Some(format!("the budget of {budget} is not the problem's own, which is {own}"))
 }
 
@@ -65,7 +72,7 @@ fn indented(text: impl ToString) -> Vec<String> {
 
 pub(super) fn explanation(screen: Screen, report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
-    let (verdict, message) = (report.verdict(), clipped(&report.judgement.message, 600));
+    let (verdict, message) = (report.verdict(), clipped(&report.run.judgement.message, 600));
     match verdict {
         _ if message.is_empty() => {}
         Verdict::Accepted => lines.push(format!("  the jury says: {message}")),
@@ -98,7 +105,7 @@ fn context(screen: Screen, exchanges: &Exchanges, end: usize) -> Vec<String> {
 }
 
 fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
-    let exchanges = report.transcript.exchanges();
+    let exchanges = report.run.exchanges();
     // The divergence shows the same exchanges, and more.
     let diverges_at_the_end = report
         .replay
@@ -108,12 +115,16 @@ fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
     if exchanges.len() == 0 || diverges_at_the_end {
         return Vec::new();
     }
-    [vec!["  the conversation ends:".to_owned()], context(screen, &exchanges, exchanges.len())].concat()
+    [vec!["  the conversation ends:".to_owned()], context(screen, exchanges, exchanges.len())].concat()
 }
 
 fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
-    let stderr =
-        report.observed.as_ref().map(|observed| &observed.stderr).or(report.transcript.stderr.as_ref());
+    let stderr = report.run.observed.as_ref().map(|observed| &observed.stderr).or(report
+        .run
+        .transcript
+        .result
+        .stderr
+        .as_ref());
     let Some(stderr) = stderr.filter(|stderr| !stderr.is_empty()) else { return Vec::new() };
     let quote = |line: &str| {
         // An endless line's last words are at its end.
@@ -125,10 +136,10 @@ fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
 
 fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
     let Some(divergence) = &replay.divergence else { return vec!["  identical to the recording".to_owned()] };
-    let (recorded, run) = (replay.recorded.exchanges(), report.transcript.exchanges());
+    let (recorded, run) = (&replay.recorded, report.run.exchanges());
     let (old, new) = (recorded.get(divergence.exchange), run.get(divergence.exchange));
     let mut lines = vec![format!("  leaves the recording at {} (- recorded, + this run):", divergence.title)];
-    lines.extend(context(screen, &run, divergence.exchange));
+    lines.extend(context(screen, run, divergence.exchange));
     for (tone, own, other, absent) in [
         (Tone::Old, old, new, "-        (the recording ends here)"),
         (Tone::New, new, old, "+        (this run ends here)"),
@@ -142,16 +153,17 @@ fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
 }
 
 fn facts(screen: Screen, report: &Report) -> Vec<String> {
-    let transcript = &report.transcript;
+    let transcript = &report.run.transcript;
     let is_on_trust = !report.is_live
-        && report.builtin.is_none()
-        && transcript.verdict.is_some()
+        && report.run.problem.model.is_none()
+        && transcript.result.verdict.is_some()
         && report.verdict() == Verdict::Accepted;
     let facts = [
         budget_note(report),
-        transcript.score.map(|score| format!("score: {score}")),
+        transcript.result.score.map(|score| format!("score: {score}")),
         proof(screen, report),
         report
+            .run
             .subtasks_met()
             .filter(|_| matches!(report.verdict(), Verdict::Accepted | Verdict::OverBudget))
             .map(|met| {
@@ -165,47 +177,48 @@ fn facts(screen: Screen, report: &Report) -> Vec<String> {
             .then(|| "this is the interactor's verdict; the problem's rules are not built in".to_owned()),
         solver(report),
         report
+            .run
             .observed
             .as_ref()
             .and_then(|observed| observed.pin_failure.as_ref())
             .map(|why| screen.paint(Tone::Warning, visible(why))),
     ];
     let notes = report.notes.iter().map(|note| format!("note: {}", visible(note)));
-    let unfinished = if transcript.unfinished { ", marked as unfinished" } else { "" };
+    let unfinished = if transcript.result.unfinished { ", marked as unfinished" } else { "" };
     let wrote = report.output.as_ref().map(|path| format!("wrote {}{unfinished}", shown(path)));
     facts.into_iter().flatten().chain(notes).chain(wrote).collect()
 }
 
 fn proof(screen: Screen, report: &Report) -> Option<String> {
-    Some(match (report.proof.as_ref()?, report.verdict()) {
-        (Proof::Proved, _) => "proved: the replies determine the answer".to_owned(),
-        (Proof::Unknown, _) => {
-            "unknown whether the replies determine the answer: the search reached its bound".to_owned()
+    Some(match (report.certainty.as_ref()?, report.verdict()) {
+        (Certainty::Proved, _) => "proved: the replies determine the answer".to_owned(),
+        (Certainty::Unknown(why), _) => {
+            format!("unknown whether the replies determine the answer: {why}")
         }
-        (Proof::Refuted(_), Verdict::Accepted) => {
+        (Certainty::Lucky(_), Verdict::Accepted) => {
             format!(
                 "{} another answer fits every reply: {}",
                 screen.paint(Tone::Warning, "a lucky guess:"),
                 report.alternative()?
             )
         }
-        (Proof::Refuted(_), _) => {
+        (Certainty::Lucky(_), _) => {
             format!("the replies don't determine the answer: {}", report.alternative()?)
         }
     })
 }
 
 fn solver(report: &Report) -> Option<String> {
-    let mut line = format!("solver: {}", clipped(report.solver()?, 80));
-    if let Some(usage) = report.observed.as_ref().map(|observed| observed.usage) {
+    let mut line = format!("solver: {}", clipped(report.run.solver()?, 80));
+    if let Some(usage) = report.run.observed.as_ref().map(|observed| observed.usage) {
         line += &format!(" ({:.2} s CPU", usage.cpu.as_secs_f64());
         if usage.peak_bytes > 0 {
             line += &format!(", {:.1} MiB peak memory", usage.peak_bytes as f64 / MIB as f64);
         }
         line.push(')');
     }
-    let holds = report.observed.as_ref().is_none_or(|observed| observed.pin_failure.is_none());
+    let holds = report.run.observed.as_ref().is_none_or(|observed| observed.pin_failure.is_none());
     let pinned = if holds { "pinned" } else { "not fully pinned" };
-    line.extend(report.transcript.pin.map(|seed| format!(", randomness {pinned} to seed {seed}")));
+    line.extend(report.run.case().pin.map(|seed| format!(", randomness {pinned} to seed {seed}")));
     Some(line)
 }

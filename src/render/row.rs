@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::{Screen, Tone};
 use crate::base::text::{clipped, tokens};
-use crate::transcript::Exchange;
+use crate::turns::Exchange;
 
 /// Longer lists are arrays, whose tokens are compared by position.
 const ALIGNED_TOKENS: usize = 64;

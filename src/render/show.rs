@@ -8,16 +8,16 @@ use crate::transcript::{Event, Kind, Transcript};
 /// The report, then every line. Lines are clipped to the terminal unless `is_full`.
 pub(crate) fn conversation(screen: Screen, run: &Report, is_full: bool) -> String {
     let width = if is_full { usize::MAX } else { screen.width.saturating_sub(18).max(20) };
-    let transcript = &run.transcript;
+    let transcript = &run.run.transcript;
     let mut out = report::full(screen, run) + &case(transcript, width) + "\n";
-    let exchanges = transcript.exchanges();
+    let exchanges = run.run.exchanges();
     let mut labels = exchanges.iter().filter(|it| it.is_query()).peekable();
     for (index, event) in transcript.events.iter().enumerate() {
         let label = labels
             .next_if(|exchange| exchange.solver_events().start == index)
             .map(row::label)
             .unwrap_or_default();
-        let is_fault = run.judgement.spot.as_ref().is_some_and(|spot| spot.event == index);
+        let is_fault = run.run.judgement.spot.as_ref().is_some_and(|spot| spot.event == index);
         let pointer = if is_fault { screen.paint(Tone::Bad, ">") } else { " ".to_owned() };
         out += &format!(
             "{pointer} {}  {}\n",
@@ -30,14 +30,14 @@ pub(crate) fn conversation(screen: Screen, run: &Report, is_full: bool) -> Strin
 
 /// What the jury hides, as far as the file says.
 pub(crate) fn case(transcript: &Transcript, width: usize) -> String {
-    let secret = transcript.secret.as_ref().map(|secret| {
+    let secret = transcript.case.instance.secret.as_ref().map(|secret| {
         let entry = |values: &[usize]| values.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
         secret.values.chunks(secret.width).map(entry).collect::<Vec<_>>().join(" ").into_bytes()
     });
     let fields = [
-        ("jury", transcript.adaptive.then(|| b"adaptive".to_vec())),
-        ("interactor", transcript.interactor.clone().map(String::into_bytes)),
-        ("input", transcript.input.as_ref().map(|input| input.trim_ascii_end().to_vec())),
+        ("jury", transcript.case.instance.adaptive.then(|| b"adaptive".to_vec())),
+        ("interactor", transcript.players.interactor.clone().map(String::into_bytes)),
+        ("input", transcript.case.input.as_ref().map(|input| input.trim_ascii_end().to_vec())),
         ("secret", secret),
     ];
     fields

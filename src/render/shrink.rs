@@ -9,11 +9,11 @@ use crate::transcript::Secret;
 
 /// `again` is the command that shows the failure again.
 pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> String {
-    let run = &shrunk.report.transcript;
+    let case = shrunk.report.run.case();
     let mut out = summary(shrunk).map_or_else(String::new, |summary| summary + "\n");
     out += &report::full(screen, &shrunk.report);
     let room = screen.width.max(40) - 12;
-    match (&run.input, &run.secret) {
+    match (&case.input, &case.instance.secret) {
         (Some(input), _) => out += &format!("  input: {}\n", clipped(input.trim_ascii(), room)),
         (_, Some(secret)) => out += &format!("  secret: {}\n", clipped(&spelt(secret), room)),
         _ => {}
@@ -24,11 +24,11 @@ pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> Stri
 
 fn summary(shrunk: &Shrunk) -> Option<String> {
     let (from, runs) = (shrunk.from?, counted(shrunk.runs, "run"));
-    let (to, spell): (usize, fn(usize) -> String) = match &shrunk.report.transcript.input {
-        Some(input) if shrunk.report.transcript.interactor.is_some() => {
+    let (to, spell): (usize, fn(usize) -> String) = match &shrunk.report.run.case().input {
+        Some(input) if shrunk.report.run.transcript.players.interactor.is_some() => {
             (input.len(), |bytes| format!("an input of {}", counted(bytes, "byte")))
         }
-        _ => (shrunk.report.n()?, |n| format!("n = {n}")),
+        _ => (shrunk.report.run.n()?, |n| format!("n = {n}")),
     };
     Some(if to < from {
         format!("shrunk from {} to {} in {runs}", spell(from), spell(to))

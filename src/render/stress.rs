@@ -5,15 +5,15 @@ use serde_json::{Value, json};
 use super::{Screen, Tone, shrink};
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
-use crate::ops::search::Origin;
-use crate::ops::stress::{Comparison, Gap, Options, Sample, Spread, Stress};
+use crate::ops::stress::{Comparison, Gap, QueryCount, Spread, Stress, StressOptions};
+use crate::transcript::Instance;
 
 const BAR_WIDTH: usize = 40;
 
 /// A search, with what it was asked to do.
 pub(crate) struct Search<'a> {
     pub stress: &'a Stress,
-    pub options: &'a Options,
+    pub options: &'a StressOptions,
     pub solver: &'a str,
     /// The command that shows the failure again.
     pub again: Option<&'a str>,
@@ -40,11 +40,11 @@ pub(crate) fn text(screen: Screen, search: &Search) -> String {
 }
 
 fn headline(screen: Screen, Search { stress, options, .. }: &Search) -> String {
-    let problem = options.request.base.problem_name().map(|name| clipped(name, 40));
+    let problem = options.space.base.spec.problem_name().map(|name| clipped(name, 40));
     let sizes = stress.spread.largest_n.filter(|_| stress.found.is_none()).map(|n| format!("n ≤ {n}"));
-    let subtask = options.request.base.subtask.map(|number| format!("subtask {number}"));
+    let subtask = options.space.base.spec.instance.subtask.map(|number| format!("subtask {number}"));
     let shard = options.shard.map(|shard| format!("shard {}/{}", shard.number, shard.count));
-    let about = [problem, subtask, sizes, Some(format!("seed {}", options.request.seed)), shard];
+    let about = [problem, subtask, sizes, Some(format!("seed {}", options.space.seed)), shard];
     let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let runs = counted(stress.spread.runs, "run");
     match (stress.score(), &stress.found) {
@@ -64,9 +64,10 @@ fn headline(screen: Screen, Search { stress, options, .. }: &Search) -> String {
 }
 
 /// A generated case is named by the flags with which `record` makes it again.
-fn case(origin: &Origin) -> String {
-    let Origin { n, seed, shape, adaptive, listed } = origin;
-    match (n, listed, shape) {
+fn case(origin: &Instance) -> String {
+    let Instance { n, shape, adaptive, secret, .. } = origin;
+    let seed = origin.seed.unwrap_or(0);
+    match (n, secret, shape) {
         (_, Some(secret), _) => format!("the secret {}", shrink::spelt(secret)),
         (Some(n), _, Some(shape)) => format!("--n {n} --shape {shape} --seed {seed}"),
         (Some(n), ..) if *adaptive => format!("--n {n} --adaptive --seed {seed}"),
@@ -75,7 +76,7 @@ fn case(origin: &Origin) -> String {
     }
 }
 
-fn sample(sample: &Sample) -> String {
+fn sample(sample: &QueryCount) -> String {
     let used = match sample.budget {
         Some(budget) => format!("{} of {}", sample.queries, counted(budget, "query")),
         None => counted(sample.queries, "query"),
@@ -159,9 +160,10 @@ fn comparison(solver: &str, comparison: &Comparison) -> Vec<String> {
 }
 
 fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
-    let request = &options.request;
-    let budget = request.base.budget.filter(|_| request.base.problem.is_some() && stress.found.is_none());
-    let cap = request.largest.filter(|&n| stress.subtasks.iter().any(|it| n < it.subtask.max_n));
+    let space = &options.space;
+    let budget =
+        space.base.spec.budget.filter(|_| space.base.problem.grammar.is_some() && stress.found.is_none());
+    let cap = space.largest.filter(|&n| stress.subtasks.iter().any(|it| n < it.subtask.max_n));
     let notes = [
         budget.map(|budget| format!("the budget of {budget} is not the problem's own")),
         (stress.is_pinned && stress.found.is_none()).then(|| {
@@ -199,9 +201,9 @@ pub(crate) fn json(search: &Search) -> Value {
         "max_queries": spread.max(),
         "mean_queries": spread.mean(),
         "file": super::json::path(failing.and_then(|report| report.output.as_deref())),
-        "problem": options.request.base.problem_name(),
+        "problem": options.space.base.spec.problem_name(),
         "solver": search.solver,
-        "seed": options.request.seed,
+        "seed": options.space.seed,
         "interrupted": stress.is_interrupted,
         "min_queries": spread.min(),
         "worst": spread.worst.as_ref().map(|it| json!({ "case": case_json(&it.origin), "queries": it.queries, "budget": it.budget })),
@@ -216,14 +218,14 @@ pub(crate) fn json(search: &Search) -> Value {
     })
 }
 
-fn case_json(origin: &Origin) -> Value {
-    let secret = origin.listed.as_ref().map(|secret| &secret.values);
+fn case_json(origin: &Instance) -> Value {
+    let secret = origin.secret_values();
     json!({ "n": origin.n, "seed": origin.seed, "shape": origin.shape, "adaptive": origin.adaptive, "secret": secret })
 }
 
 fn comparison_json(comparison: &Comparison) -> Value {
     let place =
-        |(origin, counts): &(Origin, [usize; 2])| json!({ "case": case_json(origin), "queries": counts });
+        |(origin, counts): &(Instance, [usize; 2])| json!({ "case": case_json(origin), "queries": counts });
     let gap = |gap: &Gap| json!({ "cases": gap.cases, "first": gap.first.as_ref().map(place), "most": gap.widest.as_ref().map(place) });
     json!({
         "rival": comparison.rival,

@@ -7,9 +7,9 @@ use super::{Screen, folder, row};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::visible;
-use crate::ops::diff::{Diff, FolderDiff, Gate, Status};
+use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
 use crate::ops::report::Report;
-use crate::transcript::Exchange;
+use crate::turns::Exchange;
 
 /// The table as comments, which names the added and removed cases too; then each changed case.
 pub(crate) fn folder(diff: &FolderDiff) -> Result<String> {
@@ -31,12 +31,15 @@ fn comments(rows: &[(&str, String)]) -> String {
 
 pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
     if diff.is_identical() {
-        return diff.brief().warnings().map(|warning| format!("# warning: {warning}\n")).collect();
+        return CaseDiff::of_files(diff)
+            .warnings()
+            .map(|warning| format!("# warning: {warning}\n"))
+            .collect();
     }
     let mut out = comments(&summary(Screen::PLAIN, diff, gate));
     let name = |report: &Report| report.file().map(shown).unwrap_or_default();
     out += &format!("--- {}\n+++ {}\n", name(&diff.old), name(&diff.new));
-    let (old, new) = (diff.old.transcript.exchanges(), diff.new.transcript.exchanges());
+    let (old, new) = (diff.old.run.exchanges(), diff.new.run.exchanges());
     for hunk in hunks(diff) {
         out += &format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk));
         for op in hunk {

@@ -2,6 +2,7 @@
 
 use super::Ruling;
 use crate::base::verdict::{Outcome, Verdict};
+use crate::turns::Headway;
 
 pub(super) struct Ending {
     /// How the solver failed; `None` if it exited cleanly or was sent away.
@@ -9,17 +10,7 @@ pub(super) struct Ending {
     pub ruling: Option<Ruling>,
     /// The jury ruled without having been given an end of file.
     pub jury_first: bool,
-    pub progress: Progress,
-}
-
-/// How far the solver had got, by its last line that starts with `?` or `!`.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Progress {
-    /// That line is a query, or it said nothing at all.
-    OwesAnswer,
-    /// It spoke, but with neither mark.
-    Unclear,
-    Answered,
+    pub headway: Headway,
 }
 
 impl Ending {
@@ -36,7 +27,7 @@ impl Ending {
     }
 
     pub fn score(&self) -> Option<f64> {
-        self.ruling.as_ref()?.score.filter(|_| self.solver.is_none())
+        if self.solver.is_some() { None } else { self.ruling.as_ref()?.score }
     }
 
     pub fn outcome(self) -> Option<Outcome> {
@@ -45,10 +36,10 @@ impl Ending {
         if self.solver.is_some() && (is_interrupted || !self.jury_rejected_first()) {
             return self.solver;
         }
-        let is_symptom = |ruling: &Ruling| match self.progress {
-            Progress::OwesAnswer => ruling.crashed || ruling.outcome.verdict == Verdict::WrongAnswer,
-            Progress::Unclear => ruling.crashed,
-            Progress::Answered => false,
+        let is_symptom = |ruling: &Ruling| match self.headway {
+            Headway::OwesAnswer => ruling.crashed || ruling.outcome.verdict == Verdict::WrongAnswer,
+            Headway::Unclear => ruling.crashed,
+            Headway::Answered => false,
         };
         let walked_out = !self.jury_rejected_first() && self.rejection().is_some_and(is_symptom);
         let Outcome { verdict, message } = self.ruling?.outcome;
@@ -62,7 +53,7 @@ impl Ending {
 
 #[cfg(test)]
 mod tests {
-    use super::Progress::*;
+    use super::Headway::*;
     use super::Verdict::*;
     use super::*;
 
@@ -93,9 +84,9 @@ mod tests {
             (None, rules(JuryError), false, OwesAnswer, Some(JuryError)),
             (Some(Interrupted), rules(WrongAnswer), true, Answered, Some(Interrupted)),
         ];
-        for (row, (solver, ruling, jury_first, progress, expected)) in table.into_iter().enumerate() {
+        for (row, (solver, ruling, jury_first, headway, expected)) in table.into_iter().enumerate() {
             let ending =
-                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, progress };
+                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, headway };
             assert_eq!(ending.outcome().map(|it| it.verdict), expected, "row {row}");
         }
     }

@@ -50,6 +50,10 @@ impl Events {
         }
     }
 
+    pub fn extend<'a>(&mut self, events: impl Iterator<Item = Event<'a>>) {
+        events.for_each(|event| self.push(event.kind, event.line));
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

@@ -1,13 +1,14 @@
 //! A transcript's fields, as serde reads them. Names match in any letter case.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::{Events, Kind, Secret, Transcript};
+use super::{Events, Kind, ProblemName, Secret, Transcript};
 use crate::base::limits::EVENTS;
 use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
@@ -74,52 +75,80 @@ impl<'de> Visitor<'de> for Fields {
     expects!(Transcript, "fields in parentheses, such as (problem: \"shuffle\", secret: [2, 1])");
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Transcript, A::Error> {
-        let mut it = Transcript::default();
+        let mut transcript = Transcript::default();
         let mut seen = [false; FIELDS.len()];
-        let verdict = |name: Option<String>| {
-            name.map(|name| Verdict::parse(&name).map_err(de::Error::custom)).transpose()
-        };
-        let bytes = |text: Option<Text>| text.map(|text| text.0);
         while let Some(index) = map.next_key_seed(Name("field", FIELDS))? {
-            if std::mem::replace(&mut seen[index], true) {
+            if seen[index] {
                 return Err(de::Error::custom(format!("the field `{}` is given twice", FIELDS[index])));
             }
-            match FIELDS[index] {
-                "version" => drop(map.next_value::<Option<u64>>()?),
-                "problem" => it.problem = map.next_value()?,
-                "outside" => it.outside = map.next_value()?,
-                "n" => it.n = map.next_value()?,
-                "shape" => it.shape = map.next_value()?,
-                "seed" => it.seed = map.next_value()?,
-                "adaptive" => it.adaptive = map.next_value::<Option<_>>()?.unwrap_or_default(),
-                "subtask" => it.subtask = map.next_value()?,
-                "budget" => it.budget = map.next_value()?,
-                "query_prefix" => it.query_prefix = map.next_value()?,
-                "interactor" => it.interactor = map.next_value()?,
-                "interactor_args" => it.interactor_args = map.next_value()?,
-                "protocol" => it.protocol = map.next_value()?,
-                "solver" => it.solver = map.next_value()?,
-                "command" => it.command = map.next_value()?,
-                "pin" => it.pin = map.next_value()?,
-                "expect" => it.expect = verdict(map.next_value()?)?,
-                "verdict" => it.verdict = verdict(map.next_value()?)?,
-                "unfinished" => it.unfinished = map.next_value::<Option<_>>()?.unwrap_or_default(),
-                "jury_left" => it.jury_left = map.next_value::<Option<_>>()?.unwrap_or_default(),
-                "queries" => it.queries = map.next_value()?,
-                "score" => it.score = map.next_value::<Option<f64>>()?.filter(|score| score.is_finite()),
-                "message" => it.message = map.next_value()?,
-                "stderr" => it.stderr = map.next_value()?,
-                "input" => it.input = bytes(map.next_value()?),
-                "jury_answer" => it.jury_answer = bytes(map.next_value()?),
-                "secret" => it.secret = map.next_value()?,
-                "opening" => it.opening = map.next_value::<Option<_>>()?.unwrap_or_default(),
-                "replies" => {
-                    it.replies = map.next_value::<Option<Table>>()?.map(|table| table.0).unwrap_or_default()
-                }
-                _ => it.events = map.next_value::<Option<_>>()?.unwrap_or_default(),
-            }
+            seen[index] = true;
+            read_field(FIELDS[index], &mut map, &mut transcript)?;
         }
-        Ok(it)
+        Ok(transcript)
+    }
+}
+
+fn read_field<'de, A: MapAccess<'de>>(
+    field: &str,
+    map: &mut A,
+    into: &mut Transcript,
+) -> Result<(), A::Error> {
+    let Transcript { case, players, expect, result, table, events } = into;
+    match field {
+        "version" => drop(map.next_value::<Option<u64>>()?),
+        "problem" | "outside" => match map.next_value()? {
+            None => {}
+            Some(_) if case.problem.is_some() => {
+                let message = "`outside` is for a problem that is not built in; drop it or `problem`";
+                return Err(de::Error::custom(message));
+            }
+            Some(name) if field == "problem" => case.problem = Some(ProblemName::BuiltIn(name)),
+            Some(name) => case.problem = Some(ProblemName::Outside(name)),
+        },
+        "n" => case.instance.n = map.next_value()?,
+        "shape" => case.instance.shape = map.next_value()?,
+        "seed" => case.instance.seed = map.next_value()?,
+        "adaptive" => case.instance.adaptive = or_default(map)?,
+        "subtask" => case.instance.subtask = map.next_value()?,
+        "secret" => case.instance.secret = map.next_value()?,
+        "budget" => case.budget = map.next_value()?,
+        "query_prefix" => case.query_prefix = map.next_value()?,
+        "pin" => case.pin = map.next_value()?,
+        "input" => case.input = bytes(map)?,
+        "jury_answer" => case.jury_answer = bytes(map)?,
+        "interactor" => players.interactor = map.next_value()?,
+        "interactor_args" => players.interactor_args = map.next_value()?,
+        "protocol" => players.protocol = map.next_value()?,
+        "solver" => players.solver = map.next_value()?,
+        "command" => players.command = map.next_value()?,
+        "expect" => *expect = verdict(map)?,
+        "verdict" => result.verdict = verdict(map)?,
+        "unfinished" => result.unfinished = or_default(map)?,
+        "jury_left" => result.jury_left = or_default(map)?,
+        "queries" => result.queries = map.next_value()?,
+        "score" => result.score = map.next_value::<Option<f64>>()?.filter(|score| score.is_finite()),
+        "message" => result.message = map.next_value()?,
+        "stderr" => result.stderr = map.next_value()?,
+        "opening" => table.opening = or_default(map)?,
+        "replies" => table.replies = or_default::<_, Rows>(map)?.0,
+        _ => *events = Arc::new(or_default(map)?),
+    }
+    Ok(())
+}
+
+/// Any field may be written `None`.
+fn or_default<'de, A: MapAccess<'de>, T: Deserialize<'de> + Default>(map: &mut A) -> Result<T, A::Error> {
+    Ok(map.next_value::<Option<T>>()?.unwrap_or_default())
+}
+
+fn bytes<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<Vec<u8>>, A::Error> {
+    Ok(map.next_value::<Option<Text>>()?.map(|text| text.0))
+}
+
+fn verdict<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<Verdict>, A::Error> {
+    match map.next_value::<Option<String>>()? {
+        Some(name) => Ok(Some(Verdict::parse(&name).map_err(de::Error::custom)?)),
+        None => Ok(None),
     }
 }
 
@@ -145,18 +174,19 @@ impl Visitor<'_> for Text {
 }
 
 /// Keeps the order and any repeats, which a map would lose.
-struct Table(Vec<(String, String)>);
+#[derive(Default)]
+struct Rows(Vec<(String, String)>);
 
-impl<'de> Deserialize<'de> for Table {
+impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Table(Vec::new()))
+        deserializer.deserialize_map(Rows(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Table {
-    expects!(Table, "a table such as {\"? 1 2\": \"<\"}");
+impl<'de> Visitor<'de> for Rows {
+    expects!(Rows, "a table such as {\"? 1 2\": \"<\"}");
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Table, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Rows, A::Error> {
         while let Some(row) = map.next_entry()? {
             self.0.push(row);
             check_count(2 * self.0.len())?;
@@ -221,7 +251,7 @@ impl<'de> Visitor<'de> for Secret {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Secret, A::Error> {
         let mut first_width = None;
-        while let Some(width) = list.next_element_seed(Row(&mut self.values))? {
+        while let Some(width) = list.next_element_seed(SecretRow(&mut self.values))? {
             self.width = *first_width.get_or_insert(width);
             if width != self.width {
                 let message =
@@ -235,10 +265,10 @@ impl<'de> Visitor<'de> for Secret {
 }
 
 /// Appends a number or a tuple of them, and gives how many that was.
-struct Row<'a>(&'a mut Vec<usize>);
-seed!(Row<'_>, deserialize_any);
+struct SecretRow<'a>(&'a mut Vec<usize>);
+seed!(SecretRow<'_>, deserialize_any);
 
-impl<'de> Visitor<'de> for Row<'_> {
+impl<'de> Visitor<'de> for SecretRow<'_> {
     expects!(usize, "a whole number that is not negative, or a pair of them");
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<usize, E> {

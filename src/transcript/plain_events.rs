@@ -23,7 +23,10 @@ pub(super) fn split_off(text: &str) -> Option<(String, Events)> {
             (Kind::Jury, line)
         } else {
             let is_end = rest.strip_prefix(b"\n    ],")?.trim_ascii() == b")";
-            return (is_end && events.len() <= EVENTS).then(|| (format!("{head}])"), events));
+            if !is_end || events.len() > EVENTS {
+                return None;
+            }
+            return Some((format!("{head}])"), events));
         };
         let end = memchr::memchr3(b'"', b'\\', b'\n', line)?;
         rest = line[end..].strip_prefix(b"\"),")?;

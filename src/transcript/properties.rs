@@ -43,7 +43,11 @@ fn transcript() -> impl Strategy<Value = Transcript> {
                 events.push(kind, &line);
             }
             let secret = secret.map(|(values, width)| Secret { values: values.repeat(width), width });
-            Transcript { events, message, command, input, secret, score, seed, ..Transcript::default() }
+            let mut transcript = Transcript { events: events.into(), ..Transcript::default() };
+            (transcript.result.message, transcript.result.score) = (message, score);
+            (transcript.case.instance.secret, transcript.case.instance.seed) = (secret, seed);
+            (transcript.players.command, transcript.case.input) = (command, input);
+            transcript
         })
 }
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::contents::VERSION;
 use super::syntax::{self, Class};
-use super::{Transcript, VERSION, plain_events};
+use super::{Transcript, plain_events};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_text;
 use crate::base::place::Place;
@@ -30,7 +31,7 @@ impl Source {
         if let Some((head, events)) = plain_events::split_off(&self.text)
             && let Ok(transcript) = self.parse_text(&head)
         {
-            return Ok(Transcript { events, ..transcript });
+            return Ok(Transcript { events: events.into(), ..transcript });
         }
         self.parse_text(&self.text)
     }
@@ -92,9 +93,11 @@ impl Source {
         let is_verbatim = |within: &Range<usize>| {
             literal[0] == b'"' && literal.get(..=within.end).is_some_and(|it| !it.contains(&b'\\'))
         };
-        Some(self.place(match within.filter(is_verbatim) {
-            Some(within) => span.start + 1 + within.start..span.start + 1 + within.end,
-            None => span,
+        Some(self.place(match within {
+            Some(within) if is_verbatim(&within) => {
+                span.start + 1 + within.start..span.start + 1 + within.end
+            }
+            _ => span,
         }))
     }
 }

@@ -6,7 +6,8 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Kind, Secret, Transcript, VERSION};
+use super::contents::VERSION;
+use super::{Kind, ProblemName, Secret, Transcript};
 use crate::base::error::Result;
 use crate::base::output::write_file;
 use crate::base::text::{is_unsafe, push_escaped};
@@ -27,7 +28,7 @@ impl Transcript {
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(self.header().as_bytes())?;
-        if !self.events.is_empty() || self.verdict.is_some() {
+        if !self.events.is_empty() || self.result.verdict.is_some() {
             self.write_events(out)?;
         }
         out.write_all(b")\n")
@@ -35,36 +36,40 @@ impl Transcript {
 
     fn header(&self) -> String {
         let mut header = Header(format!("(\n    version: {VERSION},\n"));
-        header.text("problem", &self.problem);
-        header.text("outside", &self.outside);
-        header.plain("n", self.n);
-        header.text("shape", &self.shape);
-        header.plain("seed", self.seed);
-        header.plain("adaptive", self.adaptive.then_some(true));
-        header.plain("subtask", self.subtask);
-        header.plain("budget", self.budget);
-        header.text("query_prefix", &self.query_prefix);
-        header.text("interactor", &self.interactor);
-        header.text("interactor_args", &self.interactor_args);
-        header.text("protocol", &self.protocol);
-        header.text("solver", &self.solver);
-        header.text("command", &self.command);
-        header.plain("pin", self.pin);
+        let Self { case, players, result, table, .. } = self;
+        match &case.problem {
+            Some(ProblemName::BuiltIn(name)) => header.text("problem", &Some(name)),
+            Some(ProblemName::Outside(name)) => header.text("outside", &Some(name)),
+            None => {}
+        }
+        header.plain("n", case.instance.n);
+        header.text("shape", &case.instance.shape);
+        header.plain("seed", case.instance.seed);
+        header.flag("adaptive", case.instance.adaptive);
+        header.plain("subtask", case.instance.subtask);
+        header.plain("budget", case.budget);
+        header.text("query_prefix", &case.query_prefix);
+        header.text("interactor", &players.interactor);
+        header.text("interactor_args", &players.interactor_args);
+        header.text("protocol", &players.protocol);
+        header.text("solver", &players.solver);
+        header.text("command", &players.command);
+        header.plain("pin", case.pin);
         header.text("expect", &self.expect.map(|verdict| verdict.name()));
-        header.text("verdict", &self.verdict.map(|verdict| verdict.name()));
-        header.plain("unfinished", self.unfinished.then_some(true));
-        header.plain("jury_left", self.jury_left.then_some(true));
-        header.plain("queries", self.queries);
-        header.plain("score", self.score.map(|score| format!("{score:?}")));
-        header.text("message", &self.message);
-        header.text("stderr", &self.stderr);
-        header.text("input", &self.input);
-        header.text("jury_answer", &self.jury_answer);
-        header.plain("secret", self.secret.as_ref().map(secret_literal));
+        header.text("verdict", &result.verdict.map(|verdict| verdict.name()));
+        header.flag("unfinished", result.unfinished);
+        header.flag("jury_left", result.jury_left);
+        header.plain("queries", result.queries);
+        header.plain("score", result.score.map(|score| format!("{score:?}")));
+        header.text("message", &result.message);
+        header.text("stderr", &result.stderr);
+        header.text("input", &case.input);
+        header.text("jury_answer", &case.jury_answer);
+        header.plain("secret", case.instance.secret.as_ref().map(secret_literal));
         if self.has_table() {
             let string = |text: &String| literal(text.as_bytes());
-            let opening: Vec<_> = self.opening.iter().map(string).collect();
-            let rows = self
+            let opening: Vec<_> = table.opening.iter().map(string).collect();
+            let rows = table
                 .replies
                 .iter()
                 .map(|(query, reply)| format!("        {}: {},\n", string(query), string(reply)));
@@ -126,6 +131,12 @@ impl Header {
         }
     }
 
+    fn flag(&mut self, name: &str, is_set: bool) {
+        if is_set {
+            self.plain(name, Some(true));
+        }
+    }
+
     fn text(&mut self, name: &str, value: &Option<impl AsRef<[u8]>>) {
         self.plain(name, value.as_ref().map(|text| literal(text.as_ref())));
     }
@@ -171,9 +182,13 @@ fn secret_literal(secret: &Secret) -> String {
         } else if index > 0 {
             out.push(' ');
         }
-        out.extend((*width > 1 && index % width == 0).then_some('('));
+        if *width > 1 && index % width == 0 {
+            out.push('(');
+        }
         out.push_str(digits.format(value));
-        out.extend((*width > 1 && (index + 1) % width == 0).then_some(')'));
+        if *width > 1 && (index + 1) % width == 0 {
+            out.push(')');
+        }
     }
     out + if wraps { ",\n    ]" } else { "]" }
 }

@@ -101,7 +101,7 @@ fn a_second_pass_restarts_both_and_replays() {
     output.exits(0);
     here.run("export run.ron --format interaction").says("<37\n>74\n---\n<74\n>148\n");
     here.run("replay run.ron --strict -o again.ron -- sh solver.sh").exits(0).says("accepted");
-    assert_eq!(here.read("run.ron"), here.read("again.ron"));
+    assert_eq!(without_interactor(&here.read("run.ron")), here.read("again.ron"));
     here.run("check run.ron --interactor 'sh jury.sh'").exits(0).says("accepted");
     record("kattis", jury, "read x; echo 1", "").1.exits(3).says("more than 2 passes");
 }
@@ -198,7 +198,7 @@ fn a_rejected_run_replays_to_the_same_verdict() {
     let (here, output) = record("plain", &format!("{GUESSING}{PLAIN}"), "echo ! 5; exit 3", "");
     output.exits(1);
     here.run("replay run.ron -o again.ron -- sh solver.sh").exits(1).says("it was 37");
-    assert_eq!(here.read("run.ron"), here.read("again.ron"));
+    assert_eq!(without_interactor(&here.read("run.ron")), here.read("again.ron"));
 }
 
 #[test]
@@ -259,4 +259,10 @@ fn asking_the_interactor_again_exposes_a_false_verdict() {
     here.write("lie.ron", here.read("run.ron").replace("\"accepted\"", "\"wrong-answer\""));
     here.run("check lie.ron --interactor 'sh jury.sh'").exits(1).says("the file says verdict: wrong-answer");
     here.run("check run.ron --interactor 'sh jury.sh' --protocol testlib --checker ./missing").exits(2);
+}
+
+/// A transcript as a replay with no interactor writes it.
+fn without_interactor(transcript: &str) -> String {
+    let names_it = |line: &&str| line.starts_with("    interactor:") || line.starts_with("    protocol:");
+    transcript.split_inclusive('\n').filter(|line| !names_it(line)).collect()
 }

@@ -1,6 +1,8 @@
 //! The library's public surface, which later releases must keep.
 
-use toolkit::{Jury, Stop, Verdict};
+use std::ops::RangeInclusive;
+
+use toolkit::{Form, Jury, Problem, Stop, Verdict};
 
 use crate::support::Sandbox;
 
@@ -33,4 +35,46 @@ fn a_solvers_slips_are_verdicts_and_a_callers_are_errors() {
         toolkit::run(shuffle, 2, &[2, 2], ask_once).unwrap_err().to_string().contains("a_2 = 2 repeats a_1")
     );
     assert!(toolkit::builtin("nothing").is_err());
+}
+
+/// Has nothing in common with the built-in problem but its name.
+struct Namesake;
+
+impl Problem for Namesake {
+    fn name(&self) -> &str {
+        "shuffle"
+    }
+
+    fn sizes(&self) -> RangeInclusive<usize> {
+        1..=9
+    }
+
+    fn budget(&self, _n: usize) -> usize {
+        1
+    }
+
+    fn query_form(&self, _n: usize) -> Form {
+        Form::named(&[], 0..=0)
+    }
+
+    fn reply_form(&self, n: usize) -> Form {
+        self.answer_form(n)
+    }
+
+    fn answer_form(&self, n: usize) -> Form {
+        Form::named(&["x"], 1..=n)
+    }
+
+    fn reply(&self, secret: &[usize], _query: &[usize]) -> Vec<usize> {
+        secret.to_vec()
+    }
+}
+
+#[test]
+fn a_problem_that_shares_a_built_in_ones_name_is_saved_as_its_own() {
+    let here = Sandbox::new();
+    let run = toolkit::run(&Namesake, 9, &[7], |jury| Ok(jury.ask(&[])?.to_vec())).unwrap();
+    run.save(here.path("run.ron")).unwrap();
+    assert!(here.read("run.ron").contains("outside: \"shuffle\""));
+    assert_eq!(toolkit::check(here.path("run.ron")).unwrap().verdict(), Verdict::Accepted);
 }

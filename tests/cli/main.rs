@@ -1,6 +1,7 @@
 //! Tests of the real binary with real child processes. They share one test program, so it is linked once.
 
 mod browser;
+mod cases;
 mod check;
 mod diff;
 mod docs;

@@ -1,6 +1,6 @@
 //! The textbook solver: find the root, get the depths, and split each subtree. About n·h queries.
 
-use super::rules::{BinaryTree, check_size, height};
+use super::rules::{RULES, check_size, height};
 use crate::problem::{Jury, Problem, Stop};
 
 pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
@@ -26,7 +26,7 @@ pub(super) fn solve(jury: &mut Jury) -> Result<Vec<usize>, Stop> {
         }
         subtrees.extend([(right, under_right), (left, under_left)]);
     }
-    BinaryTree.check_secret(n, &parents).map_err(|_| Stop::contradiction())?;
+    RULES.check_secret(n, &parents).map_err(|_| Stop::contradiction())?;
     Ok(parents)
 }
 

@@ -1,6 +1,6 @@
 //! What distances say about the tree. The answers are never wrong, but may be "unknown".
 
-use super::rules::BinaryTree;
+use super::rules::RULES;
 use super::{nearby, placement};
 use crate::base::text::counted;
 use crate::builtins::search::{Steps, fit_with, proof_from};
@@ -10,7 +10,7 @@ const SEARCH_STEPS: usize = 12_000_000;
 const SWAP_STEPS: usize = 20_000_000;
 
 pub(super) fn fit(history: History) -> Fit {
-    fit_with(&BinaryTree, history, SEARCH_STEPS, |history, steps| placement::find(history, None, steps))
+    fit_with(&RULES, history, SEARCH_STEPS, |history, steps| placement::find(history, None, steps))
 }
 
 pub(super) fn prove(history: History, parents: &[usize]) -> Proof {

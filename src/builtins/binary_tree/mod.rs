@@ -11,11 +11,11 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use self::rules::{BinaryTree, check_size};
+use self::rules::{RULES, check_size};
 use crate::problem::{Builtin, Solver};
 
 pub(super) static BUILTIN: Builtin = Builtin {
-    rules: &BinaryTree,
+    rules: &RULES,
     summary: "find a complete binary tree from distances between labels",
     budget_formula: "⌊2.5·h·n⌋, where n = 2^h − 1",
     size_of: |values| values,

@@ -25,11 +25,15 @@ fn ancestors(parents: &[usize], vertex: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(super) struct BinaryTree;
+pub(super) static RULES: BinaryTree = BinaryTree { name: "binary-tree" };
+
+pub(super) struct BinaryTree {
+    name: &'static str,
+}
 
 impl Problem for BinaryTree {
     fn name(&self) -> &str {
-        "binary-tree"
+        self.name
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {

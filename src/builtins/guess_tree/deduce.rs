@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clues::Clues;
-use super::rules::GuessTree;
+use super::rules::RULES;
 use super::tree::{Among, edges, is_path, secret_from};
 use super::{climb, guess, nearby};
 use crate::base::text::counted;
@@ -23,7 +23,7 @@ fn clues_among(among: Among, history: History, steps: Steps) -> Result<Clues, De
 }
 
 fn search(among: Among, history: History, limit: usize) -> Fit {
-    fit_with(&GuessTree, history, limit, |history, steps| {
+    fit_with(&RULES, history, limit, |history, steps| {
         guess::find(&mut clues_among(among, history, steps)?, None)
     })
 }

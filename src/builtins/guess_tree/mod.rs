@@ -17,12 +17,12 @@ mod solver;
 mod tests;
 mod tree;
 
-use self::rules::{GuessTree, MAX_N};
+use self::rules::{MAX_N, RULES};
 use self::tree::is_path;
 use crate::problem::{Builtin, Family, Solver, Subtask};
 
 pub(super) static BUILTIN: Builtin = Builtin {
-    rules: &GuessTree,
+    rules: &RULES,
     summary: "find a tree from the components of a permutation's prefixes",
     budget_formula: "50, or the subtask's",
     size_of: |values| values / 2 + 1,

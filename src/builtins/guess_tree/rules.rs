@@ -8,11 +8,15 @@ use crate::problem::{Flaw, Form, Problem, check_distinct};
 
 pub(super) const MAX_N: usize = 2000;
 
-pub(super) struct GuessTree;
+pub(super) static RULES: GuessTree = GuessTree { name: "guess-tree" };
+
+pub(super) struct GuessTree {
+    name: &'static str,
+}
 
 impl Problem for GuessTree {
     fn name(&self) -> &str {
-        "guess-tree"
+        self.name
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {

@@ -1,6 +1,6 @@
 //! What comparisons say about the array. Both questions have exact answers in linear time.
 
-use super::rules::{GREATER, Shuffle, array_from_ranking};
+use super::rules::{GREATER, RULES, array_from_ranking};
 use crate::base::text::counted;
 use crate::builtins::search::{DeadEnd, fit_with, proof_from};
 use crate::problem::{Fit, History, Proof};
@@ -9,7 +9,7 @@ use crate::problem::{Fit, History, Proof};
 type HighLow = (usize, usize);
 
 pub(super) fn fit(history: History) -> Fit {
-    fit_with(&Shuffle, history, usize::MAX, |history, _| {
+    fit_with(&RULES, history, usize::MAX, |history, _| {
         hand_out(history.n, comparisons(history)).ok_or(DeadEnd::Contradiction)
     })
 }

@@ -1,4 +1,4 @@
-//! Limited Shuffle Restoring: find a permutation with `a_p ≤ p + 2` by comparing positions.
+//! Limited RULES Restoring: find a permutation with `a_p ≤ p + 2` by comparing positions.
 
 mod adversary;
 mod basic;
@@ -9,11 +9,11 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use self::rules::Shuffle;
+use self::rules::RULES;
 use crate::problem::{Builtin, Solver};
 
 pub(super) static BUILTIN: Builtin = Builtin {
-    rules: &Shuffle,
+    rules: &RULES,
     summary: "restore a slightly shuffled array by comparing positions",
     budget_formula: "⌊5n/3⌋ + 5",
     size_of: |values| values,

@@ -7,11 +7,15 @@ use crate::problem::{Flaw, Form, Jury, Problem, Stop, check_distinct};
 /// The value of the reply `>`; `<` is 0.
 pub(super) const GREATER: usize = 1;
 
-pub(super) struct Shuffle;
+pub(super) static RULES: Shuffle = Shuffle { name: "shuffle" };
+
+pub(super) struct Shuffle {
+    name: &'static str,
+}
 
 impl Problem for Shuffle {
     fn name(&self) -> &str {
-        "shuffle"
+        self.name
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {

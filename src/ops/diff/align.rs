@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::transcript::Exchanges;
+use crate::turns::Exchanges;
 
 /// Up to this many exchanges Myers is quick on any input.
 const MYERS_LIMIT: usize = 10_000;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Diff, Divergence, Explanation, Sameness};
+use super::{Diff, Explanation, Sameness};
 use crate::base::error::Error;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
+use crate::turns::Divergence;
 
 /// What a table says of one run.
 #[derive(Clone, Debug)]
@@ -28,14 +29,14 @@ impl Brief {
     pub fn of(report: &Report) -> Self {
         Self {
             file: report.file().map(PathBuf::from),
-            problem: report.transcript.problem_name().map(str::to_owned),
-            n: report.n(),
+            problem: report.run.case().problem_name().map(str::to_owned),
+            n: report.run.n(),
             verdict: report.verdict(),
-            message: clipped(&report.judgement.message, 600),
-            queries: report.judgement.queries,
-            budget: report.judgement.budget,
-            score: report.transcript.score,
-            solver: report.solver().map(str::to_owned),
+            message: clipped(&report.run.judgement.message, 600),
+            queries: report.run.judgement.queries,
+            budget: report.run.judgement.budget,
+            score: report.run.score(),
+            solver: report.run.solver().map(str::to_owned),
             warnings: report.disagreements.iter().map(|(message, _)| message.clone()).collect(),
         }
     }
@@ -89,7 +90,12 @@ impl CaseDiff {
         Self::of(name, &Diff::unaligned(old, new))
     }
 
-    pub fn of(name: PathBuf, diff: &Diff) -> Self {
+    /// As a table's row, under the new file's name.
+    pub fn of_files(diff: &Diff) -> Self {
+        Self::of(diff.new.file().map(Into::into).unwrap_or_default(), diff)
+    }
+
+    fn of(name: PathBuf, diff: &Diff) -> Self {
         Self {
             old: Some(Brief::of(&diff.old)),
             new: Some(Brief::of(&diff.new)),

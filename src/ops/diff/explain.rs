@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::text::push_tokens;
-use crate::transcript::Exchanges;
+use crate::turns::Exchanges;
 
 /// Queries are counted as often as they were asked, whatever their replies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

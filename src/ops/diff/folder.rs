@@ -7,10 +7,8 @@ use super::{Brief, CaseDiff, Diff, Gate, Status};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
-use crate::ops::case::Case;
 use crate::ops::case_files::CaseFiles;
-use crate::ops::check::judge;
-use crate::ops::report::Report;
+use crate::ops::stored::judge_source;
 use crate::transcript::Source;
 
 pub(crate) struct FolderDiff {
@@ -86,7 +84,7 @@ impl FolderDiff {
     pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
         let load = |files: &CaseFiles| {
             let source = files.read(&case.name)?;
-            judged(
+            judge_source(
                 source
                     .ok_or_else(|| Error::in_file(&files.label.join(&case.name), "there is no such file"))?,
             )
@@ -95,14 +93,11 @@ impl FolderDiff {
     }
 }
 
-fn judged(source: Source) -> Result<Report> {
-    judge(Case::parse(source)?)
-}
-
 fn compare(name: &Path, old: &CaseFiles, new: &CaseFiles) -> Result<CaseDiff> {
-    let brief = |source: Option<Source>| source.map(|it| judged(it).map(|run| Brief::of(&run))).transpose();
+    let brief =
+        |source: Option<Source>| source.map(|it| judge_source(it).map(|run| Brief::of(&run))).transpose();
     Ok(match (old.read(name)?, new.read(name)?) {
-        (Some(old), Some(new)) => CaseDiff::new(name.to_owned(), judged(old)?, judged(new)?),
+        (Some(old), Some(new)) => CaseDiff::new(name.to_owned(), judge_source(old)?, judge_source(new)?),
         (old, new) => {
             let status = if old.is_some() { Status::Removed } else { Status::Added };
             CaseDiff { old: brief(old)?, new: brief(new)?, ..CaseDiff::bare(name.to_owned(), status) }

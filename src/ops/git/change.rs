@@ -6,9 +6,8 @@ use super::{answer, git};
 use crate::base::error::{Error, Result};
 use crate::base::input::{decode_text, read_bytes};
 use crate::base::paths::shown;
-use crate::ops::case::Case;
-use crate::ops::check::judge;
 use crate::ops::report::Report;
+use crate::ops::stored::judge_source;
 use crate::transcript::{Source, is_recorded};
 
 /// One version of a file.
@@ -30,7 +29,7 @@ impl Version {
         Self {
             name: name.to_owned(),
             is_recorded: source.as_ref().is_ok_and(|source| is_recorded(&source.text)),
-            run: source.and_then(Case::parse).and_then(judge),
+            run: source.and_then(judge_source),
             bytes: bytes.unwrap_or_default(),
         }
     }

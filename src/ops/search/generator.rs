@@ -29,7 +29,9 @@ impl Generator {
                 *word = text.replace("{seed}", &seed).replace("{n}", &n).into();
             }
         }
-        program.argv.extend((!self.mentions("{seed}")).then(|| seed.clone().into()));
+        if !self.mentions("{seed}") {
+            program.argv.push(seed.clone().into());
+        }
         let mut command = program.command();
         command.env(SEED_VARIABLE, &seed);
 

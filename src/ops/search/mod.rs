@@ -3,9 +3,8 @@
 mod cases;
 mod generator;
 pub(super) mod ordered;
-mod plan;
 mod tester;
 
-pub(crate) use cases::{Cases, Origin, Request};
+pub(crate) use cases::{Cases, SearchSpace};
 pub(crate) use generator::Generator;
-pub(crate) use tester::{Fault, Progress, Tester};
+pub(crate) use tester::{Failure, Progress, Tester};

@@ -3,9 +3,10 @@
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
+use crate::ops::jury::JuryChoice;
+use crate::ops::play::Runner;
 use crate::ops::report::Report;
-use crate::ops::run::Runner;
-use crate::ops::solver::Solver;
+use crate::ops::solver::SolverChoice;
 
 /// What a long search has to tell a progress bar.
 pub(crate) enum Progress<'a> {
@@ -17,14 +18,14 @@ pub(crate) enum Progress<'a> {
 
 /// A way of failing. Shrinking keeps it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Fault {
+pub(crate) enum Failure {
     Verdict(Verdict),
     /// The message, which holds the signal or the exit code, and what stderr says of its kind.
     Crash(String, Option<String>),
     LuckyGuess,
 }
 
-impl Fault {
+impl Failure {
     /// Whether a smaller case that fails so shows the same bug. Much stderr may have hidden this one's kind.
     pub fn is_kept_by(&self, other: &Self) -> bool {
         match (self, other) {
@@ -36,7 +37,8 @@ impl Fault {
 
 pub(crate) struct Tester<'a> {
     pub runner: &'a Runner,
-    pub solver: &'a Solver,
+    pub solver: &'a SolverChoice,
+    pub jury: &'a JuryChoice,
     /// Whether a lucky guess is a failure.
     pub strict: bool,
     pub jobs: usize,
@@ -45,21 +47,19 @@ pub(crate) struct Tester<'a> {
 
 impl Tester<'_> {
     pub fn run(&self, case: &Case) -> Result<Report> {
-        let mut report = self.runner.run_with(case, self.solver)?;
-        if self.strict && report.verdict().passes() {
-            report.prove();
-        }
-        Ok(report)
+        let report = self.runner.play(case, self.jury, self.solver)?;
+        Ok(if self.strict && report.verdict().passes() { report.proved() } else { report })
     }
 
-    pub fn fault(&self, report: &Report) -> Option<Fault> {
+    pub fn failure(&self, report: &Report) -> Option<Failure> {
         match report.verdict() {
             Verdict::Crashed => {
-                let kind = report.observed.as_ref().and_then(|observed| observed.crash_kind.clone());
-                Some(Fault::Crash(report.judgement.message.clone(), kind))
+                let kind = report.run.observed.as_ref().and_then(|observed| observed.crash_kind.clone());
+                Some(Failure::Crash(report.run.judgement.message.clone(), kind))
             }
-            verdict if !verdict.passes() => Some(Fault::Verdict(verdict)),
-            _ => (self.strict && report.determined() == Some(false)).then_some(Fault::LuckyGuess),
+            verdict if !verdict.passes() => Some(Failure::Verdict(verdict)),
+            _ if self.strict && report.determined() == Some(false) => Some(Failure::LuckyGuess),
+            _ => None,
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Shrinks a case of an outside problem. Only its generator knows which inputs are valid, so this
 //! generates more of them and keeps the smallest that fails.
 
-use super::{Best, Shrunk};
+use super::best::{Best, Shrunk};
 use crate::base::error::Result;
 use crate::base::{interrupt, parallel};
-use crate::ops::report::Report;
-use crate::ops::search::{Cases, Request, Tester};
+use crate::model::Effort;
+use crate::ops::search::{Cases, SearchSpace};
 
 /// Inputs of the same length are told apart by this much of their start.
 const PREFIX: usize = 256;
@@ -16,17 +16,17 @@ fn rank(input: Option<&[u8]>) -> (usize, Vec<u8>) {
     (input.len(), input[..input.len().min(PREFIX)].to_vec())
 }
 
-pub(crate) fn input(tester: &Tester, report: Report, request: &Request) -> Result<Shrunk> {
-    let start = rank(report.transcript.input.as_deref());
-    let mut best = Best::new(tester, report);
+pub(super) fn shrink(mut best: Best, space: &SearchSpace) -> Result<Shrunk> {
+    let start = rank(best.report.run.case().input.as_deref());
     // The seeds of the search that led here are spent.
-    let request = Request { runs: None, seed: !request.seed, ..request.clone() };
-    let cases = Cases::new(&request)?;
-    let case = |&index: &usize| cases.case(&cases.origin(index));
+    let space = SearchSpace { runs: None, seed: !space.seed, ..space.clone() };
+    let cases = Cases::new(&space)?;
+    let case = |&index: &usize| cases.case(&cases.plan.instance(index));
 
-    let indices: Vec<usize> = (0..cases.len()).collect();
-    let ranked =
-        parallel::map(&indices, tester.jobs, |index| Ok((rank(case(index)?.file.input.as_deref()), *index)));
+    let indices: Vec<usize> = (0..cases.plan.len()).collect();
+    let ranked = parallel::map(&indices, best.tester.jobs, |index| {
+        Ok((rank(case(index)?.spec.input.as_deref()), *index))
+    });
     if !interrupt::requested() {
         let mut smaller = ranked.into_iter().collect::<Result<Vec<_>>>()?;
         smaller.retain(|(rank, _)| *rank < start);
@@ -34,5 +34,5 @@ pub(crate) fn input(tester: &Tester, report: Report, request: &Request) -> Resul
         smaller.dedup_by(|(later, _), (earlier, _)| later == earlier && later.0 <= PREFIX);
         best.try_all(&smaller, |(_, index)| case(index))?;
     }
-    best.finish(Some(start.0), false)
+    best.finish(Some(start.0), Effort::Enough)
 }

@@ -1,16 +1,16 @@
 //! Two solvers' query counts on the same cases.
 
 use crate::base::verdict::Verdict;
-use crate::ops::search::Origin;
 use crate::session::Judgement;
+use crate::transcript::Instance;
 
 /// The cases in which one of the two needed more queries than the other.
 #[derive(Default)]
 pub(crate) struct Gap {
     pub cases: usize,
     /// Where it first did, and where by most, with the solver's count and then the rival's.
-    pub first: Option<(Origin, [usize; 2])>,
-    pub widest: Option<(Origin, [usize; 2])>,
+    pub first: Option<(Instance, [usize; 2])>,
+    pub widest: Option<(Instance, [usize; 2])>,
 }
 
 #[derive(Default)]
@@ -23,11 +23,11 @@ pub(crate) struct Comparison {
     totals: [usize; 2],
     pub rival_over_budget: usize,
     pub rival_failures: usize,
-    pub first_rival_failure: Option<(Origin, Verdict)>,
+    pub first_rival_failure: Option<(Instance, Verdict)>,
 }
 
 impl Gap {
-    fn add(&mut self, origin: &Origin, counts: [usize; 2]) {
+    fn add(&mut self, origin: &Instance, counts: [usize; 2]) {
         let width = |[own, rival]: [usize; 2]| own.abs_diff(rival);
         self.cases += 1;
         self.first.get_or_insert_with(|| (origin.clone(), counts));
@@ -42,7 +42,7 @@ impl Comparison {
         Self { rival: rival.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, origin: &Origin, own: &Judgement, rival: &Judgement) {
+    pub(super) fn add(&mut self, origin: &Instance, own: &Judgement, rival: &Judgement) {
         if !rival.verdict.passes() {
             self.rival_failures += 1;
             self.first_rival_failure.get_or_insert_with(|| (origin.clone(), rival.verdict));

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::ops::search::Origin;
 use crate::session::Judgement;
+use crate::transcript::Instance;
 
 const BINS: usize = 10;
 
 /// One run's count.
 #[derive(Clone)]
-pub(crate) struct Sample {
-    pub origin: Origin,
+pub(crate) struct QueryCount {
+    pub origin: Instance,
     pub queries: usize,
     pub budget: Option<usize>,
 }
@@ -20,9 +20,9 @@ pub(crate) struct Spread {
     pub runs: usize,
     pub largest_n: Option<usize>,
     /// The run with the most queries; of several, the last.
-    pub worst: Option<Sample>,
+    pub worst: Option<QueryCount>,
     /// The run that used the greatest share of its budget.
-    pub tightest: Option<Sample>,
+    pub tightest: Option<QueryCount>,
     /// How many runs took each count, and each whole percentage of their budget.
     counts: BTreeMap<usize, usize>,
     percentages: BTreeMap<usize, usize>,
@@ -42,15 +42,16 @@ pub(crate) struct Bin {
     pub runs: usize,
 }
 
-impl Sample {
+impl QueryCount {
     fn share(&self) -> Option<f64> {
         Some(self.queries as f64 / self.budget?.max(1) as f64)
     }
 }
 
 impl Spread {
-    pub(super) fn add(&mut self, origin: &Origin, judgement: &Judgement) {
-        let sample = Sample { origin: origin.clone(), queries: judgement.queries, budget: judgement.budget };
+    pub(super) fn add(&mut self, origin: &Instance, judgement: &Judgement) {
+        let sample =
+            QueryCount { origin: origin.clone(), queries: judgement.queries, budget: judgement.budget };
         self.runs += 1;
         self.largest_n = self.largest_n.max(origin.n);
         self.budgets_differ |= self.worst.as_ref().is_some_and(|worst| worst.budget != sample.budget);

@@ -8,7 +8,8 @@ use similar::{DiffOp, DiffTag};
 use crate::base::text::{clipped, is_space, tokens};
 use crate::ops::report::Report;
 use crate::session::Spot;
-use crate::transcript::{Events, Exchange};
+use crate::transcript::Events;
+use crate::turns::{Exchange, Role};
 
 /// Room for the longest legal message of a built-in problem, but not for a flood.
 const MESSAGE_CHARS: usize = 200_000;
@@ -54,25 +55,23 @@ impl From<&DiffOp> for Stretch {
 
 impl<'a> RunData<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let transcript = &report.transcript;
-        let exchanges = transcript.exchanges();
-        let spot = report.judgement.spot.as_ref();
+        let transcript = &report.run.transcript;
+        let exchanges = report.run.exchanges();
+        let spot = report.run.judgement.spot.as_ref();
         let located = spot.and_then(|spot| exchanges.iter().position(|it| speaker_of(it, spot).is_some()));
         // A fault with no line of its own, such as a crash, lies where the conversation ends.
         let fault = located.or(exchanges.len().checked_sub(1)).filter(|_| !report.verdict().passes());
         let at_fault = fault.and_then(|index| exchanges.get(index));
-        let drawable =
-            report.builtin.filter(|problem| report.n().is_some_and(|n| problem.validate_size(n).is_ok()));
         let text = |lines| message_text(&transcript.events, lines);
         Self {
-            picture: drawable.map(|problem| problem.name()),
-            n: report.n(),
-            secret: transcript.secret_values(),
+            picture: report.run.n().and(report.run.problem.picture),
+            n: report.run.n(),
+            secret: transcript.case.instance.secret_values(),
             fault,
             culprit: at_fault
                 .zip(spot)
                 .and_then(|(exchange, spot)| culprit(&transcript.events, exchange, spot)),
-            message: clipped(&report.judgement.message, 600),
+            message: clipped(&report.run.judgement.message, 600),
             kinds: exchanges.iter().map(kind_letter).collect(),
             solver: exchanges.iter().map(|exchange| text(exchange.solver_events())).collect(),
             jury: exchanges.iter().map(|exchange| text(exchange.jury_events())).collect(),
@@ -112,12 +111,11 @@ fn culprit(events: &Events, exchange: Exchange, spot: &Spot) -> Option<Culprit> 
 }
 
 fn kind_letter(exchange: Exchange) -> char {
-    match exchange.solver_tokens().next() {
-        _ if exchange.is_query() => 'q',
-        _ if exchange.is_next_pass() => 'p',
-        _ if exchange.is_opening() => 'o',
-        Some([b'!', ..]) => 'a',
-        _ if exchange.jury_events().is_empty() => 'a',
+    match exchange.role() {
+        Role::Query => 'q',
+        Role::NextPass => 'p',
+        Role::Opening => 'o',
+        _ if exchange.looks_like_answer() => 'a',
         _ => 'm',
     }
 }

@@ -49,25 +49,25 @@ pub(super) fn meter(queries: usize, budget: usize) -> Markup {
 
 /// "n = 1,023 · shape random · seed 7", or as much of it as is known.
 pub(super) fn case_facts(report: &Report) -> String {
-    let transcript = &report.transcript;
+    let transcript = &report.run.transcript;
     let facts = [
-        report.n().map(|n| format!("n = {}", grouped(n))),
-        transcript.shape.as_ref().map(|shape| format!("shape {}", clipped(shape, 40))),
-        transcript.seed.map(|seed| format!("seed {seed}")),
-        transcript.subtask.map(|subtask| format!("subtask {subtask}")),
-        transcript.adaptive.then(|| "adaptive jury".to_owned()),
+        report.run.n().map(|n| format!("n = {}", grouped(n))),
+        transcript.case.instance.shape.as_ref().map(|shape| format!("shape {}", clipped(shape, 40))),
+        transcript.case.instance.seed.map(|seed| format!("seed {seed}")),
+        transcript.case.instance.subtask.map(|subtask| format!("subtask {subtask}")),
+        transcript.case.instance.adaptive.then(|| "adaptive jury".to_owned()),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// In a diff, `side` is "old" or "new", and the new side has the queries `before` it.
 pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -> Markup {
-    let transcript = &report.transcript;
+    let transcript = &report.run.transcript;
     let facts = [
         report.file().map(|path| shown(path).to_string()),
-        report.solver().map(|it| format!("solver {}", clipped(it, 120))),
-        transcript.interactor.as_ref().map(|it| format!("interactor {}", clipped(it, 120))),
-        transcript.score.map(|score| format!("score {score}")),
+        report.run.solver().map(|it| format!("solver {}", clipped(it, 120))),
+        transcript.players.interactor.as_ref().map(|it| format!("interactor {}", clipped(it, 120))),
+        transcript.result.score.map(|score| format!("score {score}")),
     ];
     html! {
         section.card.summary {
@@ -80,7 +80,7 @@ pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -
             }
             (budget_used(report, before))
             @for warning in warnings(report) { p.note { (warning) } }
-            @if let Some(stderr) = transcript.stderr.as_ref().filter(|text| !text.is_empty()) {
+            @if let Some(stderr) = transcript.result.stderr.as_ref().filter(|text| !text.is_empty()) {
                 details {
                     summary { "The solver's stderr" }
                     pre { @for line in stderr.lines() { (visible(line)) "\n" } }
@@ -91,7 +91,7 @@ pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -
 }
 
 fn explanation(report: &Report) -> String {
-    match report.judgement.message.as_str() {
+    match report.run.judgement.message.as_str() {
         "" if report.determined() == Some(true) => "the replies determine the answer".to_owned(),
         "" if report.verdict() == Verdict::Unjudged => "nothing is wrong, but no rules are known".to_owned(),
         message => clipped(message, 300),
@@ -106,7 +106,7 @@ fn warnings(report: &Report) -> impl Iterator<Item = String> {
 }
 
 fn budget_used(report: &Report, before: Option<usize>) -> Markup {
-    let (queries, budget) = (report.judgement.queries, report.judgement.budget);
+    let (queries, budget) = (report.run.judgement.queries, report.run.judgement.budget);
     let noun = if budget.unwrap_or(queries) == 1 { "query" } else { "queries" };
     html! {
         .budget {

@@ -7,7 +7,7 @@ use super::data::{RunData, Stretch};
 use super::document::Document;
 use super::{pictures, summary};
 use crate::base::text::clipped;
-use crate::ops::diff::{Diff, Sameness};
+use crate::ops::diff::{CaseDiff, Diff, Sameness};
 use crate::ops::report::Report;
 use crate::render::cases;
 
@@ -41,7 +41,7 @@ pub(crate) fn diff(diff: &Diff) -> String {
     let top = html! {
         .summaries {
             (summary::card(old, Some(SIDES[0]), None))
-            (summary::card(new, Some(SIDES[1]), diff.brief().counts().map(|(before, _)| before)))
+            (summary::card(new, Some(SIDES[1]), CaseDiff::of_files(diff).counts().map(|(before, _)| before)))
         }
         @if let Sameness::Changed(how) = &diff.case {
             p.note { "The case changed, so the counts can't be compared: " (clipped(how, 200)) "." }
@@ -81,7 +81,7 @@ impl Viewer<'_> {
             (self.key_hints(problems.contains(&"guess-tree")))
         };
         let document = Document {
-            title: &clipped(newest.transcript.problem_name().unwrap_or("Conversation"), 80),
+            title: &clipped(newest.run.case().problem_name().unwrap_or("Conversation"), 80),
             subtitle,
             styles: STYLES,
             scripts: &[PARTS, &pictures, &[MAIN]].concat(),

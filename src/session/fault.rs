@@ -1,16 +1,24 @@
 //! Something wrong in the lines of a conversation, and where.
 
-use super::Spot;
+use std::ops::Range;
+
 use crate::base::text::{counted, tokens};
 use crate::base::verdict::Verdict;
 use crate::transcript::Events;
 
-pub(in crate::session) struct Fault {
+/// The event at fault, and the bytes of its line.
+#[derive(Clone, Debug)]
+pub(crate) struct Spot {
+    pub event: usize,
+    pub bytes: Option<Range<usize>>,
+}
+
+pub(crate) struct Fault {
     pub verdict: Verdict,
     pub message: String,
     pub query: Option<usize>,
     /// An event, and how many of that side's tokens to pass from its start.
-    pub(super) token: Option<(usize, usize)>,
+    token: Option<(usize, usize)>,
 }
 
 impl Fault {
@@ -20,6 +28,10 @@ impl Fault {
 
     pub fn illegal_query(number: usize, flaw: String) -> Self {
         Self::new(Verdict::IllegalQuery, format!("illegal query {number}: {flaw}")).in_query(number)
+    }
+
+    pub fn wrong_answer(message: String) -> Self {
+        Self::new(Verdict::WrongAnswer, message)
     }
 
     /// `index` counts replies from 0.

@@ -1,8 +1,11 @@
 //! Which cases of a built-in problem a search tries, and in what order: every secret at tiny `n`,
 //! then every shape on a ladder of growing sizes.
 
+use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
-use crate::problem::{Builtin, Shape};
+use crate::model::{Plan, Scope, case_seed};
+use crate::problem::{Builtin, Family, Shape};
+use crate::transcript::Instance;
 
 /// Up to here the ladder has every size.
 const DENSE: usize = 16;
@@ -10,36 +13,11 @@ const DENSE: usize = 16;
 const CHEAP: usize = 128;
 const EXTRA: usize = 10;
 
-type SecretTest = fn(&[usize]) -> bool;
-
-/// What a plan is to cover.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
-    pub problem: &'static Builtin,
-    /// The ladder ends at the largest valid size that is not above this.
-    pub largest: usize,
-    /// Whether the user chose `largest`, and so wants many of the runs there.
-    pub focused: bool,
-    pub runs: Option<usize>,
-    pub seed: u64,
-    /// The one shape to generate.
-    pub shape: Option<&'static Shape>,
-    /// Which tiny secrets belong; with `None`, none do.
-    pub tiny: Option<SecretTest>,
-    pub adaptive: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Source<'a> {
+enum Recipe<'a> {
     Listed(&'a [usize]),
     Shape(&'static Shape),
     Adaptive,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Recipe<'a> {
-    pub n: usize,
-    pub source: Source<'a>,
 }
 
 struct Rung {
@@ -50,37 +28,32 @@ struct Rung {
     end: usize,
 }
 
-pub(super) struct Plan {
-    pub problem: &'static Builtin,
+pub(super) struct Ladder {
+    problem: &'static Builtin,
     seed: u64,
     tiny: Vec<Vec<usize>>,
     /// Each rung has one case of each of these, if there is room.
-    sources: Vec<Source<'static>>,
+    sources: Vec<Recipe<'static>>,
     /// The rest of a rung has these: the shapes that differ from seed to seed.
-    varied: Vec<Source<'static>>,
+    varied: Vec<Recipe<'static>>,
     rungs: Vec<Rung>,
 }
 
-/// The seed of a search's case: short enough to type, and to fit a solver's `int`.
-pub(super) fn case_seed(seed: u64, index: usize) -> u64 {
-    let stream = Rng::new(seed).below(usize::MAX) as u64;
-    Rng::new(stream.wrapping_add(index as u64)).below(1_000_000_000) as u64
-}
-
-impl Plan {
-    pub fn new(scope: Scope) -> Self {
-        let Scope { problem, .. } = scope;
+impl Ladder {
+    /// `scope.base` has been checked.
+    pub fn new(problem: &'static Builtin, scope: &Scope) -> Result<Self> {
+        let largest = largest_size(problem, scope)?;
         let valid = |&n: &usize| (problem.check_size)(n).is_ok();
-        let sizes: Vec<usize> =
-            problem.rules.sizes().take_while(|&n| n <= scope.largest).filter(valid).collect();
-        let (tiny, exhausted) = tiny_secrets(&scope, &sizes);
+        let sizes: Vec<usize> = problem.rules.sizes().take_while(|&n| n <= largest).filter(valid).collect();
+        let family = scope.base.subtask.and_then(|number| problem.subtask(number)?.only);
+        let (tiny, exhausted) = tiny_secrets(problem, scope, family, &sizes);
 
-        let shapes = scope.shape.map_or(problem.shapes, std::slice::from_ref);
-        let mut sources: Vec<Source> = shapes.iter().map(Source::Shape).collect();
-        let mut varied: Vec<Source> =
-            shapes.iter().filter(|it| varies(problem, it)).map(Source::Shape).collect();
-        if scope.adaptive && problem.adversary.is_some() {
-            sources.insert(1, Source::Adaptive);
+        let only_shape = scope.base.shape.as_deref().or(family.map(|family| family.shape));
+        let shapes = problem.shapes.iter().filter(|shape| only_shape.is_none_or(|name| name == shape.name));
+        let mut sources: Vec<Recipe> = shapes.clone().map(Recipe::Shape).collect();
+        let mut varied: Vec<Recipe> = shapes.filter(|it| varies(problem, it)).map(Recipe::Shape).collect();
+        if scope.tries_adaptive && only_shape.is_none() && problem.adversary.is_some() {
+            sources.insert(1, Recipe::Adaptive);
         }
         if varied.is_empty() {
             varied.clone_from(&sources);
@@ -89,7 +62,7 @@ impl Plan {
         // The top rung stays even when its secrets have all been tried: the adaptive jury has not.
         let steps = ladder(&sizes[exhausted.min(sizes.len().saturating_sub(1))..]);
         let counts = match scope.runs {
-            Some(runs) => share_out(runs - tiny.len(), steps.len(), sources.len(), scope.focused),
+            Some(runs) => share_out(runs - tiny.len(), steps.len(), sources.len(), scope),
             None => {
                 let extra = |step: &Vec<usize>| if step[0] <= CHEAP { EXTRA } else { 0 };
                 steps.iter().map(|step| sources.len() + extra(step)).collect()
@@ -101,26 +74,28 @@ impl Plan {
             Rung { sizes, start: end - count, end }
         };
         let rungs = steps.into_iter().zip(counts).map(place).collect();
-        Self { problem, seed: scope.seed, tiny, sources, varied, rungs }
+        Ok(Self { problem, seed: scope.seed, tiny, sources, varied, rungs })
     }
 
-    pub fn len(&self) -> usize {
-        self.rungs.last().map_or(self.tiny.len(), |rung| rung.end)
+    /// `None` for the adaptive jury.
+    pub fn secret(&self, index: usize) -> Option<Vec<usize>> {
+        match self.recipe(index) {
+            (_, Recipe::Listed(secret)) => Some(secret.to_vec()),
+            (n, Recipe::Shape(shape)) => {
+                Some((shape.generate)(n, &mut Rng::new(case_seed(self.seed, index))))
+            }
+            (_, Recipe::Adaptive) => None,
+        }
     }
 
-    /// The largest `n` up to which the plan has every secret.
-    pub fn exhausted(&self) -> Option<usize> {
-        self.tiny.last().map(|secret| (self.problem.size_of)(secret.len()))
-    }
-
-    pub fn recipe(&self, index: usize) -> Recipe<'_> {
+    fn recipe(&self, index: usize) -> (usize, Recipe<'_>) {
         if let Some(secret) = self.tiny.get(index) {
-            return Recipe { n: (self.problem.size_of)(secret.len()), source: Source::Listed(secret) };
+            return ((self.problem.size_of)(secret.len()), Recipe::Listed(secret));
         }
         let at = self.rungs.partition_point(|rung| rung.end <= index);
         let Rung { sizes, start, end } = &self.rungs[at];
         let (turn, own_size, is_top) = (index - start, sizes[sizes.len() - 1], at + 1 == self.rungs.len());
-        let (n, source) = match turn.checked_sub(self.sources.len()) {
+        match turn.checked_sub(self.sources.len()) {
             // Rungs with no room for every source take turns.
             None if end - start < self.sources.len() && !is_top => {
                 (own_size, self.sources[(index - self.tiny.len()) % self.sources.len()])
@@ -131,19 +106,63 @@ impl Plan {
                     if is_top { own_size } else { sizes[case_seed(self.seed, index) as usize % sizes.len()] };
                 (n, self.varied[extra % self.varied.len()])
             }
-        };
-        Recipe { n, source }
+        }
     }
+}
+
+impl Plan for Ladder {
+    fn len(&self) -> usize {
+        self.rungs.last().map_or(self.tiny.len(), |rung| rung.end)
+    }
+
+    fn instance(&self, index: usize) -> Instance {
+        let (n, recipe) = self.recipe(index);
+        let sized = Instance { n: Some(n), seed: Some(case_seed(self.seed, index)), ..Instance::default() };
+        match recipe {
+            Recipe::Shape(shape) => Instance { shape: Some(shape.name.to_owned()), ..sized },
+            Recipe::Adaptive => Instance { adaptive: true, ..sized },
+            Recipe::Listed(values) => {
+                Instance { secret: Some(self.problem.secret(values.to_vec())), ..sized }
+            }
+        }
+    }
+
+    fn exhausted(&self) -> Option<usize> {
+        Some((self.problem.size_of)(self.tiny.last()?.len()))
+    }
+}
+
+/// The ladder ends at the largest valid size that is not above this.
+fn largest_size(problem: &Builtin, scope: &Scope) -> Result<usize> {
+    let smallest = *problem.rules.sizes().start();
+    let (most, whose) = match scope.base.subtask {
+        Some(number) => (problem.subtasks[number - 1].max_n, format!("subtask {number}")),
+        None => (*problem.rules.sizes().end(), problem.name().to_owned()),
+    };
+    let largest = scope.largest.unwrap_or(most);
+    if !(smallest..=most).contains(&largest) {
+        return Err(Error::new(format!(
+            "n = {largest} is outside {smallest}..={most}, the sizes of {whose}"
+        )));
+    }
+    Ok(largest)
 }
 
 /// Every secret of the smallest sizes, and how many sizes that is. They leave a third of the runs,
 /// so that a short search still reaches its largest size.
-fn tiny_secrets(scope: &Scope, sizes: &[usize]) -> (Vec<Vec<usize>>, usize) {
+fn tiny_secrets(
+    problem: &Builtin,
+    scope: &Scope,
+    family: Option<&Family>,
+    sizes: &[usize],
+) -> (Vec<Vec<usize>>, usize) {
     let (mut secrets, mut exhausted) = (Vec::new(), 0);
-    let Some(belongs) = scope.tiny else { return (secrets, exhausted) };
-    for &n in sizes.iter().take_while(|&&n| n <= scope.problem.tiny) {
-        let mut more = (scope.problem.all_secrets)(n);
-        more.retain(|secret| belongs(secret));
+    if scope.base.shape.is_some() {
+        return (secrets, exhausted);
+    }
+    for &n in sizes.iter().take_while(|&&n| n <= problem.tiny) {
+        let mut more = (problem.all_secrets)(n);
+        more.retain(|secret| family.is_none_or(|family| (family.has)(secret)));
         let room = |runs: usize| if sizes.last() == Some(&n) { runs } else { runs - runs.div_ceil(3) };
         if scope.runs.is_some_and(|runs| secrets.len() + more.len() > room(runs)) {
             break;
@@ -177,9 +196,10 @@ fn ladder(mut sizes: &[usize]) -> Vec<Vec<usize>> {
 }
 
 /// How many of the runs each rung gets. The top one is served first.
-fn share_out(runs: usize, rungs: usize, sources: usize, focused: bool) -> Vec<usize> {
+fn share_out(runs: usize, rungs: usize, sources: usize, scope: &Scope) -> Vec<usize> {
     let Some(lower) = rungs.checked_sub(1) else { return Vec::new() };
-    let fair = if focused { runs / 3 } else { 0 }.max(runs / rungs);
+    // A user who chose the largest size wants many of the runs there.
+    let fair = if scope.largest.is_some() { runs / 3 } else { 0 }.max(runs / rungs);
     let top = if lower == 0 { runs } else { fair.max(sources.min(runs.div_ceil(2))) };
     let up_to = |rung: usize| ((runs - top) as u128 * rung as u128 / lower as u128) as usize;
     (0..lower).map(|rung| up_to(rung + 1) - up_to(rung)).chain([top]).collect()
@@ -190,17 +210,9 @@ mod tests {
     use super::*;
     use crate::builtins;
 
-    fn scope(problem: &'static Builtin, largest: usize, runs: Option<usize>) -> Scope {
-        Scope {
-            problem,
-            largest,
-            focused: true,
-            runs,
-            seed: 1,
-            shape: None,
-            tiny: Some(|_| true),
-            adaptive: true,
-        }
+    fn ladder_to(problem: &'static Builtin, largest: usize, runs: Option<usize>) -> Ladder {
+        let scope = Scope { largest: Some(largest), runs, seed: 1, tries_adaptive: true, ..Scope::default() };
+        Ladder::new(problem, &scope).unwrap()
     }
 
     #[test]
@@ -208,10 +220,10 @@ mod tests {
         for &problem in builtins::ALL {
             for largest in [3, 7, 63, 1023] {
                 for runs in [1, 2, 5, 40, 300, 5000] {
-                    let plan = Plan::new(scope(problem, largest, Some(runs)));
+                    let plan = ladder_to(problem, largest, Some(runs));
                     assert_eq!(plan.len(), runs);
-                    assert_eq!(plan.recipe(runs - 1).n, largest, "{} with {runs} runs", problem.name());
-                    assert!((0..runs).all(|index| problem.validate_size(plan.recipe(index).n).is_ok()));
+                    assert_eq!(plan.recipe(runs - 1).0, largest, "{} with {runs} runs", problem.name());
+                    assert!((0..runs).all(|index| problem.validate_size(plan.recipe(index).0).is_ok()));
                 }
             }
         }
@@ -221,9 +233,9 @@ mod tests {
     fn the_default_plan_has_every_tiny_secret_and_every_source_at_the_top() {
         for &problem in builtins::ALL {
             let largest = *problem.rules.sizes().end();
-            let plan = Plan::new(scope(problem, largest, None));
+            let plan = ladder_to(problem, largest, None);
             assert_eq!(plan.exhausted(), Some(problem.tiny));
-            let at_top = (0..plan.len()).filter(|&index| plan.recipe(index).n == largest).count();
+            let at_top = (0..plan.len()).filter(|&index| plan.recipe(index).0 == largest).count();
             assert_eq!(at_top, problem.shapes.len() + usize::from(problem.adversary.is_some()));
         }
     }

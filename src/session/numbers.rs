@@ -1,9 +1,17 @@
 //! Reads a conversation token by token under a problem's rules, and keeps it as numbers.
 
-use super::referee::{Fault, Move};
+use super::Fault;
 use crate::base::text::{quoted, tokens};
 use crate::base::verdict::Verdict;
 use crate::problem::{Form, History, Problem};
+
+/// What a line of the solver's completed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Completed {
+    Nothing,
+    Query,
+    Answer,
+}
 
 /// Where the solver is. A message is known by the event that it starts in.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +23,7 @@ enum Phase {
 }
 
 /// What has been said since the jury opened with `n`.
-pub(crate) struct Reading {
+pub(crate) struct Numbers {
     pub n: usize,
     query_form: Form,
     reply_form: Form,
@@ -29,7 +37,7 @@ pub(crate) struct Reading {
     answer: Vec<usize>,
 }
 
-impl Reading {
+impl Numbers {
     pub(super) fn new(problem: &dyn Problem, n: usize) -> Self {
         Self {
             n,
@@ -54,7 +62,7 @@ impl Reading {
         matches!(self.phase, Phase::Answered(_)).then_some(&self.answer)
     }
 
-    pub(super) fn last_query(&self) -> &[usize] {
+    pub fn last_query(&self) -> &[usize] {
         &self.queries[self.queries.len() - self.query_form.count()..]
     }
 
@@ -63,11 +71,11 @@ impl Reading {
         self.asked + usize::from(matches!(self.phase, Phase::InQuery(_)))
     }
 
-    pub(super) fn answer_event(&self) -> Option<usize> {
+    pub fn answer_event(&self) -> Option<usize> {
         if let Phase::Answered(event) = self.phase { Some(event) } else { None }
     }
 
-    pub(super) fn reply_event(&self, index: usize) -> usize {
+    pub fn reply_event(&self, index: usize) -> usize {
         self.reply_events[index] as usize
     }
 
@@ -84,21 +92,20 @@ impl Reading {
         problem: &dyn Problem,
         event: usize,
         line: &[u8],
-    ) -> Result<Move, Fault> {
-        let mut step = Move::More;
+    ) -> Result<Completed, Fault> {
+        let mut step = Completed::Nothing;
         for (at, token) in tokens(line).enumerate() {
             let number = self.asked + 1;
             let illegal = |number, message| Fault::illegal_query(number, message).at(event, at);
             match self.phase {
-                Phase::Between if step == Move::Query => {
+                Phase::Between if step == Completed::Query => {
                     return Err(illegal(self.asked, format!("{} follows its last value", quoted(token))));
                 }
                 Phase::Between if token == b"?" => self.phase = Phase::InQuery(event),
                 Phase::Between if token == b"!" => self.phase = Phase::InAnswer(event),
                 Phase::Between if token[0] == b'!' => {
-                    return Err(
-                        wrong_answer(format!("{} needs a space after the !", quoted(token))).at(event, at)
-                    );
+                    return Err(Fault::wrong_answer(format!("{} needs a space after the !", quoted(token)))
+                        .at(event, at));
                 }
                 Phase::Between => {
                     self.phase = Phase::InQuery(event);
@@ -113,10 +120,12 @@ impl Reading {
                 }
                 Phase::InAnswer(_) => {
                     let value = self.answer_form.read(self.answer.len(), token);
-                    self.answer.push(value.map_err(|flaw| wrong_answer(flaw).at(event, at))?);
+                    self.answer.push(value.map_err(|flaw| Fault::wrong_answer(flaw).at(event, at))?);
                 }
                 Phase::Answered(_) => {
-                    return Err(wrong_answer(format!("{} follows the answer", quoted(token))).at(event, at));
+                    return Err(
+                        Fault::wrong_answer(format!("{} follows the answer", quoted(token))).at(event, at)
+                    );
                 }
             }
             match self.phase {
@@ -124,10 +133,10 @@ impl Reading {
                     let legal = problem.check_query(self.n, self.last_query());
                     legal
                         .map_err(|flaw| Fault::illegal_query(number, flaw.message).at(start, flaw.at + 1))?;
-                    (self.asked, self.phase, step) = (number, Phase::Between, Move::Query);
+                    (self.asked, self.phase, step) = (number, Phase::Between, Completed::Query);
                 }
                 Phase::InAnswer(start) if self.answer.len() == self.answer_form.count() => {
-                    (self.phase, step) = (Phase::Answered(start), Move::Answer);
+                    (self.phase, step) = (Phase::Answered(start), Completed::Answer);
                 }
                 _ => {}
             }
@@ -179,7 +188,7 @@ impl Reading {
                 Some(Fault::illegal_query(self.asked + 1, message).at(event, 0))
             }
             Phase::InAnswer(event) => Some(
-                wrong_answer(format!("the answer {}", cut(self.answer.len(), &self.answer_form)))
+                Fault::wrong_answer(format!("the answer {}", cut(self.answer.len(), &self.answer_form)))
                     .at(event, 0),
             ),
             Phase::Answered(event) if self.replied() < self.asked => {
@@ -190,8 +199,4 @@ impl Reading {
             Phase::Answered(_) => None,
         }
     }
-}
-
-pub(super) fn wrong_answer(message: String) -> Fault {
-    Fault::new(Verdict::WrongAnswer, message)
 }

@@ -3,14 +3,17 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Rules, Session, SolverPlayer, converse};
+use std::sync::Arc;
+
+use super::Native;
+use super::jury::{Knowledge, NativeJury};
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::builtins;
 use crate::problem::Builtin;
-use crate::session::{JuryPlayer, Reading, Said, Turn};
-use crate::transcript::{Events, Exchanges, Kind, QueryRule};
+use crate::session::{Judgement, Reading, Rules, Session, SolverPlayer, converse};
+use crate::transcript::{Events, Instance, Kind};
 
 const N: usize = 3;
 
@@ -23,30 +26,23 @@ impl SolverPlayer for Babbler {
     }
 }
 
-struct Honest(&'static Builtin, Vec<usize>);
-
-impl JuryPlayer for Honest {
-    fn open(&mut self, events: &mut Events) -> Result<Turn> {
-        events.push(Kind::Jury, N.to_string().as_bytes());
-        Ok(Turn::Listening)
-    }
-
-    fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
-        if let Some(query) = said.query {
-            let mut line = Vec::new();
-            self.0.rules.reply_form(N).write(&self.0.rules.reply(&self.1, query), &mut line);
-            events.push(Kind::Jury, &line);
-        }
-        Turn::Listening
-    }
-
-    fn settle(&mut self, _reading: Option<&Reading>) -> Option<Vec<usize>> {
-        Some(self.1.clone())
-    }
+fn native(builtin: &'static Builtin) -> Native<'static> {
+    Native { problem: builtin.rules, builtin: Some(builtin) }
 }
 
 fn rules(builtin: &'static Builtin) -> Rules<'static> {
-    Rules { problem: Some(builtin.rules), builtin: Some(builtin), budget: Some(3), ..Rules::default() }
+    Rules { grammar: Some(native(builtin).grammar()), budget: Some(3), ..Rules::default() }
+}
+
+fn judge(
+    builtin: &'static Builtin,
+    reading: Reading,
+    secret: Option<&[usize]>,
+    word: Option<Outcome>,
+) -> Judgement {
+    let instance = Instance { secret: secret.map(|it| builtin.secret(it.to_vec())), ..Instance::default() };
+    let truth = native(builtin).examine(&instance, &reading);
+    Judgement::new(reading, Some(truth), word)
 }
 
 fn solver_line() -> impl Strategy<Value = String> {
@@ -60,12 +56,15 @@ proptest! {
     fn a_stored_run_is_judged_as_the_live_one_was(which in 0..builtins::ALL.len(), seed: u64, lines in prop::collection::vec(solver_line(), 0..6)) {
         let builtin = builtins::ALL[which];
         let secret = (builtin.shapes[0].generate)(N, &mut Rng::new(seed));
-        let game = converse(rules(builtin), &mut Honest(builtin, secret.clone()), &mut Babbler(lines), None).unwrap();
-        let (live, stored) = (game.judgement, rules(builtin).judge(&game.events, Some(&secret), None));
+        let mut jury = NativeJury::new(native(builtin), N, Knowledge::Secret(&secret));
+        let played = converse(rules(builtin), &mut jury, &mut Babbler(lines), None).unwrap();
+        let live = judge(builtin, played.reading, Some(&secret), played.word);
+        let read_again = || rules(builtin).read(live.exchanges.events());
+        let stored = judge(builtin, read_again(), Some(&secret), None);
         prop_assert_eq!((live.verdict, &live.message, live.queries), (stored.verdict, &stored.message, stored.queries));
         prop_assert!(!live.verdict.blames_jury());
         // Forgetting the secret can only turn a wrong answer into one that fits.
-        let blind = rules(builtin).judge(&game.events, None, None).verdict;
+        let blind = judge(builtin, read_again(), None, None).verdict;
         prop_assert!(blind == live.verdict || (live.verdict, blind) == (Verdict::WrongAnswer, Verdict::Accepted));
     }
 
@@ -81,18 +80,8 @@ proptest! {
             events.push(Kind::Solver, line.as_bytes());
             reply.inspect(|reply| events.push(Kind::Jury, reply.as_bytes()));
         }
-        let accepts = |secret: Option<&[usize]>| rules(builtin).judge(&events, secret, None).verdict == Verdict::Accepted;
+        let events = Arc::new(events);
+        let accepts = |secret: Option<&[usize]>| judge(builtin, rules(builtin).read(&events), secret, None).verdict == Verdict::Accepted;
         prop_assert_eq!(accepts(None), (builtin.all_secrets)(N).iter().any(|secret| accepts(Some(secret))));
-    }
-
-    #[test]
-    fn exchanges_are_numbered_as_the_referee_counts(lines in prop::collection::vec((any::<bool>(), "[?!a ]{0,2}"), 0..10), prefix in prop::option::of("a?")) {
-        let mut events = Events::default();
-        for (is_jurys, line) in lines {
-            events.push(if is_jurys { Kind::Jury } else { Kind::Solver }, line.as_bytes());
-        }
-        let query_rule = QueryRule::new(prefix.as_deref());
-        let numbered = Exchanges::split(&events, &query_rule).iter().filter(|exchange| exchange.is_query()).count();
-        prop_assert_eq!(Rules { query_rule, ..Rules::default() }.judge(&events, None, None).queries, numbered);
     }
 }

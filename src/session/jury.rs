@@ -1,16 +1,11 @@
-//! What the two sides of a conversation must be able to do.
+//! What a jury must be able to do.
 
 use std::os::fd::RawFd;
 
-use super::{Reading, Session};
+use super::{Completed, Numbers};
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
-use crate::transcript::Events;
-
-pub(crate) trait SolverPlayer {
-    /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
-    fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>>;
-}
+use crate::transcript::{Events, Secret};
 
 /// A jury speaks by adding its lines to `events`.
 pub(crate) trait JuryPlayer {
@@ -34,7 +29,7 @@ pub(crate) trait JuryPlayer {
     }
 
     /// The secret that the jury stands by, given all that was said.
-    fn settle(&mut self, _reading: Option<&Reading>) -> Option<Vec<usize>> {
+    fn settle(&mut self) -> Option<Secret> {
         None
     }
 }
@@ -43,8 +38,9 @@ pub(crate) trait JuryPlayer {
 #[derive(Clone, Copy)]
 pub(crate) struct Said<'a> {
     pub line: &'a [u8],
-    /// The query that it completes, when the problem's rules are known.
-    pub query: Option<&'a [usize]>,
+    /// These two are known only under a problem's rules.
+    pub completed: Completed,
+    pub numbers: Option<&'a Numbers>,
 }
 
 pub(crate) enum Turn {

@@ -1,0 +1,85 @@
+//! A problem: one value that says what it has. A command asks for the part that it needs.
+
+use std::sync::Arc;
+
+use crate::base::error::Result;
+use crate::base::verdict::Outcome;
+use crate::builtins;
+use crate::model::native::{Native, NativeCases, NativeModel};
+use crate::model::{CaseMaker, Model};
+use crate::problem::{Builtin, Problem};
+use crate::project::InteractorEntry;
+use crate::session::{Grammar, Judgement, Reading, Rules};
+use crate::transcript::{CaseSpec, Instance, ProblemName};
+
+#[derive(Clone, Default)]
+pub(crate) struct ProblemDef<'a> {
+    pub name: Option<ProblemName>,
+    pub grammar: Option<Grammar<'a>>,
+    pub model: Option<Arc<dyn Model + 'a>>,
+    pub cases: Option<Arc<dyn CaseMaker>>,
+    /// Its interactor, with what goes with that.
+    pub entry: Option<InteractorEntry>,
+    /// The solver to run when none is named.
+    pub solver: Option<String>,
+    /// The name of the page's script for it.
+    pub picture: Option<&'static str>,
+}
+
+impl<'a> ProblemDef<'a> {
+    /// A problem of which nothing is known but its name.
+    pub fn named(name: Option<ProblemName>) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    pub(super) fn of_builtin(builtin: &'static Builtin) -> Self {
+        let name = ProblemName::BuiltIn(builtin.name().to_owned());
+        Self {
+            cases: Some(Arc::new(NativeCases(builtin))),
+            solver: Some(builtin.solvers[0].name.to_owned()),
+            picture: Some(builtin.name()),
+            ..Self::of_native(name, Native { problem: builtin.rules, builtin: Some(builtin) })
+        }
+    }
+
+    pub(super) fn of_entry(name: &str, entry: &InteractorEntry) -> Self {
+        let name = ProblemName::Outside(name.to_owned());
+        Self { entry: Some(entry.clone()), solver: entry.solver.clone(), ..Self::named(Some(name)) }
+    }
+
+    /// A library user's problem. It is a built-in one only if it is that very value, whatever its name.
+    pub fn of_library(problem: &'a dyn Problem) -> Self {
+        // Values of no size may lie at any address, so each built-in problem holds its name.
+        let is_it = |builtin: &Builtin| std::ptr::addr_eq(builtin.rules, problem) && size_of_val(problem) > 0;
+        match builtins::ALL.iter().find(|builtin| is_it(builtin)) {
+            Some(builtin) => Self::of_builtin(builtin),
+            None => {
+                let name = ProblemName::Outside(problem.name().to_owned());
+                Self::of_native(name, Native { problem, builtin: None })
+            }
+        }
+    }
+
+    fn of_native(name: ProblemName, native: Native<'a>) -> Self {
+        let model = Arc::new(NativeModel(native));
+        Self { grammar: Some(native.grammar()), model: Some(model), ..Self::named(Some(name)) }
+    }
+
+    pub fn rules(&self, case: &CaseSpec) -> Rules<'a> {
+        Rules::new(self.grammar.clone(), case)
+    }
+
+    /// `word` is how the conversation ended, where its lines can't show that.
+    pub fn judge(&self, instance: &Instance, reading: Reading, word: Option<Outcome>) -> Result<Judgement> {
+        let truth = match &self.model {
+            Some(model) => Some(model.examine(instance, &reading)?),
+            None => None,
+        };
+        Ok(Judgement::new(reading, truth, word))
+    }
+}
+
+/// What to say when `wish` needs a model and the problem has none.
+pub(crate) fn needs_a_model(wish: &str) -> String {
+    format!("{wish} needs a built-in `problem`")
+}

@@ -1,0 +1,8 @@
+//! Models: what knows a problem's secrets, and so can play its jury, make its cases and tell truth.
+
+mod abilities;
+pub(crate) mod native;
+
+pub(crate) use abilities::{
+    CaseMaker, Certainty, Effort, Model, Oracle, Plan, Scope, Smaller, Trials, case_seed,
+};

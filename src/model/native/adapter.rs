@@ -1,0 +1,66 @@
+//! A [`crate::Problem`] as a model.
+
+use super::{Native, oracle};
+use crate::base::error::Result;
+use crate::base::verdict::Verdict;
+use crate::model::{Certainty, Model, Oracle};
+use crate::problem::Proof;
+use crate::session::{Judgement, Reading, Truth};
+use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
+
+pub(crate) struct NativeModel<'a>(pub Native<'a>);
+
+impl Model for NativeModel<'_> {
+    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &CaseFile) -> Result<Oracle<'a>> {
+        oracle::of_file(self.0, case, file)
+    }
+
+    fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth> {
+        Ok(self.0.examine(instance, reading))
+    }
+
+    fn prove(&self, instance: &Instance, judgement: &Judgement) -> Option<Certainty> {
+        let (builtin, numbers) = (self.0.builtin?, judgement.numbers.as_ref()?);
+        let unknown = Certainty::Unknown("the search reached its bound".to_owned());
+        let Some(witness) = &judgement.witness else { return Some(unknown) };
+        let prove = match self.0.family(instance) {
+            Some(family) => family.prove,
+            None => builtin.prove,
+        };
+        Some(match prove(numbers.history(builtin.rules), &witness.values) {
+            Proof::Proved => Certainty::Proved,
+            Proof::Refuted(other) => Certainty::Lucky((builtin.contrast)(&witness.values, &other)),
+            Proof::Unknown => unknown,
+        })
+    }
+
+    fn subtasks_met(&self, judgement: &Judgement) -> Option<Vec<usize>> {
+        let (builtin, numbers) = (self.0.builtin?, judgement.numbers.as_ref()?);
+        if builtin.subtasks.is_empty() {
+            return None;
+        }
+        let mut met = Vec::new();
+        let Some(Secret { values: secret, .. }) = &judgement.witness else { return Some(met) };
+        // A run over its own budget may still meet a looser subtask.
+        let is_right = matches!(judgement.verdict, Verdict::Accepted | Verdict::OverBudget)
+            && numbers.answer().is_some()
+            && self.0.answer_fault(numbers, Some(secret)).is_none();
+        for (number, subtask) in (1..).zip(builtin.subtasks) {
+            let is_within = judgement.queries <= (subtask.budget)(numbers.n);
+            if is_right && is_within && subtask.refusal(numbers.n, Some(secret)).is_none() {
+                met.push(number);
+            }
+        }
+        Some(met)
+    }
+
+    fn is_same_secret(&self, one: &Secret, other: &Secret) -> bool {
+        match self.0.builtin {
+            Some(builtin) if one.values.len() == other.values.len() => {
+                let n = (builtin.size_of)(one.values.len());
+                builtin.rules.check_answer(n, &one.values, &other.values).is_ok()
+            }
+            _ => one == other,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Two runs side by side.
+
+use similar::DiffOp;
+
+use super::{Explanation, align};
+use crate::base::error::Result;
+use crate::base::parallel;
+use crate::base::text::tokens;
+use crate::ops::report::Report;
+use crate::ops::run::Run;
+use crate::ops::stored::judge_source;
+use crate::transcript::Source;
+use crate::turns::Divergence;
+
+pub(crate) struct Diff {
+    pub old: Report,
+    pub new: Report,
+    pub case: Sameness,
+    pub divergence: Option<Divergence>,
+    /// There is one if the runs diverge.
+    pub explanation: Option<Explanation>,
+    /// The alignment of the two lists of exchanges, from end to end.
+    pub alignment: Vec<DiffOp>,
+}
+
+/// Whether two runs faced the same case.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Sameness {
+    Same,
+    /// Nothing says otherwise, but a secret or an input is missing.
+    Unknown,
+    Changed(String),
+}
+
+impl Diff {
+    pub fn new(old: Report, new: Report) -> Self {
+        let diff = Self::unaligned(old, new);
+        let old = diff.old.run.exchanges();
+        let alignment = match diff.divergence {
+            Some(_) => align::align(old, diff.new.run.exchanges()),
+            None => vec![DiffOp::Equal { old_index: 0, new_index: 0, len: old.len() }],
+        };
+        Self { alignment, ..diff }
+    }
+
+    /// Reads the two files side by side, since that is most of the work on long lines.
+    pub fn of_sources(old: Source, new: Source) -> Result<Self> {
+        let (old, new) = parallel::both(|| judge_source(old), || judge_source(new));
+        Ok(Self::new(old?, new?))
+    }
+
+    pub(super) fn unaligned(old: Report, new: Report) -> Self {
+        let (before, after) = (old.run.exchanges(), new.run.exchanges());
+        let divergence = Divergence::find(before, after);
+        let explanation = if divergence.is_some() { Some(Explanation::new(before, after)) } else { None };
+        Self {
+            case: compare_cases(&old.run, &new.run),
+            divergence,
+            explanation,
+            alignment: Vec::new(),
+            old,
+            new,
+        }
+    }
+
+    pub fn budget_changed(&self) -> bool {
+        self.old.run.judgement.budget != self.new.run.judgement.budget
+    }
+
+    /// Everything that this looks at is shown by every format, so the exit code agrees with the output.
+    pub fn is_identical(&self) -> bool {
+        self.divergence.is_none()
+            && !matches!(self.case, Sameness::Changed(_))
+            && !self.budget_changed()
+            && self.old.verdict() == self.new.verdict()
+            && self.old.run.judgement.queries == self.new.run.judgement.queries
+            && self.old.run.score() == self.new.run.score()
+    }
+}
+
+fn compare_cases(old: &Run, new: &Run) -> Sameness {
+    let changed = |how: &str| Sameness::Changed(how.to_owned());
+    if let (Some(was), Some(is)) = (old.case().problem_name(), new.case().problem_name())
+        && was != is
+    {
+        return changed(&format!("the problem was {was}, and is {is}"));
+    }
+    if let (Some(was), Some(is)) = (old.n(), new.n())
+        && was != is
+    {
+        return changed(&format!("n was {was}, and is {is}"));
+    }
+    if let (Some(was), Some(is)) = (&old.case().input, &new.case().input) {
+        return if tokens(was).eq(tokens(is)) { Sameness::Same } else { changed("the input differs") };
+    }
+    let (before, after) = (&old.case().instance, &new.case().instance);
+    // The adversary is the case; the secret that it settles on depends on the solver.
+    if before.adaptive && after.adaptive {
+        return Sameness::Same;
+    }
+    let (Some(was), Some(is)) = (&before.secret, &after.secret) else { return Sameness::Unknown };
+    let is_same = match (&old.problem.model, &new.problem.model) {
+        (Some(model), Some(_)) => model.is_same_secret(was, is),
+        _ => was == is,
+    };
+    if is_same {
+        Sameness::Same
+    } else if before.adaptive != after.adaptive {
+        changed("only one of the juries was adaptive")
+    } else {
+        changed("the secret differs")
+    }
+}

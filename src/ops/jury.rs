@@ -1,0 +1,110 @@
+//! Which jury a case faces. It is decided here, once.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use super::case::Case;
+use crate::base::error::{Error, Result};
+use crate::model::Model;
+use crate::players::Terminal;
+use crate::players::interactor::Interactor;
+use crate::problem::Protocol;
+use crate::process::Program;
+use crate::project::{InteractorEntry, Project};
+
+#[derive(Clone)]
+pub(crate) enum JuryChoice {
+    Model(Arc<dyn Model>),
+    Interactor(Interactor),
+    /// An interactor that must reply as it did in the case's file.
+    SameInteractor(Interactor),
+    Recording,
+    Person(Terminal),
+}
+
+/// A jury that the command line asks for.
+#[derive(Clone)]
+pub(crate) enum GivenJury {
+    Interactor(GivenInteractor),
+    Person(Terminal),
+}
+
+#[derive(Clone)]
+pub(crate) struct GivenInteractor {
+    pub program: Program,
+    /// Left out, it is the one that the case's file names, else plain.
+    pub protocol: Option<Protocol>,
+    pub checker: Option<Program>,
+    pub arguments: Vec<OsString>,
+    pub max_passes: Option<usize>,
+}
+
+impl JuryChoice {
+    /// The command line's jury; else the problem's model; else the file's replies; else the project's interactor.
+    pub fn decide(case: &Case, given: Option<&GivenJury>, project: &Project) -> Result<Self> {
+        match (given, &case.problem.model, &case.problem.entry) {
+            (Some(GivenJury::Person(terminal)), ..) => Ok(Self::Person(*terminal)),
+            (Some(GivenJury::Interactor(given)), ..) => Ok(Self::Interactor(given.for_case(case)?)),
+            (None, Some(model), _) => Ok(Self::Model(Arc::clone(model))),
+            _ if case.has_replies() => Ok(Self::Recording),
+            (None, None, Some(entry)) => {
+                Ok(Self::Interactor(GivenInteractor::of_entry(entry, project)?.for_case(case)?))
+            }
+            (None, None, None) => Err(case.file.error(
+                "outside",
+                "nothing here can stand in for the jury: it needs `events`, `replies`, a built-in `problem`, \
+                 or an `outside` problem that toolkit.ron has an interactor for",
+            )),
+        }
+    }
+
+    /// For a run that is held against the case's recording.
+    pub fn true_to_the_file(self) -> Self {
+        match self {
+            Self::Interactor(interactor) => Self::SameInteractor(interactor),
+            other => other,
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Interactor> {
+        match self {
+            Self::Interactor(interactor) | Self::SameInteractor(interactor) => Some(interactor),
+            _ => None,
+        }
+    }
+}
+
+impl GivenInteractor {
+    pub fn new(program: Program) -> Self {
+        Self { program, protocol: None, checker: None, arguments: Vec::new(), max_passes: None }
+    }
+
+    /// Builds an interactor that `toolkit.ron` describes.
+    pub fn of_entry(entry: &InteractorEntry, project: &Project) -> Result<Self> {
+        let checker = match &entry.checker {
+            Some(_) if entry.protocol != Protocol::Testlib => {
+                return Err(Error::new(
+                    "in toolkit.ron, an interactor with a `checker` needs protocol: \"testlib\"",
+                ));
+            }
+            Some(command) => Some(project.configured_program(command)?),
+            None => None,
+        };
+        let program = project.configured_program(&entry.command)?;
+        Ok(Self { protocol: Some(entry.protocol), checker, ..Self::new(program) })
+    }
+
+    fn for_case(&self, case: &Case) -> Result<Interactor> {
+        let stored = case.file.stored.players.protocol.as_deref().and_then(|name| Protocol::parse(name).ok());
+        let protocol = self.protocol.or(stored).unwrap_or_default();
+        if self.checker.is_some() && protocol != Protocol::Testlib {
+            return Err(Error::new("--checker needs --protocol testlib"));
+        }
+        Ok(Interactor {
+            checker: self.checker.clone(),
+            arguments: self.arguments.clone(),
+            max_passes: self.max_passes,
+            ..Interactor::new(self.program.clone(), protocol)
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! The smallest failing run so far, and the trial of candidates to replace it.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
+
+use crate::base::error::Result;
+use crate::base::interrupt;
+use crate::base::verdict::Verdict;
+use crate::model::{Effort, Trials};
+use crate::ops::case::Case;
+use crate::ops::repeat::await_next_second;
+use crate::ops::report::Report;
+use crate::ops::search::{Failure, Progress, Tester, ordered};
+use crate::transcript::{CaseSpec, Instance};
+use crate::turns::Divergence;
+
+pub(crate) struct Shrunk {
+    /// The run on the smallest case found.
+    pub report: Report,
+    /// The size before: `n`, or for an outside problem the bytes of the input. `None` if nothing was tried.
+    pub from: Option<usize>,
+    pub runs: usize,
+}
+
+impl Shrunk {
+    pub fn untouched(report: Report) -> Self {
+        Self { report, from: None, runs: 0 }
+    }
+}
+
+/// Runs a failing case once more, since one that fails only now and then is of little use unmarked.
+pub(crate) fn confirm(tester: &Tester, base: &Case, report: Report) -> Result<Report> {
+    if report.verdict() == Verdict::TimeLimit || interrupt::requested() {
+        return Ok(report);
+    }
+    let is_pinned = report.run.case().pin.is_some();
+    if report.run.observed.is_some() && !is_pinned {
+        await_next_second();
+    }
+    let again = tester.run(&base.vary(report.run.case().clone())?)?;
+    let repeats = tester.failure(&again) == tester.failure(&report)
+        && Divergence::find(report.run.exchanges(), again.run.exchanges()).is_none();
+    if repeats || interrupt::requested() {
+        return Ok(report);
+    }
+    let advice = if is_pinned { "" } else { "; try --pin-random" };
+    Ok(report.with_notes([format!("a second run of this case went differently{advice}")]))
+}
+
+/// What a smaller case keeps of a run. The solver keeps its seed; the problem's own budget follows `n`.
+pub(super) fn base_of(case: &Case, report: &Report) -> Result<Case> {
+    let (played, judgement) = (report.run.case(), &report.run.judgement);
+    let Instance { subtask, seed, .. } = played.instance;
+    case.vary(CaseSpec {
+        instance: Instance { subtask, seed, ..Instance::default() },
+        budget: if judgement.budget == judgement.own_budget { None } else { played.budget },
+        input: None,
+        jury_answer: None,
+        ..played.clone()
+    })
+}
+
+pub(super) struct Best<'a> {
+    pub tester: &'a Tester<'a>,
+    pub report: Report,
+    base: Case,
+    failure: Option<Failure>,
+    runs: usize,
+    /// Only for a time-limit failure, where every step costs the whole limit and no count repeats anyway.
+    deadline: Option<Instant>,
+}
+
+impl<'a> Best<'a> {
+    pub fn new(tester: &'a Tester, case: &Case, report: Report) -> Result<Self> {
+        (tester.progress)(Progress::Stage("shrinking", None));
+        let deadline = match report.verdict() {
+            Verdict::TimeLimit => {
+                Some(Instant::now() + 3 * tester.runner.limits.time + Duration::from_secs(10))
+            }
+            _ => None,
+        };
+        let (base, failure) = (base_of(case, &report)?, tester.failure(&report));
+        Ok(Self { tester, report, base, failure, runs: 0, deadline })
+    }
+
+    fn fails_alike(&self, report: &Report) -> bool {
+        match (&self.failure, self.tester.failure(report)) {
+            (Some(failure), Some(other)) => failure.is_kept_by(&other),
+            _ => false,
+        }
+    }
+
+    /// Moves to the first of the candidates that fails in the same way, and gives its index.
+    pub fn try_all<T: Sync>(
+        &mut self,
+        candidates: &[T],
+        case: impl Fn(&T) -> Result<Case> + Sync,
+    ) -> Result<Option<usize>> {
+        let work = |index: usize| {
+            if self.is_out_of_time() {
+                return Break(None);
+            }
+            match case(&candidates[index]).and_then(|case| self.tester.run(&case)) {
+                Ok(report) if !self.fails_alike(&report) => Continue(None),
+                last => Break(Some(last)),
+            }
+        };
+        let mut tried = 0;
+        let take = |result: Option<Result<Report>>| {
+            tried += 1;
+            (self.tester.progress)(Progress::Ran(self.report.run.n()));
+            match result {
+                Some(last) => Break(last),
+                None => Continue(()),
+            }
+        };
+        let found = ordered::search(candidates.len(), self.tester.jobs, work, take);
+        self.runs += tried;
+        let Some(report) = found else { return Ok(None) };
+        self.report = report?;
+        Ok(Some(tried - 1))
+    }
+
+    pub fn finish(self, from: Option<usize>, effort: Effort) -> Result<Shrunk> {
+        let mut notes = Vec::new();
+        if effort == Effort::UsedUp || self.is_out_of_time() {
+            notes.push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
+        }
+        let report = confirm(self.tester, &self.base, self.report.with_notes(notes))?;
+        Ok(Shrunk { report, from, runs: self.runs })
+    }
+}
+
+impl Trials for Best<'_> {
+    fn best(&self) -> &Instance {
+        &self.report.run.case().instance
+    }
+
+    fn first_failing(&mut self, candidates: &[Instance]) -> Result<Option<usize>> {
+        let base = self.base.clone();
+        self.try_all(candidates, |it| base.vary(CaseSpec { instance: it.clone(), ..base.spec.clone() }))
+    }
+
+    fn is_slow(&self) -> bool {
+        self.deadline.is_some()
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        interrupt::requested() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+}

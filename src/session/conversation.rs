@@ -1,0 +1,201 @@
+//! The conversation loop. It is lock-step: the jury hears one line, and has its say before it hears the next.
+
+use std::os::fd::RawFd;
+use std::sync::Arc;
+
+use super::decide::Ending;
+use super::referee::Referee;
+use super::{Completed, JuryPlayer, Reading, Rules, Ruling, Said, Turn, Until};
+use crate::base::error::Result;
+use crate::base::interrupt::{self, InterruptGuard};
+use crate::base::limits::TRAILING_LINES;
+use crate::base::verdict::{Outcome, Verdict};
+use crate::process::Line;
+use crate::transcript::{Event, Events, Kind, Secret};
+
+pub(crate) trait SolverPlayer {
+    /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
+    fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>>;
+}
+
+/// A finished conversation.
+pub(crate) struct Played {
+    pub reading: Reading,
+    /// How it ended, where the lines can't show that.
+    pub word: Option<Outcome>,
+    /// The secret that the jury stood by.
+    pub secret: Option<Secret>,
+    pub score: Option<f64>,
+    /// The jury rejected the run while the solver was still there, and the lines don't show why.
+    pub jury_left: bool,
+}
+
+/// Plays every pass. `watcher` sees each line as it is said.
+pub(crate) fn converse(
+    rules: Rules,
+    jury: &mut dyn JuryPlayer,
+    solver: &mut dyn SolverPlayer,
+    watcher: Option<fn(Event)>,
+) -> Result<Played> {
+    let _guard = InterruptGuard::new();
+    let mut session = Session {
+        referee: Referee::new(rules),
+        jury,
+        watcher,
+        events: Events::default(),
+        judged: 0,
+        delivered: 0,
+        turn: Turn::Listening,
+        trailing_lines: 0,
+    };
+    loop {
+        session.turn = session.jury.open(&mut session.events)?;
+        session.judge_new_events();
+        let failure = solver.play(&mut session)?;
+        let ending = session.part(failure);
+        if ending.leads_to_another_pass() {
+            session.events.push(Kind::NextPass, b"");
+            session.trailing_lines = 0;
+            continue;
+        }
+        let reading = session.referee.finish(Arc::new(session.events));
+        return Ok(Played {
+            secret: session.jury.settle(),
+            score: ending.score(),
+            jury_left: ending.jury_rejected_first() && reading.numbers.is_none(),
+            word: ending.outcome(),
+            reading,
+        });
+    }
+}
+
+/// The solver's view of a conversation under way.
+pub(crate) struct Session<'a> {
+    referee: Referee<'a>,
+    jury: &'a mut dyn JuryPlayer,
+    watcher: Option<fn(Event)>,
+    events: Events,
+    /// How many events the referee has seen, and how many the solver has.
+    judged: usize,
+    delivered: usize,
+    turn: Turn,
+    trailing_lines: usize,
+}
+
+impl Session<'_> {
+    /// The verdict is fixed, and nothing that the solver does can change it.
+    pub fn is_over(&self) -> bool {
+        self.referee.has_fault()
+            || matches!(&self.turn, Turn::Left(ruling) if !ruling.outcome.verdict.passes())
+            || interrupt::requested()
+    }
+
+    /// The jury will say no more, so the solver should get an end of file.
+    pub fn jury_is_done(&self) -> bool {
+        !matches!(self.turn, Turn::Listening) || self.referee.is_answered()
+    }
+
+    /// Says a line that came down a pipe.
+    pub fn pass_on(&mut self, line: Line) {
+        match line {
+            Line::Whole(line) => self.say(Kind::Solver, line),
+            Line::Endless(sample) => self.say(Kind::Endless, sample),
+        }
+    }
+
+    pub fn say(&mut self, kind: Kind, line: &[u8]) {
+        self.wait(Until::Reading);
+        if self.is_over() {
+            return;
+        }
+        self.events.push(kind, line);
+        let completed = self.judge_new_events();
+        if self.referee.has_fault() {
+            if let Some(refusal) = self.referee.refusal() {
+                self.events.push(Kind::Jury, refusal.as_bytes());
+            }
+        } else if matches!(self.turn, Turn::Left(_)) {
+            self.count_trailing_line();
+        } else {
+            let said = Said { line, completed, numbers: self.referee.numbers() };
+            self.turn = self.jury.hear(said, &mut self.events);
+        }
+        self.judge_new_events();
+    }
+
+    fn count_trailing_line(&mut self) {
+        self.trailing_lines += 1;
+        if self.trailing_lines > TRAILING_LINES {
+            let message =
+                format!("the solver wrote more than {TRAILING_LINES} lines after the jury had left");
+            self.turn = Turn::Left(Ruling::new(Verdict::WrongAnswer, message));
+        }
+    }
+
+    pub fn has_reply(&mut self) -> bool {
+        while self.delivered < self.events.len() && self.events.get(self.delivered).kind != Kind::Jury {
+            self.delivered += 1;
+        }
+        self.delivered < self.events.len()
+    }
+
+    /// The jury's next line that the solver has not been given.
+    pub fn next_reply(&mut self) -> Option<&[u8]> {
+        if !self.has_reply() {
+            return None;
+        }
+        self.delivered += 1;
+        Some(self.events.get(self.delivered - 1).line)
+    }
+
+    /// Readable when a jury that runs by itself has something to say.
+    pub fn wake_fd(&self) -> Option<RawFd> {
+        if matches!(self.turn, Turn::Listening) { self.jury.wake_fd() } else { None }
+    }
+
+    /// Lets the jury speak, and says whether anything came of it.
+    pub fn wait(&mut self, until: Until) -> bool {
+        if !matches!(self.turn, Turn::Listening) || self.is_over() {
+            return false;
+        }
+        let before = self.events.len();
+        self.turn = self.jury.catch_up(until, &mut self.events);
+        self.judge_new_events();
+        self.events.len() > before || !matches!(self.turn, Turn::Listening)
+    }
+
+    /// What the jury waits for: "query 3 or the answer".
+    pub fn expecting(&self) -> String {
+        self.referee.expecting()
+    }
+
+    fn judge_new_events(&mut self) -> Completed {
+        let mut completed = Completed::Nothing;
+        while self.judged < self.events.len() {
+            let event = self.events.get(self.judged);
+            if let Some(watcher) = self.watcher {
+                watcher(event);
+            }
+            completed = self.referee.see(event);
+            self.judged += 1;
+        }
+        completed
+    }
+
+    /// The solver has gone. Hears the jury out, and gathers who ended first and how.
+    fn part(&mut self, failure: Option<Outcome>) -> Ending {
+        self.wait(Until::Reading);
+        let jury_first = matches!(self.turn, Turn::Left(_));
+        let is_decided = self.is_over();
+        let ruling = match std::mem::replace(&mut self.turn, Turn::Closed) {
+            Turn::Left(ruling) => Some(ruling),
+            _ if is_decided => None,
+            _ => self.jury.hang_up(failure.as_ref().map(|failure| failure.verdict), &mut self.events),
+        };
+        self.judge_new_events();
+        self.delivered = self.events.len();
+        let solver = if interrupt::requested() { Some(Outcome::interrupted()) } else { failure };
+        let ruling = if self.referee.has_fault() { None } else { ruling };
+        Ending { solver, ruling, jury_first, headway: self.referee.headway() }
+    }
+}

@@ -1,0 +1,119 @@
+//! What a file holds, by topic. Only the reader and the writer know that its fields lie side by side.
+
+use std::sync::Arc;
+
+use super::Events;
+use crate::base::verdict::Verdict;
+
+/// The newest format version that this release reads, and the one that it writes.
+pub(super) const VERSION: u64 = 1;
+
+/// A person writes only the parts that they know; `docs/format.md` has each field.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Transcript {
+    pub case: CaseSpec,
+    pub players: Players,
+    pub expect: Option<Verdict>,
+    pub result: StoredResult,
+    pub table: ReplyTable,
+    pub events: Arc<Events>,
+}
+
+/// Which problem, and which input or secret.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CaseSpec {
+    pub problem: Option<ProblemName>,
+    pub instance: Instance,
+    pub budget: Option<usize>,
+    pub query_prefix: Option<String>,
+    /// The seed that the solver's sources of randomness are pinned to.
+    pub pin: Option<u64>,
+    /// The interactor's input file.
+    pub input: Option<Vec<u8>>,
+    /// The interactor's answer file.
+    pub jury_answer: Option<Vec<u8>>,
+}
+
+/// The two kinds have a field each, so a user's problem may share a built-in one's name.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ProblemName {
+    BuiltIn(String),
+    Outside(String),
+}
+
+/// The part of a case that a model reads: a secret, or how to make one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Instance {
+    pub n: Option<usize>,
+    pub shape: Option<String>,
+    pub seed: Option<u64>,
+    pub adaptive: bool,
+    pub subtask: Option<usize>,
+    pub secret: Option<Secret>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Secret {
+    pub values: Vec<usize>,
+    /// How many values are written together: 2 for a list of edges.
+    pub width: usize,
+}
+
+/// Who ran. Only `solver` can choose a program, and only by a name; the rest is shown, never run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Players {
+    pub solver: Option<String>,
+    pub command: Option<String>,
+    pub interactor: Option<String>,
+    pub interactor_args: Option<String>,
+    pub protocol: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct StoredResult {
+    pub verdict: Option<Verdict>,
+    pub unfinished: bool,
+    /// The jury rejected the run while the solver was still there.
+    pub jury_left: bool,
+    pub queries: Option<usize>,
+    pub score: Option<f64>,
+    pub message: Option<String>,
+    pub stderr: Option<String>,
+}
+
+/// Replies to queries that may come in any order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ReplyTable {
+    pub opening: Vec<String>,
+    pub replies: Vec<(String, String)>,
+}
+
+impl Transcript {
+    pub fn has_table(&self) -> bool {
+        !self.table.opening.is_empty() || !self.table.replies.is_empty()
+    }
+
+    /// Whether it holds any of the jury's own lines.
+    pub fn has_replies(&self) -> bool {
+        !self.events.is_empty() || self.has_table()
+    }
+}
+
+impl CaseSpec {
+    pub fn problem_name(&self) -> Option<&str> {
+        self.problem.as_ref().map(ProblemName::as_str)
+    }
+}
+
+impl ProblemName {
+    pub fn as_str(&self) -> &str {
+        let (Self::BuiltIn(name) | Self::Outside(name)) = self;
+        name
+    }
+}
+
+impl Instance {
+    pub fn secret_values(&self) -> Option<&[usize]> {
+        Some(&self.secret.as_ref()?.values)
+    }
+}

@@ -1,0 +1,154 @@
+//! Turns as they are cut when a problem has no forms: by the marks that start the solver's lines.
+
+use std::sync::Arc;
+
+use super::exchange::{Exchanges, Role, Span};
+use crate::base::text::first_mark;
+use crate::transcript::{Event, Events, Kind};
+
+/// What counts as a query.
+///
+/// By default: a line that starts with `?`, or any other turn that the jury replies to, unless
+/// it starts with `!`. With a prefix: exactly the lines that start with it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct QueryRule {
+    prefix: Option<Vec<u8>>,
+}
+
+impl QueryRule {
+    pub fn new(prefix: Option<&str>) -> Self {
+        Self { prefix: prefix.map(|prefix| prefix.trim_start().into()) }
+    }
+
+    /// What a line, not blank, starts whatever follows it. [`Role::Message`] if it has no mark.
+    pub fn role_of(&self, line: &[u8]) -> Role {
+        if line.trim_ascii_start().starts_with(self.prefix.as_deref().unwrap_or(b"?")) {
+            Role::Query
+        } else if first_mark(line) == Some(b'!') {
+            Role::Answer
+        } else {
+            Role::Message
+        }
+    }
+}
+
+/// How far the solver has got in this pass.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Headway {
+    /// It was still asking, or said nothing at all.
+    #[default]
+    OwesAnswer,
+    /// It spoke, but with no mark.
+    Unclear,
+    Answered,
+}
+
+#[derive(Default)]
+pub(crate) struct Counter {
+    rule: QueryRule,
+    spans: Vec<Span>,
+    /// The spans from this one on are still without a reply.
+    waiting: usize,
+    /// While the jury replies to several messages at once: how many they are, and its lines so far.
+    batch: usize,
+    batch_replies: Vec<u32>,
+    queries: u32,
+    /// By the last line that starts with `?` or `!`; `None` while the solver is silent.
+    headway: Option<Headway>,
+}
+
+impl Counter {
+    pub fn new(rule: QueryRule) -> Self {
+        Self { rule, ..Self::default() }
+    }
+
+    pub fn queries(&self) -> usize {
+        self.queries as usize
+    }
+
+    /// The event in which the solver's last message starts.
+    pub fn last_start(&self) -> usize {
+        self.spans.last().map_or(0, |span| span.solver.0 as usize)
+    }
+
+    /// Whether a reply would make one more query of the solver's last message.
+    pub fn has_query_in_waiting(&self) -> bool {
+        let last = self.spans[self.waiting..].last();
+        self.rule.prefix.is_none() && last.is_some_and(|span| span.role == Role::Message)
+    }
+
+    pub fn headway(&self) -> Headway {
+        self.headway.unwrap_or_default()
+    }
+
+    pub fn see(&mut self, index: usize, event: Event) {
+        let index = index as u32;
+        if event.kind != Kind::Jury {
+            self.share_out_replies();
+        }
+        match event.kind {
+            Kind::Solver | Kind::Jury if first_mark(event.line).is_none() => {}
+            Kind::Solver | Kind::Endless => self.solver_line(index, event.line),
+            Kind::Jury => self.jury_line(index),
+            Kind::NextPass => {
+                self.begin(Role::NextPass, (index, index + 1), (0, 0));
+                self.waiting = self.spans.len();
+                self.headway = None;
+            }
+        }
+    }
+
+    pub fn finish(mut self, events: Arc<Events>) -> Exchanges {
+        self.share_out_replies();
+        Exchanges::new(events, self.spans)
+    }
+
+    fn begin(&mut self, role: Role, solver: (u32, u32), jury: (u32, u32)) {
+        self.spans.push(Span { role, solver, jury, queries_before: self.queries });
+        self.queries += u32::from(role == Role::Query);
+    }
+
+    fn solver_line(&mut self, index: u32, line: &[u8]) {
+        self.headway = match first_mark(line) {
+            Some(b'?') => Some(Headway::OwesAnswer),
+            Some(b'!') => Some(Headway::Answered),
+            _ => self.headway.or(Some(Headway::Unclear)),
+        };
+        match (self.rule.role_of(line), self.spans[self.waiting..].last_mut()) {
+            (Role::Message, Some(last)) => last.solver.1 = index + 1,
+            (role, _) => self.begin(role, (index, index + 1), (0, 0)),
+        }
+    }
+
+    fn jury_line(&mut self, index: u32) {
+        let (unreplied, makes_a_query) = (self.spans.len() - self.waiting, self.has_query_in_waiting());
+        match self.spans.last_mut() {
+            Some(last) if unreplied > 0 => {
+                last.jury = (index, index + 1);
+                if makes_a_query {
+                    last.role = Role::Query;
+                    self.queries += 1;
+                }
+                self.batch = unreplied;
+            }
+            Some(last) if last.jury.1 > 0 => last.jury.1 = index + 1,
+            _ => self.begin(Role::Opening, (index, index), (index, index + 1)),
+        }
+        self.waiting = self.spans.len();
+        if self.batch > 1 {
+            self.batch_replies.push(index);
+        }
+    }
+
+    /// A batch of messages with one line of reply each is paired up. Otherwise the last keeps them all.
+    fn share_out_replies(&mut self) {
+        if self.batch_replies.len() == self.batch {
+            let first = self.spans.len() - self.batch;
+            for (span, &index) in self.spans[first..].iter_mut().zip(&self.batch_replies) {
+                span.jury = (index, index + 1);
+            }
+        }
+        self.batch = 0;
+        self.batch_replies.clear();
+    }
+}
