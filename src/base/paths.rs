@@ -16,11 +16,6 @@ pub(crate) fn has_suffix(path: &Path, suffix: &str) -> bool {
     path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(suffix.as_bytes())
 }
 
-/// Each program of this name on the PATH, in order.
-pub(crate) fn on_path(name: &str) -> Vec<PathBuf> {
-    which::which_all_global(name).into_iter().flatten().collect()
-}
-
 pub(crate) fn is_ron(path: &Path) -> bool {
     has_suffix(path, ".ron") || has_suffix(path, ".ron.gz")
 }

@@ -158,3 +158,69 @@ fn colour_follows_the_setting_of_git() {
     repository.ok("toolkit git-setup && CLICOLOR_FORCE=1 git diff").says("\x1b[");
     repository.ok("CLICOLOR_FORCE=1 git -c color.ui=never diff").never_says("\x1b[");
 }
+
+/// Records a case that takes more queries with `shuffle-basic` than with the default solver.
+fn record_to(file: &str, solver: &str) -> String {
+    format!("{RECORD} --solver {solver} -o {file}")
+}
+
+#[test]
+fn the_gate_stops_a_commit_from_a_hook_in_any_worktree() {
+    let Some(repository) = Repository::new() else { return };
+    repository.change_solver();
+    repository.ok("git commit -qam better && git worktree add -qb side .side && mkdir .side/below below");
+    let hook = "#!/bin/sh\ncd below && toolkit diff --rev HEAD --gate ../transcripts\n";
+    repository.0.write(".git/hooks/pre-commit", hook);
+    repository.ok("chmod +x .git/hooks/pre-commit");
+    for worktree in [".", ".side"] {
+        repository.ok(&format!("cd {worktree} && git commit -qm same --allow-empty")).complains("2 same");
+        let worse = record_to("transcripts/a.ron", "shuffle-basic");
+        repository
+            .sh(&format!("cd {worktree} && {worse} && git commit -qam worse"))
+            .exits(1)
+            .complains("→ 37");
+    }
+    let elsewhere = "mv .git .stored && GIT_DIR=.stored";
+    repository.sh(&format!("{elsewhere} toolkit diff --rev HEAD --gate")).exits(1).says("→ 37");
+    let from_below = "cd below && GIT_DIR=../.stored GIT_WORK_TREE=.. toolkit diff --rev HEAD ../transcripts";
+    repository.sh(from_below).exits(1).says("→ 37");
+}
+
+#[test]
+fn the_gate_sees_into_a_submodule_or_refuses() {
+    let Some(repository) = Repository::new() else { return };
+    let commit = "git add -A && git -c user.name=A -c user.email=a@example.com commit -qm next";
+    repository.ok(&format!(
+        "git init -q .runs && cd .runs && {} && {commit} && cd .. && echo .runs > .gitignore
+         git -c protocol.file.allow=always submodule -q add ./.runs transcripts/runs && {commit}",
+        record_to("a.ron", "shuffle"),
+    ));
+    repository.ok("toolkit diff --rev HEAD --gate").says("3 same");
+    // Committed inside the submodule, the change is still one to the project around it.
+    repository.ok(&format!("cd transcripts/runs && {} && {commit}", record_to("a.ron", "shuffle-basic")));
+    for path in ["", "transcripts/runs", "transcripts/runs/a.ron"] {
+        repository.sh(&format!("toolkit diff --rev HEAD --gate {path}")).exits(1).says("→ 37");
+    }
+    repository.ok("cd transcripts/runs && toolkit diff --rev HEAD --gate .").says("1 same");
+    repository.ok("git submodule -q deinit -f transcripts/runs");
+    for path in ["", "transcripts/runs"] {
+        let gate = repository.sh(&format!("toolkit diff --rev HEAD --gate {path}"));
+        gate.exits(2).complains("the submodule transcripts/runs is not checked out");
+    }
+}
+
+#[test]
+fn the_gate_follows_a_link_to_a_folder_or_refuses() {
+    let Some(repository) = Repository::new() else { return };
+    repository.ok(&format!(
+        "{} && ln -s ../archive transcripts/linked && ln -s . transcripts/loop && ln -s /nowhere transcripts/stray
+         git add -A && git commit -qm second && {}",
+        record_to("archive/a.ron", "shuffle"),
+        record_to("archive/a.ron", "shuffle-basic"),
+    ));
+    repository.sh("toolkit diff --rev HEAD --gate").exits(1).says("3 cases: 1 changed, 2 same");
+    let outside = Sandbox::new();
+    repository.ok(&format!("ln -s {} transcripts/out && git add -A", outside.path("").display()));
+    let gate = repository.sh("git commit -qm third && toolkit diff --rev HEAD --gate");
+    gate.exits(2).complains("HEAD:transcripts/out: a symbolic link leads out of the repository");
+}

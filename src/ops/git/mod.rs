@@ -1,8 +1,10 @@
 //! Everything that knows git. It runs the user's own `git`, so their configuration holds.
 
 mod change;
+mod repository;
 mod revision;
 mod setup;
+mod stored;
 
 use std::ffi::OsStr;
 use std::path::Path;

@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 use super::{answer, git};
 use crate::base::error::{Error, Result};
 use crate::base::output::write_file;
-use crate::base::paths::on_path;
 
 const ATTRIBUTES: [&str; 2] = ["*.ron diff=toolkit", "*.ron.gz diff=toolkit"];
 
@@ -55,8 +54,9 @@ fn git_path(name: &str) -> Result<PathBuf> {
 fn own_command() -> Result<String> {
     let own = std::env::current_exe().and_then(fs::canonicalize);
     let own = own.map_err(|error| Error::io("find", Path::new("toolkit"), &error))?;
-    let found = on_path("toolkit").into_iter().find(|file| file.is_file());
-    if found.is_some_and(|found| found.is_absolute() && found.canonicalize().is_ok_and(|it| it == own)) {
+    if let Ok(found) = which::which("toolkit")
+        && found.canonicalize().is_ok_and(|found| found == own)
+    {
         return Ok("toolkit".to_owned());
     }
     let quoted = own.to_str().and_then(|path| shlex::try_quote(path).ok());
