@@ -8,7 +8,7 @@ use super::save::check_target;
 use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, read_stream};
 use crate::catalogue::Catalogue;
-use crate::transcript::foreign::{self, Format, Hints, Order};
+use crate::transcript::foreign::{self, Format, Hints, LogEnd, Order};
 use crate::transcript::{Events, Kind, StoredResult, Transcript};
 
 pub(crate) struct ImportJob {
@@ -25,6 +25,7 @@ pub(crate) struct ImportJob {
 pub(crate) struct Import {
     pub format: Format,
     pub order: Option<Order>,
+    pub end: LogEnd,
     pub transcript: Transcript,
     pub output: PathBuf,
 }
@@ -43,11 +44,12 @@ pub(crate) fn import(job: ImportJob) -> Result<Import> {
 
     // A log doesn't say how its run ended, so the verdict is left to `check`.
     let events = Arc::new(imported.events);
+    let queries = Some(case.rules().read(&events).queries);
     let result =
-        StoredResult { queries: Some(case.rules().read(&events).queries), ..StoredResult::default() };
+        StoredResult { queries, unfinished: imported.end == LogEnd::Truncated, ..StoredResult::default() };
     let transcript = Transcript { case: case.spec, result, events, ..Transcript::default() };
     transcript.save(&output)?;
-    Ok(Import { format: imported.format, order: imported.order, transcript, output })
+    Ok(Import { format: imported.format, order: imported.order, end: imported.end, transcript, output })
 }
 
 /// The conversation in the file at `path`, as `write` spells it.

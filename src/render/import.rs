@@ -7,7 +7,7 @@ use crate::base::paths::shown;
 use crate::base::text::counted;
 use crate::ops::import::Import;
 use crate::transcript::Kind;
-use crate::transcript::foreign::{Format, Order};
+use crate::transcript::foreign::{Format, LogEnd, Order};
 
 pub(crate) fn summary(import: &Import) -> String {
     let what = match import.format {
@@ -20,16 +20,22 @@ pub(crate) fn summary(import: &Import) -> String {
         counted(import.transcript.events.len() + 1 - passes(import), "line"),
         counted(import.transcript.result.queries.unwrap_or(0), "query"),
     ];
-    sizes.extend((passes(import) > 1).then(|| format!("{} passes", passes(import))));
-    let order = import.order.map_or("", |order| match order {
-        Order::Rules => "  order: by the problem's rules\n",
-        Order::Rows => "  order: row by row\n",
-        Order::Alternating(Kind::Jury) => {
+    if passes(import) > 1 {
+        sizes.push(format!("{} passes", passes(import)));
+    }
+    let remark = match import.order {
+        Some(Order::Rules) => "  order: by the problem's rules\n",
+        Some(Order::Rows) => "  order: row by row\n",
+        Some(Order::Alternating(Kind::Jury)) => {
             "  order: in turns, the jury first; --first solver says otherwise\n"
         }
-        Order::Alternating(_) => "  order: in turns, the solver first; --first jury says otherwise\n",
-    });
-    format!("imported {what} ({})\n{order}  wrote {}\n", sizes.join(", "), shown(&import.output))
+        Some(Order::Alternating(_)) => "  order: in turns, the solver first; --first jury says otherwise\n",
+        None if import.end == LogEnd::Truncated => {
+            "  the log was truncated: it is kept up to its last whole line, and marked as unfinished\n"
+        }
+        None => "",
+    };
+    format!("imported {what} ({})\n{remark}  wrote {}\n", sizes.join(", "), shown(&import.output))
 }
 
 pub(crate) fn json(import: &Import) -> Value {
@@ -39,6 +45,7 @@ pub(crate) fn json(import: &Import) -> Value {
         "problem": import.transcript.case.problem_name(),
         "queries": import.transcript.result.queries,
         "passes": passes(import),
+        "truncated": import.end == LogEnd::Truncated,
     })
 }
 

@@ -76,3 +76,12 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     here.write("bytes.ron", r#"(events: [Jury(b"\xff"), Solver("1")])"#);
     here.run("export bytes.ron --format sample").exits(2).complains("--format interaction");
 }
+
+#[test]
+fn a_truncated_log_is_imported_as_an_unfinished_run() {
+    let sandbox = Sandbox::new();
+    let records = "[  0.001s/2]>: 3\n\n[  0.002s/6]<: ? 1 2\n\n[  0.003s/2]>: <\n\n[  0.004s/6]<: ? 2";
+    sandbox.write("pipe.log", format!("{records}\n[output storage truncated after 80 B]\n"));
+    sandbox.run("import pipe.log --problem shuffle -o a.ron").exits(0).says("1 query").says("was truncated");
+    sandbox.run("check a.ron").says("is unfinished").never_says("illegal");
+}

@@ -8,8 +8,23 @@ const INPUT: [&str; 9] = ["input", "stdin", "входные", "ввод", "输�
 #[rustfmt::skip]
 const OUTPUT: [&str; 10] =
     ["output", "stdout", "выходные", "вывод", "输出", "出力", "출력", "salida", "saída", "wyjście"];
-const JURY: [&str; 5] = ["read", "jury", "judge", "interactor", "grader"];
-const SOLVER: [&str; 6] = ["write", "solver", "solution", "program", "contestant", "participant"];
+const JURY: [&str; 9] =
+    ["read", "jury", "judge", "interactor", "grader", "validator", "manager", "system", "server"];
+const SOLVER: [&str; 10] = [
+    "write",
+    "solver",
+    "solution",
+    "program",
+    "contestant",
+    "participant",
+    "you",
+    "user",
+    "team",
+    "submission",
+];
+/// Words that may follow the name of a speaker.
+const SPEECH: [&str; 8] =
+    ["output", "prints", "writes", "says", "response", "responses", "reply", "feedback"];
 /// Words that may stand beside those. "Copy" is the label of a button that gets copied along.
 #[rustfmt::skip]
 const FILLERS: [&str; 17] = [
@@ -32,7 +47,7 @@ pub(super) fn side(text: &str) -> Option<Kind> {
     match &words[..] {
         [word] => side_of(word),
         // In "Jury's output" and "Solution output" the speaker decides.
-        [speaker, what] if what == "output" && speaker != "input" => side_of(speaker),
+        [speaker, what] if names(&SPEECH, what) && speaker != "input" => side_of(speaker),
         _ => None,
     }
 }

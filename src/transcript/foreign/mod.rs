@@ -14,6 +14,7 @@ mod tests;
 use std::path::Path;
 
 pub(crate) use order::{Hints, Order};
+pub(crate) use runpipe::LogEnd;
 
 use self::document::Document;
 use self::marks::{is_marked, spoken};
@@ -47,19 +48,21 @@ pub(crate) struct Imported {
     pub format: Format,
     /// How a sample's two sides were put in order.
     pub order: Option<Order>,
+    pub end: LogEnd,
     pub events: Events,
 }
 
 /// Reads the bytes of the file at `path`. With no `format`, their content says which it is.
 pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: Hints) -> Result<Imported> {
-    let document = Document::new(path, bytes)?;
+    let mut document = Document::new(path, bytes)?;
     let format = match format {
         Some(format) => format,
         None => recognise(&document)?,
     };
+    let end = if format == Format::Runpipe { runpipe::take_ending(&mut document) } else { LogEnd::Whole };
     let (events, order) = match format {
         Format::Interaction => (interaction::read(&document)?, None),
-        Format::Runpipe => (runpipe::read(&document)?, None),
+        Format::Runpipe => (runpipe::read(&document, end)?, None),
         Format::Sample | Format::Columns => {
             let document = document.into_prose()?;
             let split = if format == Format::Sample { blocks::read } else { columns::read };
@@ -70,7 +73,7 @@ pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: H
     if events.iter().all(|event| event.kind == Kind::NextPass) {
         return Err(Error::in_file(path, "the file holds no line of a conversation"));
     }
-    Ok(Imported { format, order, events })
+    Ok(Imported { format, order, end, events })
 }
 
 fn recognise(document: &Document) -> Result<Format> {

@@ -12,7 +12,28 @@ pub(super) fn starts(document: &Document) -> bool {
     header.time().is_some()
 }
 
-pub(super) fn read(document: &Document) -> Result<Events> {
+/// How a log ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LogEnd {
+    Whole,
+    /// DOMjudge kept only so many bytes of it, and said so on a last line.
+    Truncated,
+}
+
+/// Takes the line `[output storage truncated after N B]` off the end, with the line break before it.
+pub(super) fn take_ending(document: &mut Document) -> LogEnd {
+    let Some(last) = document.lines().filter(|line| !line.is_blank()).last() else { return LogEnd::Whole };
+    let text = last.text().trim();
+    if !text.starts_with("[output storage truncated after ") || !text.ends_with(" B]") {
+        return LogEnd::Whole;
+    }
+    let before = &document.bytes[..last.offset];
+    let kept = before.strip_suffix(b"\r\n").or(before.strip_suffix(b"\n")).unwrap_or(before);
+    document.bytes.truncate(kept.len());
+    LogEnd::Truncated
+}
+
+pub(super) fn read(document: &Document, end: LogEnd) -> Result<Events> {
     // The counts don't allow for what an editor or git adds to each line: a CR, or spaces too.
     let repaired = |trim: fn(&[u8]) -> &[u8]| {
         let mut bytes = Vec::with_capacity(document.bytes.len());
@@ -23,9 +44,9 @@ pub(super) fn read(document: &Document) -> Result<Events> {
         if !document.bytes.ends_with(b"\n") {
             bytes.pop();
         }
-        read_records(&Document { path: document.path, bytes }, Gaps::Allowed)
+        read_records(&Document { path: document.path, bytes }, Gaps::Allowed, end)
     };
-    if let Ok(events) = read_records(document, Gaps::Refused) {
+    if let Ok(events) = read_records(document, Gaps::Refused, end) {
         return Ok(events);
     }
     match repaired(|line| line) {
@@ -41,7 +62,7 @@ enum Gaps {
     Refused,
 }
 
-fn read_records(document: &Document, gaps: Gaps) -> Result<Events> {
+fn read_records(document: &Document, gaps: Gaps, end: LogEnd) -> Result<Events> {
     let mut collector = Collector::default();
     let mut pass = PassLines::default();
     let mut rest = &document.bytes[..];
@@ -52,12 +73,15 @@ fn read_records(document: &Document, gaps: Gaps) -> Result<Events> {
             rest = rest.trim_ascii_start();
         }
         if rest.is_empty() {
-            pass.finish(&mut collector).map_err(|cause| document.error(last_record, cause))?;
-            return Ok(collector.events);
+            break;
         }
         last_record = document.bytes.len() - rest.len();
         let at = |cause: String| document.error(last_record, cause);
-        let (side, chunk) = record(&mut rest).map_err(at)?;
+        let (side, chunk) = match record(&mut rest) {
+            Ok(record) => record,
+            Err(cause) if cause == CUT_OFF && end == LogEnd::Truncated => break,
+            Err(cause) => return Err(at(cause)),
+        };
         is_mid_line = chunk.is_some_and(|chunk| !chunk.ends_with(b"\n"));
         // Logs of several passes, joined: a side speaks again after its end of file.
         if pass.ended[side] && chunk.is_some() {
@@ -69,6 +93,11 @@ fn read_records(document: &Document, gaps: Gaps) -> Result<Events> {
             None => pass.ended[side] = true,
         }
     }
+    if end == LogEnd::Truncated {
+        pass.drop_unended_line();
+    }
+    pass.finish(&mut collector).map_err(|cause| document.error(last_record, cause))?;
+    Ok(collector.events)
 }
 
 const SIDES: [Kind; 2] = [Kind::Jury, Kind::Solver];
@@ -161,6 +190,14 @@ impl PassLines {
             self.said[side].extend_from_slice(piece);
         }
         Ok(())
+    }
+
+    /// The rest of the last line may lie beyond a cut, and half a query would read as another.
+    fn drop_unended_line(&mut self) {
+        let Some(&side) = self.turns.last() else { return };
+        if !self.said[usize::from(side)].ends_with(b"\n") && !self.ended[usize::from(side)] {
+            self.turns.pop();
+        }
     }
 
     fn finish(self, collector: &mut Collector) -> Result<(), String> {

@@ -49,6 +49,11 @@ const FORMS: &[(Format, &str)] = &[
     (Format::Columns, "standard input\tstandard output\n3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "stdin   stdout\n-----   ------\n3\n<       ? 1 2\n>       ? 2 3\n        ! 1 3 2\n"),
     (Format::Columns, "Solver\t\tJury\n? 1 2\t\t3\n? 2 3\t\t<\n! 1 3 2\t\t>\n"),
+    (Format::Columns, "You        Grader\n           3\n? 1 2\n           <\n? 2 3\n           >\n! 1 3 2\n"),
+    (
+        Format::Columns,
+        "| Your program prints | Judge's response |\n|---|---|\n| ? 1 2 | 3 |\n| ? 2 3 | < |\n| ! 1 3 2 | > |\n",
+    ),
     (Format::Columns, "Input\tOutput\n3\t? 1 2\n\t\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "\"Input\"\t\"Output\"\n\"3\"\t\"? 1 2\"\n<\t? 2 3\n>\t! 1 3 2\n"),
     (Format::Columns, "3\t? 1 2\n<\t? 2 3\n>\t! 1 3 2\n"),
@@ -106,6 +111,24 @@ fn a_runpipe_chunk_may_hold_anything() {
 fn spaces_added_to_a_runpipe_log_join_no_lines() {
     let log = "[  0.001s/2]>: 3 \n\n[  0.002s/2]<: 1 \n\n[  0.003s/2]>: < \n\n";
     assert_eq!(conversation(log, Hints::default()), "<3\n>1\n<<\n");
+}
+
+#[test]
+fn a_runpipe_log_that_was_truncated_at_any_byte_gives_its_whole_lines() {
+    let log = FORMS.iter().find(|form| form.0 == Format::Runpipe).unwrap().1;
+    let mut lengths = Vec::new();
+    for cut in log.find("3\n").unwrap() + 2..=log.len() {
+        let truncated = format!("{}\n[output storage truncated after {cut} B]\n", &log[..cut]);
+        let read = conversation(&truncated, Hints::default());
+        assert!(SHUFFLE.starts_with(&read), "{truncated}");
+        assert_eq!(import(&truncated, Hints::default()).unwrap().end, LogEnd::Truncated);
+        if read != "<3\n" {
+            assert_eq!(conversation(truncated.replace('\n', "\r\n"), Hints::default()), read);
+        }
+        lengths.push(read.lines().count());
+    }
+    lengths.dedup();
+    assert_eq!(lengths, [1, 2, 3, 4, 5, 6]);
 }
 
 #[test]
