@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::input::decode_text;
 use crate::ops::stored::judge_source;
-use crate::render::{Screen, show};
+use crate::render::{Extent, Screen, show};
 use crate::transcript::Source;
 use crate::transcript::foreign::{self, Hints};
 
@@ -17,7 +17,7 @@ pub fn transcript(bytes: &[u8]) {
         assert_eq!(Source::of(&read, path).parse().ok(), Some(read));
     }
     let shown = match judge_source(source) {
-        Ok(report) => show::conversation(Screen::PLAIN, &report, false),
+        Ok(report) => show::conversation(Screen::PLAIN, &report, Extent::Clipped),
         Err(error) => error.to_string(),
     };
     assert!(!shown.contains('\x1b'));

@@ -103,6 +103,10 @@ pub(crate) fn clipped(bytes: &(impl AsRef<[u8]> + ?Sized), width: usize) -> Stri
     text.chars().take(width.saturating_sub(1)).chain(['…']).collect()
 }
 
+pub(crate) fn non_empty(text: &str) -> Option<&str> {
+    if text.is_empty() { None } else { Some(text) }
+}
+
 /// A short quotation for a message.
 pub(crate) fn quoted(bytes: &(impl AsRef<[u8]> + ?Sized)) -> String {
     format!("\"{}\"", clipped(bytes.as_ref().trim_ascii(), 60))

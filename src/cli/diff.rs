@@ -11,7 +11,7 @@ use crate::ops::case_files::CaseFiles;
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
 use crate::ops::git::{Change, Revision, allows_color};
 use crate::ops::record::{TRANSCRIPTS, require_here};
-use crate::render::{self, Screen, json, markdown, unified};
+use crate::render::{self, Extent, Screen, json, markdown, unified};
 use crate::transcript::Source;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -115,9 +115,9 @@ impl DiffArgs {
     fn draw(&self, screen: Screen, diff: &Diff) -> String {
         match self.format {
             _ if self.json => json::line(&json::diff(&CaseDiff::of_files(diff), self.gate())),
-            DiffFormat::Terminal => render::diff::terminal(screen, diff, self.gate(), self.all),
+            DiffFormat::Terminal => render::diff::terminal(screen, diff, self.gate(), self.extent()),
             DiffFormat::Unified => unified::unified(diff, self.gate()),
-            DiffFormat::Markdown => markdown::single(diff, self.gate(), self.all),
+            DiffFormat::Markdown => markdown::single(diff, self.gate(), self.extent()),
             DiffFormat::Html => render::html::diff(diff),
         }
     }
@@ -140,9 +140,9 @@ impl DiffArgs {
             _ if self.json => {
                 folder.cases.iter().map(|case| json::line(&json::diff(case, folder.gate))).collect()
             }
-            DiffFormat::Terminal => render::folder::terminal(self.screen(), &folder, self.all)?,
+            DiffFormat::Terminal => render::folder::terminal(self.screen(), &folder, self.extent())?,
             DiffFormat::Unified => unified::folder(&folder)?,
-            DiffFormat::Markdown => markdown::folder(&folder, self.all)?,
+            DiffFormat::Markdown => markdown::folder(&folder, self.extent())?,
             DiffFormat::Html => render::html::folder_diff(&folder),
         };
         self.deliver(&text, &folder.cases)
@@ -169,6 +169,10 @@ impl DiffArgs {
 
     fn gate(&self) -> Option<Gate> {
         if self.gate && self.margin.is_none() { Some(Gate::Queries(0)) } else { self.margin }
+    }
+
+    fn extent(&self) -> Extent {
+        if self.all { Extent::Whole } else { Extent::Clipped }
     }
 
     fn screen(&self) -> Screen {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::console;
 use super::exit::ExitKind;
 use crate::base::error::Result;
-use crate::ops::git::{Version, set_up};
+use crate::ops::git::{SetupChange, Version, set_up};
 use crate::render::git;
 
 /// Make git diff, git show and git log -p show this repository's transcripts as runs
@@ -24,7 +24,8 @@ pub(super) struct SetupArgs {
 
 impl SetupArgs {
     pub fn run(self) -> Result<ExitKind> {
-        console::print(git::setup(&set_up(!self.undo)?, self.undo));
+        let change = if self.undo { SetupChange::Remove } else { SetupChange::Add };
+        console::print(git::setup(&set_up(change)?, change));
         Ok(ExitKind::Success)
     }
 }
@@ -40,7 +41,7 @@ impl TextArgs {
     /// A file that can't be read is no failure, which would stop the whole of `git log`.
     pub fn run(self) -> Result<ExitKind> {
         // Git's temporary folder differs from run to run, and must not show up as a change.
-        let name = self.file.file_name().map_or(self.file.as_path(), |name| name.as_ref());
+        let name = self.file.file_name().unwrap_or(self.file.as_os_str()).as_ref();
         console::print(git::textconv(&Version::read(name, &self.file)));
         Ok(ExitKind::Success)
     }

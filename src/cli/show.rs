@@ -6,7 +6,7 @@ use super::console;
 use super::exit::ExitKind;
 use crate::base::error::Result;
 use crate::ops::stored::judge_source;
-use crate::render::{Screen, html, json, show};
+use crate::render::{Extent, Screen, html, json, show};
 use crate::transcript::Source;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -44,7 +44,8 @@ impl ShowArgs {
         let screen = if self.output.is_some() { Screen::PLAIN } else { console::screen() };
         let text = match self.format {
             _ if self.json => json::line(&json::report(&report)),
-            ShowFormat::Terminal => show::conversation(screen, &report, self.all),
+            ShowFormat::Terminal if self.all => show::conversation(screen, &report, Extent::Whole),
+            ShowFormat::Terminal => show::conversation(screen, &report, Extent::Clipped),
             ShowFormat::Html => html::show(&report.proved()),
         };
         console::deliver(&text, self.output.as_deref())?;

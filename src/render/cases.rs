@@ -17,8 +17,11 @@ fn both(case: &CaseDiff, value: impl Fn(&Brief) -> String) -> String {
     }
 }
 
-fn or_none(value: Option<impl ToString>) -> String {
-    value.map_or_else(|| "none".to_owned(), |value| value.to_string())
+pub(super) fn or_none(value: Option<impl ToString>) -> String {
+    match value {
+        Some(value) => value.to_string(),
+        None => "none".to_owned(),
+    }
 }
 
 pub(crate) fn verdicts(screen: Screen, case: &CaseDiff) -> String {
@@ -26,8 +29,11 @@ pub(crate) fn verdicts(screen: Screen, case: &CaseDiff) -> String {
 }
 
 pub(crate) fn queries(screen: Screen, case: &CaseDiff) -> String {
-    let change = case.counts().map(|(old, new)| change(screen, old, new)).unwrap_or_default();
-    both(case, |run| run.queries.to_string()) + &change
+    let counts = both(case, |run| run.queries.to_string());
+    match case.counts() {
+        Some((old, new)) => counts + &change(screen, old, new),
+        None => counts,
+    }
 }
 
 /// " (+3)", or nothing.
@@ -41,30 +47,40 @@ pub(crate) fn change(screen: Screen, old: usize, new: usize) -> String {
 /// How the queries changed; nothing if they are the same and in the same order.
 pub(crate) fn explanation(explanation: &Explanation) -> Option<String> {
     let Explanation { kept, dropped, added, is_only_reordered, .. } = *explanation;
-    Some(match (dropped, added) {
-        (0, 0) => return is_only_reordered.then(|| "queries only reordered".to_owned()),
-        (0, _) => format!("{} added", counted(added, "query")),
-        (_, 0) => format!("{} dropped", counted(dropped, "query")),
-        _ => format!("{} dropped, {added} added, {kept} kept", counted(dropped, "query")),
-    })
+    match (dropped, added) {
+        (0, 0) if is_only_reordered => Some("queries only reordered".to_owned()),
+        (0, 0) => None,
+        (0, _) => Some(format!("{} added", counted(added, "query"))),
+        (_, 0) => Some(format!("{} dropped", counted(dropped, "query"))),
+        _ => Some(format!("{} dropped, {added} added, {kept} kept", counted(dropped, "query"))),
+    }
 }
 
 pub(crate) fn repeats(explanation: &Explanation) -> Option<String> {
-    let [old, new] = explanation.repeats;
-    let before = if old == new { "as before".to_owned() } else { format!("was {old}") };
-    let now = if new == 0 { "no query".to_owned() } else { counted(new, "query") };
-    (old + new > 0).then(|| format!("{now} asked twice ({before})"))
+    match explanation.repeats {
+        [0, 0] => None,
+        [old, 0] => Some(format!("no query asked twice (was {old})")),
+        [old, new] if old == new => Some(format!("{} asked twice (as before)", counted(new, "query"))),
+        [old, new] => Some(format!("{} asked twice (was {old})", counted(new, "query"))),
+    }
 }
 
 /// What there is to say of the case, beyond its verdict and its count. It may quote a file.
 pub(crate) fn note(case: &CaseDiff, gate: Option<Gate>) -> String {
-    let stop = gate.filter(|gate| gate.stops(case)).map(|gate| match (gate, case.counts()) {
-        (Gate::Percent(_), Some((old @ 1.., new))) => {
-            format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
-        }
-        _ => "fails the gate".to_owned(),
-    });
-    stop.into_iter().chain([what_happened(case)]).chain(case.warnings()).collect::<Vec<_>>().join("; ")
+    let mut notes = Vec::new();
+    if let Some(gate) = gate
+        && gate.stops(case)
+    {
+        notes.push(match (gate, case.counts()) {
+            (Gate::Percent(_), Some((old @ 1.., new))) => {
+                format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
+            }
+            _ => "fails the gate".to_owned(),
+        });
+    }
+    notes.push(what_happened(case));
+    notes.extend(case.warnings());
+    notes.join("; ")
 }
 
 fn what_happened(case: &CaseDiff) -> String {
@@ -81,10 +97,12 @@ fn what_happened(case: &CaseDiff) -> String {
         if case.budget_changed() {
             notes.push(format!("not comparable: budget {}", both(case, |run| or_none(run.budget))));
         }
-        let elsewhere =
-            || case.divergence.as_ref().map(|divergence| format!("differs at {}", divergence.title));
-        notes.extend(case.explanation.as_ref().and_then(explanation).or_else(elsewhere));
-        notes.extend(case.explanation.as_ref().filter(|it| it.repeats[0] != it.repeats[1]).and_then(repeats));
+        if let (Some(divergence), Some(change)) = (&case.divergence, &case.explanation) {
+            notes.push(explanation(change).unwrap_or_else(|| format!("differs at {}", divergence.title)));
+            if change.repeats[0] != change.repeats[1] {
+                notes.push(repeats(change).unwrap_or_default());
+            }
+        }
     }
     if case.both().is_some_and(|(old, new)| old.score != new.score) {
         notes.push(format!("score {}", both(case, |run| or_none(run.score))));

@@ -5,9 +5,9 @@ use similar::{Algorithm, ChangeTag, TextDiff};
 use super::report::headline;
 use super::{Screen, Tone, row};
 use crate::base::paths::shown;
-use crate::base::text::{clipped, counted, visible, visible_with_tabs};
+use crate::base::text::{clipped, counted, non_empty, visible, visible_with_tabs};
 use crate::ops::diff::Diff;
-use crate::ops::git::{Change, Step, Version};
+use crate::ops::git::{Change, SetupChange, Step, Version};
 use crate::ops::report::Report;
 
 /// Exchanges shown of an added file.
@@ -28,17 +28,21 @@ pub(crate) fn change(screen: Screen, change: Change, compare: impl Fn(&Diff) -> 
     let is_plain_change =
         modes.is_none() && old.as_ref().map(|it| &it.name) == new.as_ref().map(|it| &it.name);
     let mut out = screen.paint(Tone::Strong, title) + "\n";
-    out.extend(modes.map(|[old, new]| format!("  mode {} → {}\n", shown(&old), shown(&new))));
+    if let Some([old, new]) = modes {
+        out += &format!("  mode {} → {}\n", shown(&old), shown(&new));
+    }
     for (side, version) in [("old", &old), ("new", &new)] {
-        let warning = |error| {
-            format!("{} {error}\n", screen.paint(Tone::Warning, format!("the {side} file can't be read:")))
-        };
-        out.extend(version.as_ref().and_then(Version::damage).map(warning));
+        if let Some(error) = version.as_ref().and_then(Version::damage) {
+            let warning = screen.paint(Tone::Warning, format!("the {side} file can't be read:"));
+            out += &format!("{warning} {error}\n");
+        }
     }
 
     let mut needs_text = [&old, &new].into_iter().flatten().any(|it| !it.is_recorded || it.run.is_err());
-    let [(old_bytes, old), (new_bytes, new)] =
-        [old, new].map(|version| version.map_or((Vec::new(), None), |it| (it.bytes, it.run.ok())));
+    let [(old_bytes, old), (new_bytes, new)] = [old, new].map(|version| match version {
+        Some(version) => (version.bytes, version.run.ok()),
+        None => (Vec::new(), None),
+    });
     match (old, new) {
         (Some(old), Some(new)) => {
             let diff = Diff::new(old, new);
@@ -49,10 +53,8 @@ pub(crate) fn change(screen: Screen, change: Change, compare: impl Fn(&Diff) -> 
             }
             out += &compare(&diff);
         }
-        (None, Some(run)) => {
-            out += &lone(screen, Tone::New, &run, if needs_text { 0 } else { MOST_ADDED_ROWS })
-        }
-        (Some(run), None) => out += &lone(screen, Tone::Old, &run, 0),
+        (None, Some(run)) if !needs_text => out += &added(screen, &run),
+        (None, Some(run)) | (Some(run), None) => out += &(headline(screen, &run) + "\n"),
         (None, None) => {}
     }
     if needs_text {
@@ -61,22 +63,19 @@ pub(crate) fn change(screen: Screen, change: Change, compare: impl Fn(&Diff) -> 
     out + "\n"
 }
 
-fn lone(screen: Screen, tone: Tone, run: &Report, rows: usize) -> String {
-    let exchanges = run.run.exchanges();
-    let mut lines = vec![headline(screen, run)];
-    lines.extend(exchanges.iter().take(rows).map(|exchange| row::line(screen, tone, exchange, None)));
-    if (1..exchanges.len()).contains(&rows) {
-        lines.push(
-            screen.paint(Tone::Faint, format!("… {}", counted(exchanges.len() - rows, "more exchange"))),
-        );
+fn added(screen: Screen, report: &Report) -> String {
+    let exchanges = report.run.exchanges();
+    let mut lines = vec![headline(screen, report)];
+    lines.extend(exchanges.iter().take(MOST_ADDED_ROWS).map(|it| row::line(screen, Tone::New, it, None)));
+    if let left @ 1.. = exchanges.len().saturating_sub(MOST_ADDED_ROWS) {
+        lines.push(screen.paint(Tone::Faint, format!("… {}", counted(left, "more exchange"))));
     }
     lines.join("\n") + "\n"
 }
 
 fn plain_text(bytes: &[u8]) -> String {
     let line = |line: &[u8]| {
-        let line = line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
-        visible_with_tabs(line) + "\n"
+        visible_with_tabs(line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)) + "\n"
     };
     bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect()
 }
@@ -116,7 +115,7 @@ pub(crate) fn textconv(version: &Version) -> String {
     let (file, judgement) = (&run.run.transcript, &run.run.judgement);
     let facts = [
         ("verdict", Some(judgement.verdict.to_string())),
-        ("message", Some(judgement.message.clone()).filter(|message| !message.is_empty())),
+        ("message", non_empty(&judgement.message).map(str::to_owned)),
         ("score", file.result.score.map(|score| score.to_string())),
         ("queries", Some(judgement.queries.to_string())),
         ("budget", judgement.budget.map(|budget| budget.to_string())),
@@ -131,11 +130,16 @@ pub(crate) fn textconv(version: &Version) -> String {
     out += "exchanges:\n";
     for exchange in run.run.exchanges().iter() {
         // A long line is wrapped, so that git shows the part that changed, and where it is.
-        for (index, part) in row::words(exchange).chunks(TOKENS_PER_LINE).enumerate() {
-            let place =
-                if index > 0 { format!("  …({} before) ", index * TOKENS_PER_LINE) } else { String::new() };
-            out.extend(["  ", &place, &visible(&part.join(&b' ')), "\n"]);
+        out += "  ";
+        for (index, word) in row::words(exchange).enumerate() {
+            if index % TOKENS_PER_LINE != 0 {
+                out.push(' ');
+            } else if index > 0 {
+                out += &format!("\n    …({index} before) ");
+            }
+            out += &visible(word);
         }
+        out.push('\n');
     }
     out
 }
@@ -150,12 +154,14 @@ fn other_fields(version: &Version) -> String {
     fields.flat_map(|field| [field.strip_suffix(',').unwrap_or(field), "\n"]).collect()
 }
 
-pub(crate) fn setup(steps: &[Step], is_undo: bool) -> String {
-    let (verb, ending) = match (is_undo, steps.iter().any(|step| step.is_changed)) {
-        (false, true) => ("added", "git diff, git show and git log -p now show transcripts through toolkit."),
-        (false, false) => ("", "This repository is already set up; nothing changed."),
-        (true, true) => ("removed", "git shows transcripts as plain text again."),
-        (true, false) => ("", "This repository was not set up; nothing changed."),
+pub(crate) fn setup(steps: &[Step], change: SetupChange) -> String {
+    let (verb, ending) = match (change, steps.iter().any(|step| step.is_changed)) {
+        (SetupChange::Add, true) => {
+            ("added", "git diff, git show and git log -p now show transcripts through toolkit.")
+        }
+        (SetupChange::Add, false) => ("", "This repository is already set up; nothing changed."),
+        (SetupChange::Remove, true) => ("removed", "git shows transcripts as plain text again."),
+        (SetupChange::Remove, false) => ("", "This repository was not set up; nothing changed."),
     };
     let line = |step: &Step| format!("{}: {verb} {}\n", shown(&step.file), visible(&step.setting));
     steps.iter().filter(|step| step.is_changed).map(line).collect::<String>() + ending + "\n"

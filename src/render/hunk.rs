@@ -1,18 +1,48 @@
 //! Aligned exchanges: old above new, or side by side where there is room.
 
-use super::diff::Pair;
-use super::{Screen, Tone, row};
+use similar::{DiffOp, DiffTag, group_diff_ops};
 
+use super::{Screen, Tone, row};
+use crate::ops::diff::Diff;
+use crate::turns::Exchange;
+
+const CONTEXT: usize = 2;
 /// The narrowest terminal that gets two columns.
 const SIDE_BY_SIDE: usize = 120;
 
+/// An old exchange and the new one that stands in its place. One may be missing.
+pub(super) struct Pair<'a> {
+    old: Option<Exchange<'a>>,
+    new: Option<Exchange<'a>>,
+    is_changed: bool,
+}
+
+pub(super) fn hunks(diff: &Diff) -> Vec<Vec<DiffOp>> {
+    group_diff_ops(diff.alignment.clone(), CONTEXT)
+}
+
+pub(super) fn pairs<'a>(hunk: &[DiffOp], diff: &'a Diff) -> impl Iterator<Item = Pair<'a>> {
+    hunk.iter().flat_map(move |op| {
+        let (tag, old_range, new_range) = op.as_tag_tuple();
+        (0..old_range.len().max(new_range.len())).map(move |at| Pair {
+            old: old_range.clone().nth(at).and_then(|index| diff.old.run.exchanges().get(index)),
+            new: new_range.clone().nth(at).and_then(|index| diff.new.run.exchanges().get(index)),
+            is_changed: tag != DiffTag::Equal,
+        })
+    })
+}
+
 pub(super) fn lines(screen: Screen, pairs: &[Pair]) -> Vec<String> {
-    let stacked = |pair: &Pair| {
-        let [old, new] = sides(screen, pair);
-        old.filter(|_| pair.is_changed).into_iter().chain(new)
+    if screen.width >= SIDE_BY_SIDE
+        && let Some(lines) = side_by_side(screen, pairs)
+    {
+        return lines;
+    }
+    let stacked = |pair: &Pair| match sides(screen, pair) {
+        [_, new] if !pair.is_changed => [None, new],
+        both => both,
     };
-    let wide = (screen.width >= SIDE_BY_SIDE).then(|| side_by_side(screen, pairs)).flatten();
-    wide.unwrap_or_else(|| pairs.iter().flat_map(stacked).collect())
+    pairs.iter().flat_map(stacked).flatten().collect()
 }
 
 /// A line for each side that there is, marked against the other.

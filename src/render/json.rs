@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::base::error::Error;
-use crate::base::text::is_unsafe;
+use crate::base::text::{is_unsafe, non_empty};
 use crate::ops::diff::{Brief, CaseDiff, Gate, Sameness, Status};
 use crate::ops::report::Report;
 
@@ -36,7 +37,7 @@ pub(crate) fn report(report: &Report) -> Value {
         "budget": judgement.budget,
         "at_query": judgement.at_query,
         "determined": report.determined(),
-        "message": Some(message).filter(|message| !message.is_empty()),
+        "message": non_empty(&message),
         "line": report.fault_place().map(|place| place.line),
         "alternative": report.alternative(),
         "own_budget": judgement.own_budget,
@@ -45,18 +46,33 @@ pub(crate) fn report(report: &Report) -> Value {
         "solver": report.run.solver(),
         "output": path(report.output.as_deref()),
         "cpu_seconds": observed.map(|observed| observed.usage.cpu.as_secs_f64()),
-        "peak_memory_bytes": observed.map(|observed| observed.usage.peak_bytes).filter(|&bytes| bytes > 0),
-        "stderr": observed.map(|observed| &observed.stderr).filter(|stderr| !stderr.is_empty()),
+        "peak_memory_bytes": observed.and_then(|observed| std::num::NonZero::new(observed.usage.peak_bytes)),
+        "stderr": observed.and_then(|observed| non_empty(&observed.stderr)),
         "notes": report.notes.iter().chain(observed.and_then(|observed| observed.pin_failure.as_ref())).collect::<Vec<_>>(),
     })
 }
 
+#[derive(Serialize)]
+pub(super) struct ReplayObject {
+    #[serde(flatten)]
+    report: Value,
+    pub identical: Option<bool>,
+    pub diverged_at: Option<usize>,
+}
+
+impl ReplayObject {
+    pub fn of(run: &Report) -> Self {
+        let (identical, diverged_at) = match run.replay.as_ref().map(|replay| &replay.divergence) {
+            Some(Some(divergence)) => (Some(false), Some(divergence.query)),
+            Some(None) => (Some(true), None),
+            None => (None, None),
+        };
+        Self { report: report(run), identical, diverged_at }
+    }
+}
+
 pub(crate) fn replay(run: &Report) -> Value {
-    let divergence = run.replay.as_ref().map(|replay| replay.divergence.as_ref());
-    let mut object = report(run);
-    object["identical"] = json!(divergence.map(|divergence| divergence.is_none()));
-    object["diverged_at"] = json!(divergence.flatten().map(|divergence| divergence.query));
-    object
+    json!(ReplayObject::of(run))
 }
 
 /// Stands for a file that could not be used, so that each file still has its line.
@@ -84,7 +100,7 @@ pub(crate) fn brief(run: &Brief) -> Value {
         "budget": run.budget,
         "score": run.score,
         "solver": run.solver,
-        "message": Some(&run.message).filter(|message| !message.is_empty()),
+        "message": non_empty(&run.message),
         "warnings": run.warnings,
     })
 }
@@ -104,7 +120,7 @@ pub(crate) fn diff(case: &CaseDiff, gate: Option<Gate>) -> Value {
         "status": case.status.name(),
         "identical": case.status == Status::Same,
         "diverged_at": case.divergence.as_ref().map(|divergence| divergence.query),
-        "same_case": (case.case != Sameness::Unknown).then_some(case.case == Sameness::Same),
+        "same_case": if case.case == Sameness::Unknown { None } else { Some(case.case == Sameness::Same) },
         "comparable": case.counts().is_some(),
         "old": case.old.as_ref().map(brief),
         "new": case.new.as_ref().map(brief),

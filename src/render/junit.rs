@@ -24,7 +24,10 @@ fn test_case(tested: &Tested) -> TestCase {
     };
     status.set_type(if tested.unmet().is_some() { "unexpected-verdict" } else { suite::status(tested) });
     let account = suite::account(Screen::PLAIN, tested);
-    status.set_description(tested.error().map_or_else(|| account.clone(), ToString::to_string));
+    status.set_description(match tested.error() {
+        Some(error) => error.to_string(),
+        None => account.clone(),
+    });
     status.set_message(account);
     let mut case = TestCase::new(shown(&tested.name), status);
     case.set_classname("fixtures").set_time(tested.time);

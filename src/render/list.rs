@@ -12,34 +12,27 @@ pub(crate) fn problem(screen: Screen, builtin: &Builtin) -> String {
         format!("  n        {low} to {high}"),
         format!("  budget   {}; {} at n = {high}", builtin.budget_formula, builtin.rules.budget(high)),
     ];
-    let mut section = |title: &str, rows: Vec<(String, String)>| {
-        for (at, (name, summary)) in rows.into_iter().enumerate() {
-            lines.push(format!(
-                "  {:8} {name:18} {}",
-                if at == 0 { title } else { "" },
-                screen.paint(Tone::Faint, summary)
-            ));
-        }
+    let mut row = |title: &str, at: usize, name: &str, summary: &str| {
+        let title = if at == 0 { title } else { "" };
+        lines.push(format!("  {title:8} {name:18} {}", screen.paint(Tone::Faint, summary)));
     };
-    section("solvers", builtin.solvers.iter().map(|it| (it.name.into(), it.summary.into())).collect());
-    section("shapes", builtin.shapes.iter().map(|it| (it.name.into(), it.summary.into())).collect());
-    let subtasks = (1..).zip(builtin.subtasks).map(|(number, subtask): (usize, _)| {
-        let cases =
-            subtask.only.map_or_else(|| format!("n ≤ {}", subtask.max_n), |only| format!("a {}", only.shape));
-        (
-            format!("{number} ({} points)", subtask.points),
-            format!("{cases}; budget {}", subtask.budget_formula),
-        )
-    });
-    section("subtasks", subtasks.collect());
-    section(
-        "jury",
-        builtin
-            .adversary
-            .iter()
-            .map(|_| ("--adaptive".into(), "chooses the secret as it goes".into()))
-            .collect(),
-    );
+    for (at, solver) in builtin.solvers.iter().enumerate() {
+        row("solvers", at, solver.name, solver.summary);
+    }
+    for (at, shape) in builtin.shapes.iter().enumerate() {
+        row("shapes", at, shape.name, shape.summary);
+    }
+    for (at, subtask) in builtin.subtasks.iter().enumerate() {
+        let cases = match subtask.only {
+            Some(family) => format!("a {}", family.shape),
+            None => format!("n ≤ {}", subtask.max_n),
+        };
+        let name = format!("{} ({} points)", at + 1, subtask.points);
+        row("subtasks", at, &name, &format!("{cases}; budget {}", subtask.budget_formula));
+    }
+    if builtin.adversary.is_some() {
+        row("jury", 0, "--adaptive", "chooses the secret as it goes");
+    }
     lines.join("\n") + "\n"
 }
 

@@ -3,7 +3,7 @@
 //! Text from a file stands only in code, where no markup, link or mention works.
 
 use super::folder::MOST_SAME_ROWS;
-use super::{Screen, cases, diff};
+use super::{Extent, Screen, cases, diff};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
@@ -15,7 +15,7 @@ const MOST_TABLE_BYTES: usize = 44_000;
 const SCREEN: Screen = Screen::PLAIN;
 const HEADER: &str = "| case | verdict | queries | change |\n| --- | --- | --- | --- |\n";
 
-pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
+pub(crate) fn single(diff: &Diff, gate: Option<Gate>, extent: Extent) -> String {
     let case = CaseDiff::of_files(diff);
     let mut out = format!("{HEADER}{}\n", row(&case, gate));
     if let Some(gate) = gate {
@@ -23,15 +23,15 @@ pub(crate) fn single(diff: &Diff, gate: Option<Gate>, is_full: bool) -> String {
     }
     if diff.is_identical() {
         out += "The runs are identical.\n";
-    } else if !push_details(&mut out, &case, diff, is_full) {
+    } else if !push_details(&mut out, &case, diff, extent) {
         out += "The exchanges don't fit in a comment.\n";
     }
     out
 }
 
-pub(crate) fn folder(folder: &FolderDiff, is_full: bool) -> Result<String> {
+pub(crate) fn folder(folder: &FolderDiff, extent: Extent) -> Result<String> {
     let (all, gate) = (folder.worst_first(), folder.gate);
-    let lists_same = is_full || folder.count_quiet() <= MOST_SAME_ROWS;
+    let lists_same = folder.count_quiet() <= extent.cap(MOST_SAME_ROWS);
     let mut out = String::from(HEADER);
     let mut left = all.len();
     for case in all.iter().filter(|case| lists_same || !case.is_quiet()) {
@@ -49,15 +49,24 @@ pub(crate) fn folder(folder: &FolderDiff, is_full: bool) -> Result<String> {
     let [old, new] = [&folder.old, &folder.new].map(|files| code(&clipped(&shown(&files.label), 200)));
     out += &format!("\n- **Result** {}, from {old} to {new}\n", cases::tally(folder));
     out += &format!("- **Total** {}\n", cases::totals(SCREEN, folder));
-    let worst = |case| format!("{}: {}", code(&cases::name(case)), cases::regression(SCREEN, case));
-    out +=
-        &format!("- **Worst regression** {}\n", folder.worst_regression().map_or("none".to_owned(), worst));
-    out.extend(gate.map(|gate| format!("- **Gate** {}\n", cases::gate(SCREEN, gate, &folder.cases))));
+    out += &match folder.worst_regression() {
+        Some(case) => {
+            format!(
+                "- **Worst regression** {}: {}\n",
+                code(&cases::name(case)),
+                cases::regression(SCREEN, case)
+            )
+        }
+        None => "- **Worst regression** none\n".to_owned(),
+    };
+    if let Some(gate) = gate {
+        out += &format!("- **Gate** {}\n", cases::gate(SCREEN, gate, &folder.cases));
+    }
     out.push('\n');
 
     let mut left = folder.count(Status::Changed);
     for case in all.iter().filter(|case| case.status == Status::Changed) {
-        if !push_details(&mut out, case, &folder.detail(case)?, is_full) {
+        if !push_details(&mut out, case, &folder.detail(case)?, extent) {
             out += &format!("The exchanges of {} don't fit in a comment.\n", counted(left, "changed case"));
             break;
         }
@@ -76,16 +85,16 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> String {
 }
 
 /// Adds as full a view of the change as there is room for, and says whether any fitted.
-fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, is_full: bool) -> bool {
-    let folded = |is_full| {
-        let text = diff::terminal(SCREEN, diff, None, is_full);
-        let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&cases::name(case)));
-        format!("<details><summary>{name}</summary>\n\n{fence}diff\n{text}{fence}\n\n</details>\n\n")
-    };
-    let mut views = is_full.then_some(true).into_iter().chain([false]).map(folded);
-    let view = views.find(|view| out.len() + view.len() <= MOST_BYTES);
-    view.map(|view| out.push_str(&view)).is_some()
+fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, extent: Extent) -> bool {
+    let text = diff::terminal(SCREEN, diff, None, extent);
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&cases::name(case)));
+    let view = format!("<details><summary>{name}</summary>\n\n{fence}diff\n{text}{fence}\n\n</details>\n\n");
+    if out.len() + view.len() <= MOST_BYTES {
+        *out += &view;
+        return true;
+    }
+    extent == Extent::Whole && push_details(out, case, diff, Extent::Clipped)
 }
 
 /// Inline code that is safe in a table's cell. Parsers differ on escapes there, so none is used.

@@ -22,4 +22,4 @@ pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod unified;
 
-pub(crate) use screen::{Screen, Tone};
+pub(crate) use screen::{Extent, Screen, Tone};

@@ -1,7 +1,9 @@
 //! What repeating a replay showed.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::json::ReplayObject;
 use super::report::budget_used;
 use super::{Screen, Tone, row};
 use crate::base::text::counted;
@@ -25,10 +27,7 @@ pub(crate) fn text(screen: Screen, first: &Report, repeats: &Repeats) -> String 
         let before = old.iter().take(parting.exchange).skip(parting.exchange.saturating_sub(CONTEXT));
         lines.extend(before.map(|exchange| row::line(screen, Tone::Plain, exchange, None)));
         let (old, new) = (old.get(parting.exchange), new.get(parting.exchange));
-        for (tone, sign, own, other) in [(Tone::Old, '-', old, new), (Tone::New, '+', new, old)] {
-            let ended = || screen.paint(tone, format!("{sign}        (the run ends here)"));
-            lines.push(own.map_or_else(ended, |own| row::line(screen, tone, own, other)));
-        }
+        lines.extend(row::parting(screen, [old, new], ["the run"; 2]));
     } else {
         lines.push(format!("{flaky}: runs 1 and {runs} say the same, but end differently"));
     }
@@ -42,17 +41,24 @@ pub(crate) fn text(screen: Screen, first: &Report, repeats: &Repeats) -> String 
 }
 
 /// The first run's object, with what the other runs add.
+#[derive(Serialize)]
+struct RepeatsObject {
+    #[serde(flatten)]
+    replay: ReplayObject,
+    runs: usize,
+    flaky: bool,
+    parted_at: Option<usize>,
+    other_verdict: Option<&'static str>,
+}
+
 pub(crate) fn json(first: &Report, repeats: &Repeats) -> Value {
-    let mut object = super::json::replay(first);
     let odd = repeats.odd.as_ref();
-    let parted_at = json!(odd.and_then(|odd| odd.parting.as_ref()).map(|parting| parting.query));
+    let parted_at = odd.and_then(|odd| odd.parting.as_ref()).map(|parting| parting.query);
+    let mut replay = ReplayObject::of(first);
     // If only the first run keeps to the recording, the solver does not.
-    if object["identical"] == true && !parted_at.is_null() {
-        (object["identical"], object["diverged_at"]) = (json!(false), parted_at.clone());
+    if replay.identical == Some(true) && parted_at.is_some() {
+        (replay.identical, replay.diverged_at) = (Some(false), parted_at);
     }
-    object["runs"] = json!(repeats.runs);
-    object["flaky"] = json!(odd.is_some());
-    object["parted_at"] = parted_at;
-    object["other_verdict"] = json!(odd.map(|odd| odd.report.verdict().name()));
-    object
+    let other_verdict = odd.map(|odd| odd.report.verdict().name());
+    json!(RepeatsObject { replay, runs: repeats.runs, flaky: odd.is_some(), parted_at, other_verdict })
 }

@@ -21,30 +21,38 @@ pub(crate) fn full(screen: Screen, report: &Report) -> String {
 
 /// One line for each of many files, unless there is something to explain.
 pub(crate) fn brief(screen: Screen, report: &Report) -> String {
-    let is_as_hoped =
-        report.expected.map_or(report.verdict().passes(), |expected| expected == report.verdict());
+    let is_as_hoped = match report.expected {
+        Some(expected) => expected == report.verdict(),
+        None => report.verdict().passes(),
+    };
     if !is_as_hoped || !report.disagreements.is_empty() {
         return full(screen, report);
     }
-    let wrote = report.output.as_ref().map(|path| format!(" → {}", shown(path)));
-    let luck =
-        report.alternative().filter(|_| !report.is_live).map(|other| format!("; a lucky guess: {other}"));
-    let solver = report
-        .run
-        .solver()
-        .filter(|_| report.is_live)
-        .map(|solver| format!(", solver {}", clipped(solver, 40)));
-    let expected = report.expected.map(|_| ", as expected".to_owned());
-    [Some(headline(screen, report)), solver, expected, luck, wrote].into_iter().flatten().collect::<String>()
-        + "\n"
+    let mut line = headline(screen, report);
+    if let (Some(solver), true) = (report.run.solver(), report.is_live) {
+        line += &format!(", solver {}", clipped(solver, 40));
+    }
+    if report.expected.is_some() {
+        line += ", as expected";
+    }
+    if let (Some(other), false) = (report.alternative(), report.is_live) {
+        line += &format!("; a lucky guess: {other}");
+    }
+    if let Some(path) = &report.output {
+        line += &format!(" → {}", shown(path));
+    }
+    line + "\n"
 }
 
 pub(crate) fn headline(screen: Screen, report: &Report) -> String {
-    let file = report.input.as_ref().map_or_else(String::new, |path| format!("{}: ", shown(path)));
     let problem = report.run.case().problem_name().map(|name| clipped(name, 40));
     let about = [problem, report.run.n().map(|n| format!("n = {n}")), Some(budget_used(report))];
     let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    format!("{file}{} ({about})", screen.verdict(report.verdict()))
+    let outcome = format!("{} ({about})", screen.verdict(report.verdict()));
+    match &report.input {
+        Some(path) => format!("{}: {outcome}", shown(path)),
+        None => outcome,
+    }
 }
 
 /// "6 of 13 queries".
@@ -57,12 +65,10 @@ pub(crate) fn budget_used(report: &Report) -> String {
 
 /// Says so if the budget is not the problem's own.
 pub(crate) fn budget_note(report: &Report) -> Option<String> {
-    let (budget, own) = report
-        .run
-        .judgement
-        .budget
-        .zip(report.run.judgement.own_budget)
-        .filter(|(budget, own)| budget != own)?;
+    let (budget, own) = (report.run.judgement.budget?, report.run.judgement.own_budget?);
+    if budget == own {
+        return None;
+    }
     Some(format!("the budget of {budget} is not the problem's own, which is {own}"))
 }
 
@@ -79,14 +85,15 @@ pub(super) fn explanation(screen: Screen, report: &Report) -> Vec<String> {
         _ => lines.push(format!("  {}", screen.paint(Tone::Strong, message))),
     }
     if !verdict.passes() {
-        let place = report.fault_place();
-        lines.extend(place.iter().flat_map(indented));
-        if place.is_none() {
-            lines.extend(last_exchanges(screen, report));
-        }
+        lines.extend(match report.fault_place() {
+            Some(place) => indented(place),
+            None => last_exchanges(screen, report),
+        });
         lines.extend(stderr_tail(screen, report));
     }
-    if let Some(expected) = report.expected.filter(|&expected| expected != verdict) {
+    if let Some(expected) = report.expected
+        && expected != verdict
+    {
         lines.push(format!("  {}", screen.paint(Tone::Bad, format!("the fixture expects {expected}"))));
     }
     for (message, place) in &report.disagreements {
@@ -106,26 +113,23 @@ fn context(screen: Screen, exchanges: &Exchanges, end: usize) -> Vec<String> {
 
 fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
     let exchanges = report.run.exchanges();
-    // The divergence shows the same exchanges, and more.
-    let diverges_at_the_end = report
-        .replay
-        .as_ref()
-        .and_then(|replay| replay.divergence.as_ref())
-        .is_some_and(|it| it.exchange + 1 >= exchanges.len());
-    if exchanges.len() == 0 || diverges_at_the_end {
-        return Vec::new();
+    match &report.replay {
+        _ if exchanges.len() == 0 => Vec::new(),
+        // The divergence shows the same exchanges, and more.
+        Some(Replay { divergence: Some(at), .. }) if at.exchange + 1 >= exchanges.len() => Vec::new(),
+        _ => [vec!["  the conversation ends:".to_owned()], context(screen, exchanges, exchanges.len())]
+            .concat(),
     }
-    [vec!["  the conversation ends:".to_owned()], context(screen, exchanges, exchanges.len())].concat()
 }
 
 fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
-    let stderr = report.run.observed.as_ref().map(|observed| &observed.stderr).or(report
-        .run
-        .transcript
-        .result
-        .stderr
-        .as_ref());
-    let Some(stderr) = stderr.filter(|stderr| !stderr.is_empty()) else { return Vec::new() };
+    let stderr = match &report.run.observed {
+        Some(observed) => &observed.stderr,
+        None => report.run.transcript.result.stderr.as_deref().unwrap_or_default(),
+    };
+    if stderr.is_empty() {
+        return Vec::new();
+    }
     let quote = |line: &str| {
         // An endless line's last words are at its end.
         let tail = &line[line.ceil_char_boundary(line.len().saturating_sub(200))..];
@@ -140,71 +144,60 @@ fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
     let (old, new) = (recorded.get(divergence.exchange), run.get(divergence.exchange));
     let mut lines = vec![format!("  leaves the recording at {} (- recorded, + this run):", divergence.title)];
     lines.extend(context(screen, run, divergence.exchange));
-    for (tone, own, other, absent) in [
-        (Tone::Old, old, new, "-        (the recording ends here)"),
-        (Tone::New, new, old, "+        (this run ends here)"),
-    ] {
-        lines.push(format!(
-            "  {}",
-            own.map_or_else(|| screen.paint(tone, absent), |own| row::line(screen, tone, own, other))
-        ));
-    }
+    lines.extend(
+        row::parting(screen, [old, new], ["the recording", "this run"]).map(|line| format!("  {line}")),
+    );
     lines
 }
 
 fn facts(screen: Screen, report: &Report) -> Vec<String> {
-    let transcript = &report.run.transcript;
-    let is_on_trust = !report.is_live
-        && report.run.problem.model.is_none()
-        && transcript.result.verdict.is_some()
-        && report.verdict() == Verdict::Accepted;
-    let facts = [
-        budget_note(report),
-        transcript.result.score.map(|score| format!("score: {score}")),
-        proof(screen, report),
-        report
-            .run
-            .subtasks_met()
-            .filter(|_| matches!(report.verdict(), Verdict::Accepted | Verdict::OverBudget))
-            .map(|met| {
-                let numbers: Vec<String> = met.iter().map(usize::to_string).collect();
-                format!(
-                    "subtasks met: {}",
-                    if met.is_empty() { "none".to_owned() } else { numbers.join(", ") }
-                )
-            }),
-        is_on_trust
-            .then(|| "this is the interactor's verdict; the problem's rules are not built in".to_owned()),
-        solver(report),
-        report
-            .run
-            .observed
-            .as_ref()
-            .and_then(|observed| observed.pin_failure.as_ref())
-            .map(|why| screen.paint(Tone::Warning, visible(why))),
-    ];
-    let notes = report.notes.iter().map(|note| format!("note: {}", visible(note)));
-    let unfinished = if transcript.result.unfinished { ", marked as unfinished" } else { "" };
-    let wrote = report.output.as_ref().map(|path| format!("wrote {}{unfinished}", shown(path)));
-    facts.into_iter().flatten().chain(notes).chain(wrote).collect()
+    let (run, result) = (&report.run, &report.run.transcript.result);
+    let score = result.score.map(|score| format!("score: {score}"));
+    let mut facts: Vec<_> =
+        [budget_note(report), score, proof(screen, report)].into_iter().flatten().collect();
+    if let (Some(met), Verdict::Accepted | Verdict::OverBudget) = (run.subtasks_met(), run.verdict()) {
+        let numbers: Vec<String> = met.iter().map(usize::to_string).collect();
+        facts.push(format!(
+            "subtasks met: {}",
+            if met.is_empty() { "none".to_owned() } else { numbers.join(", ") }
+        ));
+    }
+    if !report.is_live
+        && run.problem.model.is_none()
+        && result.verdict.is_some()
+        && run.verdict() == Verdict::Accepted
+    {
+        facts.push("this is the interactor's verdict; the problem's rules are not built in".to_owned());
+    }
+    if let Some(solver) = solver(report) {
+        facts.push(solver);
+    }
+    if let Some(why) = pin_failure(report) {
+        facts.push(screen.paint(Tone::Warning, visible(why)));
+    }
+    facts.extend(report.notes.iter().map(|note| format!("note: {}", visible(note))));
+    if let Some(path) = &report.output {
+        let unfinished = if result.unfinished { ", marked as unfinished" } else { "" };
+        facts.push(format!("wrote {}{unfinished}", shown(path)));
+    }
+    facts
+}
+
+pub(super) fn pin_failure(report: &Report) -> Option<&str> {
+    report.run.observed.as_ref()?.pin_failure.as_deref()
 }
 
 fn proof(screen: Screen, report: &Report) -> Option<String> {
-    Some(match (report.certainty.as_ref()?, report.verdict()) {
-        (Certainty::Proved, _) => "proved: the replies determine the answer".to_owned(),
-        (Certainty::Unknown(why), _) => {
-            format!("unknown whether the replies determine the answer: {why}")
-        }
-        (Certainty::Lucky(_), Verdict::Accepted) => {
+    Some(match report.certainty.as_ref()? {
+        Certainty::Proved => "proved: the replies determine the answer".to_owned(),
+        Certainty::Unknown(why) => format!("unknown whether the replies determine the answer: {why}"),
+        Certainty::Lucky(other) if report.verdict() == Verdict::Accepted => {
             format!(
-                "{} another answer fits every reply: {}",
-                screen.paint(Tone::Warning, "a lucky guess:"),
-                report.alternative()?
+                "{} another answer fits every reply: {other}",
+                screen.paint(Tone::Warning, "a lucky guess:")
             )
         }
-        (Certainty::Lucky(_), _) => {
-            format!("the replies don't determine the answer: {}", report.alternative()?)
-        }
+        Certainty::Lucky(other) => format!("the replies don't determine the answer: {other}"),
     })
 }
 
@@ -217,8 +210,9 @@ fn solver(report: &Report) -> Option<String> {
         }
         line.push(')');
     }
-    let holds = report.run.observed.as_ref().is_none_or(|observed| observed.pin_failure.is_none());
-    let pinned = if holds { "pinned" } else { "not fully pinned" };
-    line.extend(report.run.case().pin.map(|seed| format!(", randomness {pinned} to seed {seed}")));
+    if let Some(seed) = report.run.case().pin {
+        let pinned = if pin_failure(report).is_none() { "pinned" } else { "not fully pinned" };
+        line += &format!(", randomness {pinned} to seed {seed}");
+    }
     Some(line)
 }

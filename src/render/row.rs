@@ -1,4 +1,7 @@
-//! An exchange on one line, clipped round what changed.
+//! An exchange on one line, clipped round what changed. A message may be millions of tokens, so no
+//! list of them all is ever made.
+
+use std::iter::repeat;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -11,110 +14,113 @@ const ALIGNED_TOKENS: usize = 64;
 /// Tokens shown before the first change, when the start must be cut.
 const LEAD: usize = 3;
 
+trait TokenList<'a>: Iterator<Item = &'a [u8]> + Clone {}
+impl<'a, T: Iterator<Item = &'a [u8]> + Clone> TokenList<'a> for T {}
+
 /// A run of printable text, and whether it differs from the other side.
-pub(crate) struct Piece {
-    pub text: String,
-    pub is_changed: bool,
+struct Piece {
+    text: String,
+    is_changed: bool,
+}
+
+/// The columns that the first `most` tokens take.
+fn length<'a>(tokens: impl TokenList<'a>, most: usize) -> usize {
+    tokens.take(most).map(|token| token.len() + 1).sum()
 }
 
 /// The exchange as "query → reply" in about `width` characters, marked against `other`.
-pub(crate) fn pieces(exchange: Exchange, other: Option<Exchange>, width: usize) -> Vec<Piece> {
+fn pieces<'a>(exchange: Exchange<'a>, other: Option<Exchange<'a>>, width: usize) -> Vec<Piece> {
     let plain = |text: &str| Piece { text: text.to_owned(), is_changed: false };
     if exchange.is_next_pass() {
         return vec![plain("--- next pass ---")];
     }
-    let (query, reply): (Vec<_>, Vec<_>) =
-        (exchange.solver_tokens().collect(), exchange.jury_tokens().collect());
-    let length = |tokens: &[&[u8]]| tokens.iter().take(width).map(|token| token.len() + 1).sum::<usize>();
-    let query_width = width.saturating_sub(length(&reply) + 2).max(width / 2);
-    let reply_width = width.saturating_sub(length(&query) + 2).max(width / 2);
-    let mut row = clip(&query, other.map(|other| other.solver_tokens().collect()), query_width);
-    if !reply.is_empty() {
+    let (query, reply) = (exchange.solver_tokens(), exchange.jury_tokens());
+    let query_width = width.saturating_sub(length(reply.clone(), width) + 2).max(width / 2);
+    let reply_width = width.saturating_sub(length(query.clone(), width) + 2).max(width / 2);
+    let other = other.unwrap_or(exchange);
+    let mut row = clip(query, other.solver_tokens(), query_width);
+    if reply.clone().next().is_some() {
         row.push(plain("→"));
-        row.extend(clip(&reply, other.map(|other| other.jury_tokens().collect()), reply_width));
+        row.extend(clip(reply, other.jury_tokens(), reply_width));
     }
     row
 }
 
 /// All of the exchange, as the words of "query → reply".
-pub(super) fn words(exchange: Exchange<'_>) -> Vec<&[u8]> {
-    if exchange.is_next_pass() {
-        return tokens(b"(next pass)").collect();
-    }
-    let arrow = (!exchange.jury_events().is_empty()).then_some("→".as_bytes());
-    exchange.solver_tokens().chain(arrow).chain(exchange.jury_tokens()).collect()
+pub(super) fn words(exchange: Exchange<'_>) -> impl Iterator<Item = &[u8]> {
+    let between = match exchange.jury_events().len() {
+        _ if exchange.is_next_pass() => "(next pass)",
+        0 => "",
+        _ => "→",
+    };
+    exchange.solver_tokens().chain(tokens(between.as_bytes())).chain(exchange.jury_tokens())
 }
 
-fn changed_tokens(own: &[&[u8]], other: &[&[u8]]) -> Vec<bool> {
-    if own.len() == other.len() || own.len().max(other.len()) > ALIGNED_TOKENS {
-        return own.iter().enumerate().map(|(at, token)| other.get(at) != Some(token)).collect();
+/// For each of `own`, whether it has changed.
+fn changes<'a>(
+    own: impl TokenList<'a> + 'a,
+    other: impl TokenList<'a> + 'a,
+) -> Box<dyn Iterator<Item = bool> + 'a> {
+    let ours: Vec<_> = own.clone().take(ALIGNED_TOKENS + 1).collect();
+    let theirs: Vec<_> = other.clone().take(ALIGNED_TOKENS + 1).collect();
+    if ours.len() == theirs.len() || ours.len().max(theirs.len()) > ALIGNED_TOKENS {
+        let padded = other.map(Some).chain(repeat(None));
+        return Box::new(own.zip(padded).map(|(token, counterpart)| Some(token) != counterpart));
     }
-    let mut changed = vec![true; own.len()];
-    for op in capture_diff_slices(Algorithm::Myers, own, other) {
+    let mut changed = vec![true; ours.len()];
+    for op in capture_diff_slices(Algorithm::Myers, &ours, &theirs) {
         if let DiffOp::Equal { old_index, len, .. } = op {
             changed[old_index..old_index + len].fill(false);
         }
     }
-    changed
+    Box::new(changed.into_iter())
 }
 
-fn clip(tokens: &[&[u8]], other: Option<Vec<&[u8]>>, width: usize) -> Vec<Piece> {
-    let changed = other.as_ref().map_or_else(Vec::new, |other| changed_tokens(tokens, other));
-    // Where the other side is merely longer, the change is at the end of this one.
-    let is_prefix = other.as_ref().is_some_and(|other| other.len() > tokens.len());
-    let focus = changed.iter().position(|&it| it).unwrap_or(if is_prefix {
-        tokens.len().saturating_sub(1)
-    } else {
-        0
-    });
-    let fits = |from: usize, to: usize| {
-        tokens[from..to].iter().map(|token| token.len() + 1).sum::<usize>() <= width * 3 / 4
+fn clip<'a>(tokens: impl TokenList<'a> + 'a, other: impl TokenList<'a> + 'a, width: usize) -> Vec<Piece> {
+    let count = tokens.clone().count();
+    let focus = match changes(tokens.clone(), other.clone()).position(|is_changed| is_changed) {
+        Some(first) => first,
+        // Where the other side is merely longer, the change is at the end of this one.
+        None if other.clone().nth(count).is_some() => count.saturating_sub(1),
+        None => 0,
     };
-    let upto_focus = tokens.len().min(focus + 1);
-    let start = (0..=focus)
-        .filter(|&start| start == 0 || start + LEAD >= focus)
-        .find(|&start| fits(start, upto_focus))
-        .unwrap_or(focus);
+    let reaches_focus =
+        |&start: &usize| length(tokens.clone().skip(start), focus + 1 - start) <= width * 3 / 4;
+    let start = [0].into_iter().chain(focus.saturating_sub(LEAD)..focus).find(reaches_focus).unwrap_or(focus);
 
     let mut row: Vec<Piece> = Vec::new();
-    let mut push = |text: String, is_changed: bool| match row.last_mut() {
-        Some(last) if last.is_changed == is_changed => last.text.extend([" ", &text]),
-        _ => row.push(Piece { text, is_changed }),
+    let mut push = |piece: Piece| match row.last_mut() {
+        Some(last) if last.is_changed == piece.is_changed => last.text.extend([" ", &piece.text]),
+        _ => row.push(piece),
     };
     let mut used = 0;
     if start > 0 {
-        let skipped = format!("…({start} before)");
-        used = skipped.len();
-        push(skipped, false);
+        let text = format!("…({start} before)");
+        used = text.len();
+        push(Piece { text, is_changed: false });
     }
-    for (at, token) in tokens.iter().enumerate().skip(start) {
-        let counterpart = other.as_ref().and_then(|other| other.get(at)).filter(|_| at == focus);
-        let text = clip_token(token, counterpart.copied(), width.max(16));
+    let mut changed = changes(tokens.clone(), other.clone()).skip(start);
+    for (at, token) in tokens.enumerate().skip(start) {
+        let counterpart = if at == focus { other.clone().nth(at) } else { None };
+        let text = clip_token(token, counterpart.unwrap_or(token), width.max(16));
         used += text.chars().count() + 1;
-        if used > width && at > focus && at + 1 < tokens.len() || used > 2 * width && at > focus {
-            push(format!("…({} more)", tokens.len() - at), changed.iter().skip(at).any(|&it| it));
+        if at > focus && (used > width && at + 1 < count || used > 2 * width) {
+            push(Piece { text: format!("…({} more)", count - at), is_changed: changed.any(|it| it) });
             break;
         }
-        push(text, changed.get(at) == Some(&true));
+        push(Piece { text, is_changed: changed.next() == Some(true) });
     }
     row
 }
 
 /// A token may itself be a long string, which is then cut round its first changed byte.
-fn clip_token(token: &[u8], other: Option<&[u8]>, width: usize) -> String {
-    let shared = other.map_or(0, |other| token.iter().zip(other).take_while(|(a, b)| a == b).count());
-    if token.len() <= width || shared < width / 2 || Some(token) == other {
+fn clip_token(token: &[u8], other: &[u8], width: usize) -> String {
+    let shared = token.iter().zip(other).take_while(|(a, b)| a == b).count();
+    if token.len() <= width || shared < width / 2 || token == other {
         return clipped(token, width);
     }
     let start = (0..=shared - width / 4).rfind(|&at| token[at] & 0xc0 != 0x80).unwrap_or(0);
     format!("…{}", clipped(&token[start..], width - 1))
-}
-
-pub(crate) fn painted(screen: Screen, tone: Tone, pieces: &[Piece]) -> String {
-    let paint = |piece: &Piece| {
-        if piece.is_changed { screen.mark(tone, &piece.text) } else { screen.paint(tone, &piece.text) }
-    };
-    pieces.iter().map(paint).collect::<Vec<_>>().join(" ")
 }
 
 /// A query's number, and nothing for other exchanges.
@@ -122,17 +128,31 @@ pub(crate) fn label(exchange: Exchange) -> String {
     if exchange.is_query() { exchange.number().to_string() } else { String::new() }
 }
 
-/// A whole line: a sign for `Old` and `New`, the query's number, and the exchange.
-pub(crate) fn line(screen: Screen, tone: Tone, exchange: Exchange, other: Option<Exchange>) -> String {
-    let sign = match tone {
+fn sign(tone: Tone) -> char {
+    match tone {
         Tone::Old => '-',
         Tone::New => '+',
         _ => ' ',
-    };
-    let gutter = format!("{sign} {:>5}", label(exchange));
+    }
+}
+
+/// A whole line: a sign for `Old` and `New`, the query's number, and the exchange.
+pub(crate) fn line(screen: Screen, tone: Tone, exchange: Exchange, other: Option<Exchange>) -> String {
+    let gutter = format!("{} {:>5}", sign(tone), label(exchange));
     let gutter = screen.paint(if tone == Tone::Plain { Tone::Faint } else { tone }, gutter);
-    format!(
-        "{gutter}  {}",
-        painted(screen, tone, &pieces(exchange, other, screen.width.saturating_sub(24).max(24)))
-    )
+    let paint = |piece: &Piece| {
+        if piece.is_changed { screen.mark(tone, &piece.text) } else { screen.paint(tone, &piece.text) }
+    };
+    let pieces = pieces(exchange, other, screen.width.saturating_sub(24).max(24));
+    format!("{gutter}  {}", pieces.iter().map(paint).collect::<Vec<_>>().join(" "))
+}
+
+/// The old and the new line where two runs part. A run that has ended there goes by its name.
+pub(super) fn parting(screen: Screen, [old, new]: [Option<Exchange>; 2], names: [&str; 2]) -> [String; 2] {
+    [(Tone::Old, old, new, names[0]), (Tone::New, new, old, names[1])].map(|(tone, own, other, name)| {
+        match own {
+            Some(own) => line(screen, tone, own, other),
+            None => screen.paint(tone, format!("{}        ({name} ends here)", sign(tone))),
+        }
+    })
 }

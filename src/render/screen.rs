@@ -14,6 +14,20 @@ pub(crate) struct Screen {
     pub has_edge: bool,
 }
 
+/// How much of a long report is shown. `--all` asks for the whole.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    Clipped,
+    Whole,
+}
+
+impl Extent {
+    /// The most that is shown of something that is usually cut at `limit`.
+    pub fn cap(self, limit: usize) -> usize {
+        if self == Self::Whole { usize::MAX } else { limit }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tone {
     Plain,

@@ -1,13 +1,13 @@
 //! A whole transcript for the terminal.
 
-use super::{Screen, Tone, report, row};
+use super::{Extent, Screen, Tone, report, row};
 use crate::base::text::{clipped, visible};
 use crate::ops::report::Report;
 use crate::transcript::{Event, Kind, Transcript};
 
-/// The report, then every line. Lines are clipped to the terminal unless `is_full`.
-pub(crate) fn conversation(screen: Screen, run: &Report, is_full: bool) -> String {
-    let width = if is_full { usize::MAX } else { screen.width.saturating_sub(18).max(20) };
+/// The report, then every line. Lines are clipped to the terminal unless the whole is asked for.
+pub(crate) fn conversation(screen: Screen, run: &Report, extent: Extent) -> String {
+    let width = extent.cap(screen.width.saturating_sub(18).max(20));
     let transcript = &run.run.transcript;
     let mut out = report::full(screen, run) + &case(transcript, width) + "\n";
     let exchanges = run.run.exchanges();
@@ -35,7 +35,7 @@ pub(crate) fn case(transcript: &Transcript, width: usize) -> String {
         secret.values.chunks(secret.width).map(entry).collect::<Vec<_>>().join(" ").into_bytes()
     });
     let fields = [
-        ("jury", transcript.case.instance.adaptive.then(|| b"adaptive".to_vec())),
+        ("jury", if transcript.case.instance.adaptive { Some(b"adaptive".to_vec()) } else { None }),
         ("interactor", transcript.players.interactor.clone().map(String::into_bytes)),
         ("input", transcript.case.input.as_ref().map(|input| input.trim_ascii_end().to_vec())),
         ("secret", secret),

@@ -1,5 +1,6 @@
 //! A failing case, made small.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Screen, report};
@@ -10,7 +11,7 @@ use crate::transcript::Secret;
 /// `again` is the command that shows the failure again.
 pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> String {
     let case = shrunk.report.run.case();
-    let mut out = summary(shrunk).map_or_else(String::new, |summary| summary + "\n");
+    let mut out = summary(shrunk).unwrap_or_default();
     out += &report::full(screen, &shrunk.report);
     let room = screen.width.max(40) - 12;
     match (&case.input, &case.instance.secret) {
@@ -18,7 +19,9 @@ pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> Stri
         (_, Some(secret)) => out += &format!("  secret: {}\n", clipped(&spelt(secret), room)),
         _ => {}
     }
-    out.extend(again.map(|command| format!("to see it again: {}\n", visible(command))));
+    if let Some(command) = again {
+        out += &format!("to see it again: {}\n", visible(command));
+    }
     out
 }
 
@@ -31,9 +34,9 @@ fn summary(shrunk: &Shrunk) -> Option<String> {
         _ => (shrunk.report.run.n()?, |n| format!("n = {n}")),
     };
     Some(if to < from {
-        format!("shrunk from {} to {} in {runs}", spell(from), spell(to))
+        format!("shrunk from {} to {} in {runs}\n", spell(from), spell(to))
     } else {
-        format!("no smaller case was found to fail in the same way, so it stays at {}", spell(to))
+        format!("no smaller case was found to fail in the same way, so it stays at {}\n", spell(to))
     })
 }
 
@@ -46,10 +49,16 @@ pub(super) fn spelt(secret: &Secret) -> String {
     format!("[{}]", secret.values.chunks(secret.width.max(1)).map(item).collect::<Vec<_>>().join(", "))
 }
 
+#[derive(Serialize)]
+struct ShrunkObject<'a> {
+    #[serde(flatten)]
+    report: Value,
+    shrunk_from: Option<usize>,
+    shrink_runs: usize,
+    replay: Option<&'a str>,
+}
+
 pub(crate) fn json(shrunk: &Shrunk, again: Option<&str>) -> Value {
-    let mut object = super::json::report(&shrunk.report);
-    object["shrunk_from"] = json!(shrunk.from);
-    object["shrink_runs"] = json!(shrunk.runs);
-    object["replay"] = json!(again);
-    object
+    let report = super::json::report(&shrunk.report);
+    json!(ShrunkObject { report, shrunk_from: shrunk.from, shrink_runs: shrunk.runs, replay: again })
 }

@@ -25,14 +25,19 @@ pub(crate) fn text(screen: Screen, search: &Search) -> String {
     if !stress.subtasks.is_empty() {
         lines.extend(subtasks(screen, stress));
     } else if stress.found.is_none() && stress.spread.runs > 0 {
-        let exhausted = stress.exhausted.filter(|_| !stress.is_interrupted);
-        lines.extend(exhausted.map(|n| format!("every secret up to n = {n} was tried")));
+        if let (Some(n), false) = (stress.exhausted, stress.is_interrupted) {
+            lines.push(format!("every secret up to n = {n} was tried"));
+        }
         lines.extend(spread(screen, &stress.spread));
     }
-    lines.extend(stress.comparison.iter().flat_map(|it| comparison(search.solver, it)));
+    if let Some(compared) = &stress.comparison {
+        lines.extend(comparison(search.solver, compared));
+    }
     if stress.found.is_none() {
         lines.push(format!("solver: {}", clipped(search.solver, 80)));
-        lines.extend(stress.pin_failure.iter().map(|why| screen.paint(Tone::Warning, visible(why))));
+        if let Some(why) = &stress.pin_failure {
+            lines.push(screen.paint(Tone::Warning, visible(why)));
+        }
     }
     lines.extend(notes(search).iter().map(|note| format!("note: {note}")));
     let failure = stress.found.as_ref().map(|found| shrink::text(screen, &found.shrunk, search.again));
@@ -41,7 +46,10 @@ pub(crate) fn text(screen: Screen, search: &Search) -> String {
 
 fn headline(screen: Screen, Search { stress, options, .. }: &Search) -> String {
     let problem = options.space.base.spec.problem_name().map(|name| clipped(name, 40));
-    let sizes = stress.spread.largest_n.filter(|_| stress.found.is_none()).map(|n| format!("n ≤ {n}"));
+    let sizes = match (stress.spread.largest_n, &stress.found) {
+        (Some(n), None) => Some(format!("n ≤ {n}")),
+        _ => None,
+    };
     let subtask = options.space.base.spec.instance.subtask.map(|number| format!("subtask {number}"));
     let shard = options.shard.map(|shard| format!("shard {}/{}", shard.number, shard.count));
     let about = [problem, subtask, sizes, Some(format!("seed {}", options.space.seed)), shard];
@@ -99,10 +107,14 @@ fn spread(screen: Screen, spread: &Spread) -> Vec<String> {
         lines.push(format!("{:>13} {:>7} {bar}", range + unit, bin.runs).trim_end().to_owned());
     }
     let [worst, tightest] = [&spread.worst, &spread.tightest].map(|it| it.as_ref().map(sample));
-    lines.extend(worst.iter().map(|worst| format!("worst case: {worst}")));
-    lines.extend(
-        tightest.filter(|it| Some(it) != worst.as_ref()).map(|it| format!("nearest the budget: {it}")),
-    );
+    if let Some(worst) = &worst {
+        lines.push(format!("worst case: {worst}"));
+    }
+    if let Some(nearest) = &tightest
+        && tightest != worst
+    {
+        lines.push(format!("nearest the budget: {nearest}"));
+    }
     lines
 }
 
@@ -138,11 +150,9 @@ fn comparison(solver: &str, comparison: &Comparison) -> Vec<String> {
     for (name, gap) in [(&solver, &comparison.solver_needs_more), (&rival, &comparison.rival_needs_more)] {
         lines.push(format!("  {name} needs more in {}", counted(gap.cases, "case")));
         for (which, place) in [("first", &gap.first), ("most", &gap.widest)] {
-            lines.extend(
-                place
-                    .iter()
-                    .map(|(at, [own, other])| format!("    {which}: {own} to {other}, at {}", case(at))),
-            );
+            if let Some((at, [own, other])) = place {
+                lines.push(format!("    {which}: {own} to {other}, at {}", case(at)));
+            }
         }
     }
     lines.push(format!("  they tie in {}", counted(comparison.ties, "case")));
@@ -160,24 +170,27 @@ fn comparison(solver: &str, comparison: &Comparison) -> Vec<String> {
 }
 
 fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
-    let space = &options.space;
-    let budget =
-        space.base.spec.budget.filter(|_| space.base.problem.grammar.is_some() && stress.found.is_none());
-    let cap = space.largest.filter(|&n| stress.subtasks.iter().any(|it| n < it.subtask.max_n));
-    let notes = [
-        budget.map(|budget| format!("the budget of {budget} is not the problem's own")),
-        (stress.is_pinned && stress.found.is_none()).then(|| {
-            "each run was pinned to its case's seed; to make one again, add --pin-random".to_owned()
-        }),
-        cap.map(|n| format!("the score rests on cases up to n = {n}, though the subtasks go further")),
-        (stress.unproved > 0).then(|| {
-            format!(
-                "for {} it is unknown whether the replies determine the answer",
-                counted(stress.unproved, "run")
-            )
-        }),
-    ];
-    notes.into_iter().flatten().collect()
+    let (space, mut notes) = (&options.space, Vec::new());
+    if stress.found.is_none() {
+        if let (Some(budget), Some(_)) = (space.base.spec.budget, &space.base.problem.grammar) {
+            notes.push(format!("the budget of {budget} is not the problem's own"));
+        }
+        if stress.is_pinned {
+            notes.push(
+                "each run was pinned to its case's seed; to make one again, add --pin-random".to_owned(),
+            );
+        }
+    }
+    if let Some(n) = space.largest
+        && stress.subtasks.iter().any(|scored| n < scored.subtask.max_n)
+    {
+        notes.push(format!("the score rests on cases up to n = {n}, though the subtasks go further"));
+    }
+    if stress.unproved > 0 {
+        let runs = counted(stress.unproved, "run");
+        notes.push(format!("for {runs} it is unknown whether the replies determine the answer"));
+    }
+    notes
 }
 
 pub(crate) fn json(search: &Search) -> Value {
@@ -212,7 +225,7 @@ pub(crate) fn json(search: &Search) -> Value {
         "failure": stress.found.as_ref().map(|found| shrink::json(&found.shrunk, search.again)),
         "score": stress.score().map(|(won, _)| won),
         "max_score": stress.score().map(|(_, all)| all),
-        "subtasks": options.score.then(|| subtasks.collect::<Value>()),
+        "subtasks": if options.score { subtasks.collect() } else { Value::Null },
         "against": stress.comparison.as_ref().map(comparison_json),
         "notes": notes(search).into_iter().chain(stress.pin_failure.clone()).collect::<Value>(),
     })

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Screen, Tone, cases, json};
 use crate::base::paths::shown;
-use crate::base::text::{clipped, counted, visible};
+use crate::base::text::{clipped, counted, non_empty, visible};
 use crate::ops::suite::{Finding, Tested};
 
 pub(super) fn status(tested: &Tested) -> &'static str {
@@ -25,19 +25,24 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
     let run = tested.run.as_ref();
     let outcome =
         run.map(|run| format!("{}, {}", screen.verdict(run.verdict), counted(run.queries, "query")));
-    let is_surprise = run.is_some_and(|run| tested.expected.is_none() && !run.verdict.passes());
+    let outcome = outcome.unwrap_or_default();
+    let is_surprise = match tested.expected {
+        Some(_) => tested.unmet().is_some(),
+        None => run.is_some_and(|run| !run.verdict.passes()),
+    };
     let mut parts = match &tested.finding {
         Finding::Same if tested.is_updated => vec!["the pin changed".to_owned()],
-        Finding::Same => outcome.into_iter().filter(|_| is_surprise || tested.unmet().is_some()).collect(),
+        Finding::Same if is_surprise => vec![outcome],
+        Finding::Same => return String::new(),
         Finding::Changed(case) => {
             let (verdicts, queries) = (cases::verdicts(screen, case), cases::queries(screen, case));
             vec![format!("{verdicts}, queries {queries}"), cases::note(case, None)]
         }
-        Finding::Missing if tested.is_updated => outcome.into_iter().collect(),
+        Finding::Missing if tested.is_updated => vec![outcome],
         Finding::Damaged(_) | Finding::Misstated(_) if tested.is_updated => {
-            [format!("replaced a {} transcript", status(tested))].into_iter().chain(outcome).collect()
+            vec![format!("replaced a {} transcript", status(tested)), outcome]
         }
-        Finding::Missing => ["no transcript".to_owned()].into_iter().chain(outcome).collect(),
+        Finding::Missing => vec!["no transcript".to_owned(), outcome],
         Finding::Orphaned { is_hand_written: false } => vec!["a transcript with no fixture".to_owned()],
         Finding::Orphaned { is_hand_written: true } => {
             vec!["a hand-written file with no fixture; move it or remove it yourself".to_owned()]
@@ -45,11 +50,17 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
         Finding::Misstated(why) | Finding::Skipped(why) => vec![visible(why).into_owned()],
         Finding::Damaged(error) | Finding::Error(error) => vec![clipped(error.message(), 400)],
     };
-    let fault = run.filter(|run| !run.verdict.passes() && (is_surprise || tested.unmet().is_some()));
-    parts.extend(fault.map(|run| clipped(&run.message, 200)).filter(|message| !message.is_empty()));
-    parts.extend(tested.unmet().map(|expected| format!("the fixture expects {expected}")));
-    let solver = run.and_then(|run| run.solver.as_ref()).filter(|_| !parts.is_empty());
-    parts.join("; ") + &solver.map(|solver| format!(" ({})", clipped(solver, 40))).unwrap_or_default()
+    let Some(run) = run else { return parts.join("; ") };
+    if is_surprise && !run.verdict.passes() && !run.message.is_empty() {
+        parts.push(clipped(&run.message, 200));
+    }
+    if let Some(expected) = tested.unmet() {
+        parts.push(format!("the fixture expects {expected}"));
+    }
+    match &run.solver {
+        Some(solver) => format!("{} ({})", parts.join("; "), clipped(solver, 40)),
+        None => parts.join("; "),
+    }
 }
 
 /// A line for each case that needs a look, and the tally. `accept` says how to accept the changes.
@@ -95,6 +106,6 @@ pub(crate) fn object(tested: &Tested) -> Value {
         "solver": tested.run.as_ref().and_then(|run| run.solver.as_ref()),
         "expect": tested.expected.map(|verdict| verdict.name()),
         "diff": changed.map(|case| json::diff(case, None)),
-        "message": Some(account(Screen::PLAIN, tested)).filter(|account| !account.is_empty()),
+        "message": non_empty(&account(Screen::PLAIN, tested)),
     })
 }

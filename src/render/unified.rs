@@ -2,8 +2,9 @@
 
 use similar::DiffTag;
 
-use super::diff::{hunks, summary};
-use super::{Screen, folder, row};
+use super::diff::summary;
+use super::hunk::hunks;
+use super::{Extent, Screen, folder, row};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::visible;
@@ -17,7 +18,7 @@ pub(crate) fn folder(diff: &FolderDiff) -> Result<String> {
         return Ok(String::new());
     }
     let mut out: String =
-        folder::table(Screen::PLAIN, diff, false).iter().map(|row| format!("# {row}\n")).collect();
+        folder::table(Screen::PLAIN, diff, Extent::Clipped).iter().map(|row| format!("# {row}\n")).collect();
     out += &comments(&folder::summary(Screen::PLAIN, diff));
     for case in diff.cases.iter().filter(|case| case.status == Status::Changed) {
         out.extend(["\n", &unified(&diff.detail(case)?, None)]);
@@ -55,5 +56,10 @@ pub(crate) fn unified(diff: &Diff, gate: Option<Gate>) -> String {
 }
 
 fn line(sign: char, exchange: Exchange) -> String {
-    format!("{sign}{}\n", visible(&row::words(exchange).join(&b' ')))
+    let mut text = Vec::new();
+    for word in row::words(exchange) {
+        text.extend_from_slice(word);
+        text.push(b' ');
+    }
+    format!("{sign}{}\n", visible(text.trim_ascii_end()))
 }

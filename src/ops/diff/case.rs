@@ -107,7 +107,7 @@ impl CaseDiff {
     }
 
     pub fn both(&self) -> Option<(&Brief, &Brief)> {
-        self.old.as_ref().zip(self.new.as_ref())
+        Some((self.old.as_ref()?, self.new.as_ref()?))
     }
 
     /// Each side's warnings, with the side's name.
@@ -142,13 +142,16 @@ impl CaseDiff {
     /// The old and the new count, if they can be compared: the case and the budget are the same, and
     /// both runs pass. A solver that crashes early has saved no queries.
     pub fn counts(&self) -> Option<(usize, usize)> {
-        let (old, new) = self.both().filter(|_| self.is_same_task())?;
-        (old.verdict.passes() && new.verdict.passes()).then_some((old.queries, new.queries))
+        let (old, new) = self.both()?;
+        if !self.is_same_task() || !old.verdict.passes() || !new.verdict.passes() {
+            return None;
+        }
+        Some((old.queries, new.queries))
     }
 
     /// Greater is worse: any worse verdict, then the number of queries more. `None` is no regression.
     pub(super) fn regression(&self) -> Option<(bool, usize)> {
-        let more = self.counts().map_or(0, |(old, new)| new.saturating_sub(old));
-        (self.has_worse_verdict() || more > 0).then_some((self.has_worse_verdict(), more))
+        let (old, new) = self.counts().unwrap_or_default();
+        if self.has_worse_verdict() || new > old { Some((self.has_worse_verdict(), new - old)) } else { None }
     }
 }

@@ -31,12 +31,15 @@ impl FromStr for Gate {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_sound = |percent: &f64| percent.is_finite() && percent.is_sign_positive();
-        let gate = match text.strip_suffix('%') {
-            Some(number) => number.parse().ok().filter(is_sound).map(Self::Percent),
-            None => text.parse().ok().map(Self::Queries),
-        };
-        gate.ok_or("expected a number of queries such as 3, or a percentage such as 2.5%")
+        if let Ok(queries) = text.parse() {
+            return Ok(Self::Queries(queries));
+        }
+        match text.strip_suffix('%').map(f64::from_str) {
+            Some(Ok(percent)) if percent.is_finite() && percent.is_sign_positive() => {
+                Ok(Self::Percent(percent))
+            }
+            _ => Err("expected a number of queries such as 3, or a percentage such as 2.5%"),
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 
 pub(crate) use change::{Change, Version, allows_color};
 pub(crate) use revision::Revision;
-pub(crate) use setup::{Step, set_up};
+pub(crate) use setup::{SetupChange, Step, set_up};
 
 use crate::base::error::{Error, Result, io_cause};
 

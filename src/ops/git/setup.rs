@@ -23,20 +23,28 @@ pub(crate) struct Step {
     pub is_changed: bool,
 }
 
-/// Adds the settings, or takes them away again.
-pub(crate) fn set_up(is_wanted: bool) -> Result<Vec<Step>> {
+/// Whether to add the settings, or to take them away again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SetupChange {
+    Add,
+    Remove,
+}
+
+pub(crate) fn set_up(change: SetupChange) -> Result<Vec<Step>> {
     let (config, attributes) = (git_path("config")?, git_path("info/attributes")?);
     let program = own_command()?;
     let mut steps = Vec::new();
     // After `--`, a file's name can't be taken for a flag.
     for (key, command) in [("diff.toolkit.command", "diff --"), ("diff.toolkit.textconv", "git-text --")] {
         let value = format!("{program} {command}");
-        let is_changed = set_config(key, is_wanted.then_some(&value))?;
-        let setting = if is_wanted { format!("{key} = {value}") } else { key.to_owned() };
+        let (is_changed, setting) = match change {
+            SetupChange::Add => (set_config(key, Some(&value))?, format!("{key} = {value}")),
+            SetupChange::Remove => (set_config(key, None)?, key.to_owned()),
+        };
         steps.push(Step { file: config.clone(), setting, is_changed });
     }
     for line in ATTRIBUTES {
-        let is_changed = set_line(&attributes, line, is_wanted)?;
+        let is_changed = set_line(&attributes, line, change)?;
         steps.push(Step { file: attributes.clone(), setting: line.to_owned(), is_changed });
     }
     Ok(steps)
@@ -75,18 +83,19 @@ fn set_config(key: &str, value: Option<&str>) -> Result<bool> {
     Ok(true)
 }
 
-fn set_line(file: &Path, line: &str, is_wanted: bool) -> Result<bool> {
+fn set_line(file: &Path, line: &str, change: SetupChange) -> Result<bool> {
     let old = match fs::read(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.map_err(|error| Error::io("read", file, &error))?,
     };
     let (ours, others): (Vec<&[u8]>, Vec<&[u8]>) =
         old.split_inclusive(|&byte| byte == b'\n').partition(|it| it.trim_ascii() == line.as_bytes());
-    if ours.is_empty() != is_wanted {
-        return Ok(false);
-    }
+    let added = match (change, &ours[..]) {
+        (SetupChange::Add, []) => format!("{line}\n"),
+        (SetupChange::Remove, [_, ..]) => String::new(),
+        _ => return Ok(false),
+    };
     // A later line wins, so going first leaves the user's own exceptions in force.
-    let added = if is_wanted { format!("{line}\n") } else { String::new() };
     write_file(file, |out| out.write_all(&[added.as_bytes(), &others.concat()].concat()))?;
     Ok(true)
 }

@@ -50,7 +50,9 @@ impl Comparison {
         }
         let counts = [own.queries, rival.queries];
         self.totals = [self.totals[0] + own.queries, self.totals[1] + rival.queries];
-        self.rival_over_budget += usize::from(own.budget.is_some_and(|budget| rival.queries > budget));
+        if own.budget.is_some_and(|budget| rival.queries > budget) {
+            self.rival_over_budget += 1;
+        }
         match own.queries.cmp(&rival.queries) {
             std::cmp::Ordering::Greater => self.solver_needs_more.add(origin, counts),
             std::cmp::Ordering::Less => self.rival_needs_more.add(origin, counts),
@@ -61,6 +63,6 @@ impl Comparison {
     /// The solver's mean count and the rival's.
     pub fn means(&self) -> Option<[f64; 2]> {
         let cases = self.ties + self.solver_needs_more.cases + self.rival_needs_more.cases;
-        (cases > 0).then(|| self.totals.map(|total| total as f64 / cases as f64))
+        if cases == 0 { None } else { Some(self.totals.map(|total| total as f64 / cases as f64)) }
     }
 }

@@ -141,7 +141,9 @@ impl Stress {
             }
         };
         let failure = ordered::search(len, tester.jobs, work, take).transpose()?;
-        self.failures += usize::from(failure.is_some());
+        if failure.is_some() {
+            self.failures += 1;
+        }
         Ok((failure, max_queries))
     }
 
@@ -150,8 +152,9 @@ impl Stress {
         if let (Some(comparison), Some(rival)) = (&mut self.comparison, rival) {
             comparison.add(origin, &report.run.judgement, &rival.run.judgement);
         }
-        self.unproved +=
-            usize::from(tester.strict && report.verdict().passes() && report.determined().is_none());
+        if tester.strict && report.verdict().passes() && report.determined().is_none() {
+            self.unproved += 1;
+        }
         self.is_pinned |= report.run.case().pin.is_some();
         if self.pin_failure.is_none() {
             self.pin_failure = report.run.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
@@ -172,7 +175,10 @@ impl Stress {
             let instance = Instance { subtask: Some(number), ..base.spec.instance.clone() };
             let space = SearchSpace {
                 base: base.vary(CaseSpec { instance, ..base.spec.clone() })?,
-                largest: options.space.largest.filter(|&n| n < subtask.max_n),
+                largest: match options.space.largest {
+                    Some(n) if n < subtask.max_n => Some(n),
+                    _ => None,
+                },
                 runs: options.space.runs.or(Some(SCORING_RUNS)),
                 ..options.space.clone()
             };

@@ -77,7 +77,7 @@ impl Spread {
 
     pub fn mean(&self) -> Option<f64> {
         let total: usize = self.counts.iter().map(|(queries, runs)| queries * runs).sum();
-        (self.runs > 0).then(|| total as f64 / self.runs as f64)
+        if self.runs == 0 { None } else { Some(total as f64 / self.runs as f64) }
     }
 
     pub fn histogram(&self) -> Histogram {
