@@ -8,11 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::paths::{is_ron, shown};
 use crate::ops::case_files::CaseFiles;
-use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Status};
+use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Margin, Status, is_nothing_compared};
 use crate::ops::git::{Change, Revision, allows_color};
 use crate::ops::record::{TRANSCRIPTS, require_here};
 use crate::render::{self, Extent, Screen, json, markdown, unified};
-use crate::transcript::Source;
+use crate::transcript::{Objective, Source};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum DiffFormat {
@@ -46,12 +46,15 @@ pub(super) struct DiffArgs {
     /// Show every case and every hunk; long lines are whole only in the unified format
     #[arg(long)]
     all: bool,
-    /// Fail only on a worse verdict, or on more queries than the margin
+    /// Fail only on a worse verdict or score, or on more queries than the margin
     #[arg(long)]
     gate: bool,
     /// The extra queries that the gate allows each case, as in 3 or 2.5%; implies --gate [default: 0]
     #[arg(long, value_name = "Q")]
-    margin: Option<Gate>,
+    margin: Option<Margin>,
+    /// Whether the higher score (max) or the lower (min) is better; implies --gate [default: the files', else max]
+    #[arg(long, value_name = "max|min")]
+    objective: Option<Objective>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -159,6 +162,9 @@ impl DiffArgs {
                 render::cases::gate(console::stderr_screen(), gate, cases)
             ));
         }
+        if self.gate().is_some() && is_nothing_compared(cases) {
+            return Err(Error::new("the gate has nothing to compare: every case was added or removed"));
+        }
         let exit = |case: &CaseDiff| match (&case.error, self.gate()) {
             (Some(error), _) => console::fail(error),
             (None, Some(gate)) => ExitKind::failure_if(gate.stops(case)),
@@ -168,7 +174,10 @@ impl DiffArgs {
     }
 
     fn gate(&self) -> Option<Gate> {
-        if self.gate && self.margin.is_none() { Some(Gate::Queries(0)) } else { self.margin }
+        if !self.gate && self.margin.is_none() && self.objective.is_none() {
+            return None;
+        }
+        Some(Gate { margin: self.margin.unwrap_or(Margin::Queries(0)), objective: self.objective })
     }
 
     fn extent(&self) -> Extent {

@@ -17,10 +17,17 @@ fn ask_again(case: &Case, runner: &Runner) -> Result<Report> {
     stored::require_events(case)?;
     let report = runner.play(case, &runner.jury_for(case)?.true_to_the_file(), &SolverChoice::Recorded)?;
     // An oracle's `unjudged` or `unanswered` says only that no interactor was asked.
-    let disagreements = match case.file.stored.result.verdict {
+    let mut disagreements = match case.file.stored.result.verdict {
         Some(Verdict::Unjudged | Verdict::Unanswered) => Vec::new(),
         _ if stored::is_as_stored(case) => disagreements(case, &report.run.judgement),
         _ => Vec::new(),
     };
+    if let (Some(stored), Some(found)) = (case.file.stored.result.score, report.run.score())
+        && stored != found
+    {
+        let place = case.file.source.as_ref().and_then(|source| source.field_place("score"));
+        disagreements
+            .push((format!("the file says score: {stored}, but the interactor gives {found}"), place));
+    }
     Ok(Report { input: case.file.path(), is_live: false, disagreements, ..report })
 }

@@ -71,7 +71,9 @@ impl Runner {
             JuryChoice::SameInteractor(_) => blame_changed_reply(case, concluded.judgement),
             _ => concluded.judgement,
         };
-        let concluded = Concluded { judgement, stderr: self.stderr_to_keep(observed.as_ref()), ..concluded };
+        let score = concluded.score.or_else(|| recorded_score(case, jury, &judgement));
+        let concluded =
+            Concluded { judgement, score, stderr: self.stderr_to_keep(observed.as_ref()), ..concluded };
         let transcript = concluded.transcript(players(case, jury, solver));
         let run = Run { problem: case.problem.clone(), transcript, judgement: concluded.judgement, observed };
 
@@ -187,6 +189,15 @@ fn players(case: &Case, jury: &JuryChoice, solver: &SolverChoice) -> Players {
         },
         None => Players { solver, command, ..Players::default() },
     }
+}
+
+/// A stand-in for the interactor gives no score of its own, but the same conversation has the same score.
+fn recorded_score(case: &Case, jury: &JuryChoice, judgement: &Judgement) -> Option<f64> {
+    let stored = &case.file.stored.result;
+    let score = stored.score?;
+    let is_same_run = stored.verdict == Some(judgement.verdict)
+        && Divergence::find(&case.recorded(), &judgement.exchanges).is_none();
+    if is_same_run && jury.interactor().is_none() { Some(score) } else { None }
 }
 
 /// An interactor that replies otherwise than it did is no judge of the recorded run.

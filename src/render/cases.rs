@@ -1,9 +1,13 @@
 //! The words for a comparison of cases, which every format shares.
 
+use std::collections::BTreeMap;
+
 use super::{Screen, Tone};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
-use crate::ops::diff::{Brief, CaseDiff, Explanation, FolderDiff, Gate, Sameness, Status};
+use crate::ops::diff::{
+    Brief, CaseDiff, Explanation, FolderDiff, Gate, Margin, Regression, Sameness, Status, is_nothing_compared,
+};
 
 pub(crate) fn name(case: &CaseDiff) -> String {
     clipped(&shown(&case.name), 200)
@@ -69,10 +73,10 @@ pub(crate) fn repeats(explanation: &Explanation) -> Option<String> {
 pub(crate) fn note(case: &CaseDiff, gate: Option<Gate>) -> String {
     let mut notes = Vec::new();
     if let Some(gate) = gate
-        && gate.stops(case)
+        && let Some(objection) = gate.objection(case)
     {
-        notes.push(match (gate, case.counts()) {
-            (Gate::Percent(_), Some((old @ 1.., new))) => {
+        notes.push(match (objection, gate.margin, case.counts()) {
+            (Regression::MoreQueries(_), Margin::Percent(_), Some((old @ 1.., new))) => {
                 format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
             }
             _ => "fails the gate".to_owned(),
@@ -135,34 +139,52 @@ pub(crate) fn totals(screen: Screen, folder: &FolderDiff) -> String {
 }
 
 /// What got worse in a case that regressed.
-pub(crate) fn regression(screen: Screen, case: &CaseDiff) -> String {
-    if case.has_worse_verdict() { verdicts(screen, case) } else { queries(screen, case) + " queries" }
+pub(crate) fn regression(screen: Screen, case: &CaseDiff, regression: Regression) -> String {
+    match regression {
+        Regression::Verdict | Regression::RulingLost => verdicts(screen, case),
+        Regression::Score | Regression::ScoreLost => {
+            format!("score {}", both(case, |run| or_none(run.score)))
+        }
+        Regression::MoreQueries(_) => queries(screen, case) + " queries",
+    }
 }
 
 /// The gate's decision, in words that quote no file.
 pub(crate) fn gate(screen: Screen, gate: Gate, cases: &[CaseDiff]) -> String {
-    let count = |is_wanted: &dyn Fn(&CaseDiff) -> bool| cases.iter().filter(|case| is_wanted(case)).count();
-    let over = format!("more queries than the margin of {gate}");
-    let faults = [
-        (count(&|case| case.status == Status::Unreadable), "a file that can't be read"),
-        (count(&CaseDiff::has_worse_verdict), "a worse verdict"),
-        (count(&|case| gate.stops(case) && !case.has_worse_verdict()), &over),
-    ];
-    let faults = faults.iter().filter(|fault| fault.0 > 0);
-    let faults: Vec<_> =
-        faults.map(|(count, what)| format!("{} with {what}", counted(*count, "case"))).collect();
-    if !faults.is_empty() {
-        return format!("{}: {}", screen.paint(Tone::Bad, "failed"), faults.join("; "));
+    let failed = screen.paint(Tone::Bad, "failed");
+    if is_nothing_compared(cases) {
+        return format!("{failed}: no case is on both sides, so nothing was compared");
     }
-    let unchecked = match count(&|case| case.status != Status::Same && case.counts().is_none()) {
-        0 => String::new(),
-        count => format!("; the counts of {} could not be compared", counted(count, "case")),
-    };
-    let failing = match count(&CaseDiff::is_added_failure) {
-        0 => String::new(),
-        count => {
-            format!("; {} with a failing verdict", screen.paint(Tone::Warning, counted(count, "added case")))
-        }
-    };
-    format!("{}: no worse verdict, and no {over}{unchecked}{failing}", screen.paint(Tone::Good, "passed"))
+    let over = format!("more queries than the margin of {}", gate.margin);
+    let mut faults: BTreeMap<&str, usize> = BTreeMap::new();
+    for case in cases {
+        let fault = match gate.objection(case) {
+            None if case.status == Status::Unreadable => "a file that can't be read",
+            None => continue,
+            Some(Regression::Verdict) => "a worse verdict",
+            Some(Regression::Score) => "a worse score",
+            Some(Regression::RulingLost) => "a new run that nobody judged",
+            Some(Regression::ScoreLost) => "a new run that has no score",
+            Some(Regression::MoreQueries(_)) => &over,
+        };
+        *faults.entry(fault).or_default() += 1;
+    }
+    if !faults.is_empty() {
+        let faults = faults.iter().map(|(fault, &count)| format!("{} with {fault}", counted(count, "case")));
+        return format!("{failed}: {}", faults.collect::<Vec<_>>().join("; "));
+    }
+    let or_score = if cases.iter().any(|case| case.scores().is_some()) { " or score" } else { "" };
+    let mut words =
+        format!("{}: no worse verdict{or_score}, and no {over}", screen.paint(Tone::Good, "passed"));
+    let is_unchecked = |case: &&CaseDiff| case.status != Status::Same && case.counts().is_none();
+    if let count @ 1.. = cases.iter().filter(is_unchecked).count() {
+        words += &format!("; the counts of {} could not be compared", counted(count, "case"));
+    }
+    if let count @ 1.. = cases.iter().filter(|case| case.is_added_failure()).count() {
+        words += &format!(
+            "; {} with a failing verdict",
+            screen.paint(Tone::Warning, counted(count, "added case"))
+        );
+    }
+    words
 }

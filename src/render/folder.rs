@@ -31,7 +31,7 @@ pub(crate) fn terminal(screen: Screen, folder: &FolderDiff, extent: Extent) -> R
 
 pub(super) fn summary(screen: Screen, folder: &FolderDiff) -> Vec<(&'static str, String)> {
     let worst = match folder.worst_regression() {
-        Some(case) => format!("{}: {}", cases::name(case), cases::regression(screen, case)),
+        Some((case, how)) => format!("{}: {}", cases::name(case), cases::regression(screen, case, how)),
         None => "no regression".to_owned(),
     };
     let mut rows =

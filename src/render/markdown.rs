@@ -50,11 +50,11 @@ pub(crate) fn folder(folder: &FolderDiff, extent: Extent) -> Result<String> {
     out += &format!("\n- **Result** {}, from {old} to {new}\n", cases::tally(folder));
     out += &format!("- **Total** {}\n", cases::totals(SCREEN, folder));
     out += &match folder.worst_regression() {
-        Some(case) => {
+        Some((case, how)) => {
             format!(
                 "- **Worst regression** {}: {}\n",
                 code(&cases::name(case)),
-                cases::regression(SCREEN, case)
+                cases::regression(SCREEN, case, how)
             )
         }
         None => "- **Worst regression** none\n".to_owned(),

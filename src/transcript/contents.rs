@@ -1,12 +1,16 @@
 //! What a file holds, by topic. Only the reader and the writer know that its fields lie side by side.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use super::Events;
+use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
 
-/// The newest format version that this release reads, and the one that it writes.
-pub(super) const VERSION: u64 = 1;
+/// The newest format version that this release reads.
+pub(super) const VERSION: u64 = 2;
 
 /// A person writes only the parts that they know; `docs/format.md` has each field.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,12 +30,44 @@ pub(crate) struct CaseSpec {
     pub instance: Instance,
     pub budget: Option<usize>,
     pub query_prefix: Option<String>,
+    pub objective: Option<Objective>,
     /// The seed that the solver's sources of randomness are pinned to.
     pub pin: Option<u64>,
     /// The interactor's input file.
     pub input: Option<Vec<u8>>,
     /// The interactor's answer file.
     pub jury_answer: Option<Vec<u8>>,
+}
+
+/// Whether a higher score is better, or a lower one.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Objective {
+    Max,
+    Min,
+}
+
+impl Objective {
+    pub fn name(self) -> &'static str {
+        if self == Self::Max { "max" } else { "min" }
+    }
+}
+
+impl FromStr for Objective {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = [Self::Max, Self::Min].into_iter().find(|objective| same_name(objective.name(), name));
+        found.ok_or_else(|| unknown_name("objective", name, ["max", "min"]))
+    }
+}
+
+impl TryFrom<String> for Objective {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
 }
 
 /// The two kinds have a field each, so a user's problem may share a built-in one's name.

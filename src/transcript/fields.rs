@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict;
 
 #[rustfmt::skip]
 const FIELDS: &[&str] = &[
-    "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix",
+    "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix", "objective",
     "interactor", "interactor_args", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished",
     "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
 ];
@@ -113,6 +113,7 @@ fn read_field<'de, A: MapAccess<'de>>(
         "secret" => case.instance.secret = map.next_value()?,
         "budget" => case.budget = map.next_value()?,
         "query_prefix" => case.query_prefix = map.next_value()?,
+        "objective" => case.objective = map.next_value()?,
         "pin" => case.pin = map.next_value()?,
         "input" => case.input = bytes(map)?,
         "jury_answer" => case.jury_answer = bytes(map)?,

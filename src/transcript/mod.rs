@@ -13,7 +13,9 @@ pub(crate) mod syntax;
 mod write;
 
 pub(crate) use case_file::CaseFile;
-pub(crate) use contents::{CaseSpec, Instance, Players, ProblemName, Secret, StoredResult, Transcript};
+pub(crate) use contents::{
+    CaseSpec, Instance, Objective, Players, ProblemName, Secret, StoredResult, Transcript,
+};
 pub(crate) use events::{Event, Events, Kind};
 pub(crate) use read::Source;
 pub(crate) use write::is_recorded;

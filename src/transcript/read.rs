@@ -41,7 +41,7 @@ impl Source {
         let version = syntax::field_value(text, "version").find(|token| token.class == Class::Number);
         if let Some(token) = version
             && let Ok(version) = text[token.span.clone()].parse::<u128>()
-            && version != VERSION.into()
+            && !(1..=VERSION.into()).contains(&version)
         {
             let message = match version {
                 0 => "there is no format version 0; the first is 1".to_owned(),

@@ -6,7 +6,6 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::contents::VERSION;
 use super::{Kind, ProblemName, Secret, Transcript};
 use crate::base::error::Result;
 use crate::base::output::write_file;
@@ -34,8 +33,13 @@ impl Transcript {
         out.write_all(b")\n")
     }
 
+    /// The oldest version that has all its fields, so that older releases read as many files as they can.
+    fn version(&self) -> u64 {
+        if self.case.objective.is_some() { 2 } else { 1 }
+    }
+
     fn header(&self) -> String {
-        let mut header = Header(format!("(\n    version: {VERSION},\n"));
+        let mut header = Header(format!("(\n    version: {},\n", self.version()));
         let Self { case, players, result, table, .. } = self;
         match &case.problem {
             Some(ProblemName::BuiltIn(name)) => header.text("problem", &Some(name)),
@@ -49,6 +53,7 @@ impl Transcript {
         header.plain("subtask", case.instance.subtask);
         header.plain("budget", case.budget);
         header.text("query_prefix", &case.query_prefix);
+        header.text("objective", &case.objective.map(|objective| objective.name()));
         header.text("interactor", &players.interactor);
         header.text("interactor_args", &players.interactor_args);
         header.text("protocol", &players.protocol);

@@ -75,9 +75,9 @@ fn each_slip_is_named_at_its_line() {
         ("2\"),\n    ],\n)\n", "", 10, "cut off"),
         (
             "    secret",
-            "    novelty: Some(1), version: 2,\n    secret",
+            "    novelty: Some(1), version: 3,\n    secret",
             3,
-            "format version 2, which is newer",
+            "format version 3, which is newer",
         ),
         ("    secret", "    n: 3, n: 3,\n    secret", 3, "given twice"),
         ("    secret", "    n: 4,\n    secret", 3, "the secret has n = 3"),
@@ -125,13 +125,15 @@ fn input_past_the_limits_is_refused() {
 }
 
 #[test]
-fn files_of_format_version_1_still_open_whole() {
+fn files_of_every_format_version_still_open_whole() {
     let here = Sandbox::new();
-    let expected = std::fs::read_to_string(repository("tests/format-1/expected.jsonl")).unwrap();
-    here.copy("tests/format-1");
-    assert!(expected.lines().count() >= 8);
-    for line in expected.lines() {
-        let expected: serde_json::Value = serde_json::from_str(line).unwrap();
-        here.run(&format!("check --json {}", expected["file"])).has(expected);
+    for (folder, least) in [("tests/format-1", 8), ("tests/format-2", 1)] {
+        let expected = std::fs::read_to_string(repository(folder).join("expected.jsonl")).unwrap();
+        here.copy(folder);
+        assert!(expected.lines().count() >= least);
+        for line in expected.lines() {
+            let expected: serde_json::Value = serde_json::from_str(line).unwrap();
+            here.run(&format!("check --json {}", expected["file"])).has(expected);
+        }
     }
 }

@@ -20,6 +20,7 @@ mod project;
 mod randomness;
 mod record;
 mod replay;
+mod scores;
 mod shrink;
 mod stalls;
 mod stress;

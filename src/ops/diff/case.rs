@@ -7,6 +7,7 @@ use crate::base::error::Error;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
+use crate::transcript::Objective;
 use crate::turns::Divergence;
 
 /// What a table says of one run.
@@ -20,6 +21,7 @@ pub(crate) struct Brief {
     pub queries: usize,
     pub budget: Option<usize>,
     pub score: Option<f64>,
+    pub objective: Option<Objective>,
     pub solver: Option<String>,
     /// What the file stores that its events don't bear out.
     pub warnings: Vec<String>,
@@ -36,6 +38,7 @@ impl Brief {
             queries: report.run.judgement.queries,
             budget: report.run.judgement.budget,
             score: report.run.score(),
+            objective: report.run.case().objective,
             solver: report.run.solver().map(str::to_owned),
             warnings: report.disagreements.iter().map(|(message, _)| message.clone()).collect(),
         }
@@ -63,6 +66,17 @@ impl Status {
             Self::Same => "same",
         }
     }
+}
+
+/// A change for the worse, from the mildest to the gravest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Regression {
+    MoreQueries(usize),
+    /// With this and the next, the new run may be as good as the old, but nothing shows that.
+    ScoreLost,
+    RulingLost,
+    Score,
+    Verdict,
 }
 
 #[derive(Clone, Debug)]
@@ -149,9 +163,36 @@ impl CaseDiff {
         Some((old.queries, new.queries))
     }
 
-    /// Greater is worse: any worse verdict, then the number of queries more. `None` is no regression.
-    pub(super) fn regression(&self) -> Option<(bool, usize)> {
-        let (old, new) = self.counts().unwrap_or_default();
-        if self.has_worse_verdict() || new > old { Some((self.has_worse_verdict(), new - old)) } else { None }
+    /// The old and the new score, if both runs have one on the same case.
+    pub fn scores(&self) -> Option<(f64, f64)> {
+        let (old, new) = self.both()?;
+        if matches!(self.case, Sameness::Changed(_)) { None } else { Some((old.score?, new.score?)) }
+    }
+
+    /// The gravest way in which the case got worse. `objective` comes before what the files say.
+    pub fn regression(&self, objective: Option<Objective>) -> Option<Regression> {
+        let (old, new) = self.both()?;
+        if self.has_worse_verdict() {
+            return Some(Regression::Verdict);
+        }
+        if let Some((before, after)) = self.scores() {
+            let is_worse = match objective.or(new.objective).or(old.objective).unwrap_or(Objective::Max) {
+                Objective::Max => after < before,
+                Objective::Min => after > before,
+            };
+            if is_worse {
+                return Some(Regression::Score);
+            }
+        }
+        if old.verdict == Verdict::Accepted && new.verdict == Verdict::Unjudged {
+            return Some(Regression::RulingLost);
+        }
+        if old.verdict.passes() && old.score.is_some() && new.score.is_none() {
+            return Some(Regression::ScoreLost);
+        }
+        match self.counts() {
+            Some((before, after)) if after > before => Some(Regression::MoreQueries(after - before)),
+            _ => None,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::{Brief, CaseDiff, Diff, Gate, Status};
+use super::{Brief, CaseDiff, Diff, Gate, Regression, Status};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
@@ -65,9 +65,13 @@ impl FolderDiff {
         })
     }
 
-    /// A worse verdict, else the greatest rise in queries. Cases that fail the gate go before the rest.
-    pub fn worst_regression(&self) -> Option<&CaseDiff> {
-        self.worst_first().into_iter().find(|case| case.regression().is_some())
+    /// The gravest regression, and its case. Cases that fail the gate go before the rest.
+    pub fn worst_regression(&self) -> Option<(&CaseDiff, Regression)> {
+        self.worst_first().into_iter().find_map(|case| Some((case, self.regression(case)?)))
+    }
+
+    fn regression(&self, case: &CaseDiff) -> Option<Regression> {
+        case.regression(self.gate.and_then(|gate| gate.objective))
     }
 
     /// The cases with what a reviewer must not miss first, so that a list may be cut short.
@@ -75,7 +79,11 @@ impl FolderDiff {
         let mut cases: Vec<&CaseDiff> = self.cases.iter().collect();
         cases.sort_by_key(|case| {
             let is_stopped = self.gate.is_some_and(|gate| gate.stops(case));
-            (case.status, Reverse((is_stopped, case.regression(), case.is_added_failure())), case.is_quiet())
+            (
+                case.status,
+                Reverse((is_stopped, self.regression(case), case.is_added_failure())),
+                case.is_quiet(),
+            )
         });
         cases
     }

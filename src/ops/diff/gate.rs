@@ -3,20 +3,43 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::CaseDiff;
+use super::{CaseDiff, Regression, Status};
+use crate::transcript::Objective;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Gate {
+    pub margin: Margin,
+    /// Which scores are better, if the command line says.
+    pub objective: Option<Objective>,
+}
 
 /// How many more queries each case may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Gate {
+pub(crate) enum Margin {
     Queries(usize),
     Percent(f64),
 }
 
 impl Gate {
-    pub fn stops(self, case: &CaseDiff) -> bool {
-        case.has_worse_verdict() || case.counts().is_some_and(|(old, new)| self.is_exceeded(old, new))
+    /// Why the case fails the gate, if it does.
+    pub fn objection(self, case: &CaseDiff) -> Option<Regression> {
+        match (case.regression(self.objective)?, case.counts()) {
+            (Regression::MoreQueries(_), Some((old, new))) if !self.margin.is_exceeded(old, new) => None,
+            (regression, _) => Some(regression),
+        }
     }
 
+    pub fn stops(self, case: &CaseDiff) -> bool {
+        self.objection(case).is_some()
+    }
+}
+
+/// Whether no case is on both sides, as when a path is wrong or git ignores the folder. No gate passes that.
+pub(crate) fn is_nothing_compared(cases: &[CaseDiff]) -> bool {
+    cases.iter().all(|case| matches!(case.status, Status::Added | Status::Removed))
+}
+
+impl Margin {
     fn is_exceeded(self, old: usize, new: usize) -> bool {
         let more = new.saturating_sub(old);
         match self {
@@ -27,7 +50,7 @@ impl Gate {
     }
 }
 
-impl FromStr for Gate {
+impl FromStr for Margin {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -43,7 +66,7 @@ impl FromStr for Gate {
     }
 }
 
-impl fmt::Display for Gate {
+impl fmt::Display for Margin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Queries(margin) => write!(f, "{margin}"),
@@ -54,18 +77,18 @@ impl fmt::Display for Gate {
 
 #[cfg(test)]
 mod tests {
-    use super::Gate;
+    use super::Margin;
 
     #[test]
     fn the_margin_itself_is_allowed() {
-        for (margin, old, most) in
+        for (text, old, most) in
             [("0", 5, 5), ("3", 5, 8), ("0.7%", 1000, 1007), ("10%", 19, 20), ("50%", 0, 0)]
         {
-            let gate: Gate = margin.parse().unwrap();
-            assert!(!gate.is_exceeded(old, most) && gate.is_exceeded(old, most + 1), "{margin}");
+            let margin: Margin = text.parse().unwrap();
+            assert!(!margin.is_exceeded(old, most) && margin.is_exceeded(old, most + 1), "{text}");
         }
         for bad in ["", "-1", "1.5", "-1%", "nan%", "inf%", "%"] {
-            assert!(bad.parse::<Gate>().is_err(), "{bad}");
+            assert!(bad.parse::<Margin>().is_err(), "{bad}");
         }
     }
 }

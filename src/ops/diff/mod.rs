@@ -7,8 +7,8 @@ mod folder;
 mod gate;
 mod pair;
 
-pub(crate) use case::{Brief, CaseDiff, Status};
+pub(crate) use case::{Brief, CaseDiff, Regression, Status};
 pub(crate) use explain::Explanation;
 pub(crate) use folder::FolderDiff;
-pub(crate) use gate::Gate;
+pub(crate) use gate::{Gate, Margin, is_nothing_compared};
 pub(crate) use pair::{Diff, Sameness};
