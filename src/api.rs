@@ -4,22 +4,22 @@ use std::fmt;
 use std::path::Path;
 
 use crate::base::error::Error;
+use crate::base::output::{Destination, Overwrite};
 use crate::builtins;
 use crate::catalogue::ProblemDef;
 use crate::model::Oracle;
 use crate::model::native::Native;
 use crate::ops::run::{Concluded, Run};
-use crate::ops::{save, stored};
+use crate::ops::stored;
 use crate::players::FunctionSolver;
 use crate::problem::{Jury, Problem, Stop, validate_secret};
 use crate::session::converse;
-use crate::transcript::{CaseFile, CaseSpec, Instance, Players, Source};
+use crate::transcript::{CaseFile, CaseSpec, Instance, Players, Source, TRANSCRIPT};
 
 impl Run {
     /// Writes the transcript, with gzip if the name ends in `.gz`. It never replaces a hand-written file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save::check_target(path.as_ref(), false)?;
-        self.transcript.save(path.as_ref())
+        self.transcript.save(&Destination::claim(path.as_ref(), TRANSCRIPT, Overwrite::OwnOutput)?)
     }
 }
 

@@ -1,9 +1,12 @@
-//! The one way out for files: the old file stays whole until the new one is complete.
+//! The one way out for files, and the one rule for what may be replaced or removed.
+//!
+//! Only an earlier output of the same kind may, and only inside the folder that the command was given.
+//! `--force` lifts both conditions. A read-only file stays whatever is said.
 
 use std::fs::{self, OpenOptions, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -12,36 +15,112 @@ use tempfile::NamedTempFile;
 use super::error::{Error, Result};
 use super::interrupt::InterruptGuard;
 use super::paths::has_suffix;
+use super::text::shown;
 
-/// Writes `path` and any folders above it, with gzip if the name ends in `.gz`.
-pub(crate) fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let fill = |file: &mut dyn Write| {
-        if !has_suffix(path, ".gz") {
-            return buffered(file, content);
-        }
-        let mut encoder = GzEncoder::new(file, Compression::new(3));
-        buffered(&mut encoder, content)?;
-        encoder.try_finish()
-    };
-    replace(path, fill).map_err(|error| Error::io("write", path, &error))
+/// As many as the kernel follows.
+const MOST_LINKS: usize = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Overwrite {
+    OwnOutput,
+    Anything,
 }
 
-/// Fails now if `path` could not be written after a long run.
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    if path.is_dir() {
-        return Err(Error::in_file(path, "this is a folder; name a file to write"));
+impl Overwrite {
+    pub fn forced_if(has_force_flag: bool) -> Self {
+        if has_force_flag { Self::Anything } else { Self::OwnOutput }
     }
-    if path.as_os_str() == "-" {
-        return Err(Error::new("`-` is no file to write; for standard output, name /dev/stdout"));
+}
+
+/// Something that commands write, and how to know one again.
+#[derive(Clone, Copy)]
+pub(crate) struct OutputKind {
+    /// As in "this is not a transcript that toolkit wrote".
+    pub name: &'static str,
+    pub recognises: fn(&Path) -> bool,
+}
+
+/// A file that may be written or removed. Claim it before a long run, so that a refusal comes at once.
+#[derive(Clone)]
+pub(crate) struct Destination {
+    path: PathBuf,
+    kind: OutputKind,
+    overwrite: Overwrite,
+}
+
+impl Destination {
+    /// A file that the user named.
+    pub fn claim(path: &Path, kind: OutputKind, overwrite: Overwrite) -> Result<Self> {
+        let destination = Self { path: path.to_owned(), kind, overwrite };
+        destination.check()?;
+        if !is_stream(path) {
+            let target = real_path(path);
+            let nearest = target.ancestors().skip(1).find(|folder| folder.exists());
+            temporary_in(nearest.unwrap_or(Path::new(".")))
+                .map_err(|error| Error::io("write", path, &error))?;
+        }
+        Ok(destination)
     }
-    if is_stream(path) {
-        return Ok(());
+
+    /// A file whose name the command chose, of which the user named only the `folder` above.
+    pub fn claim_in(folder: &Path, path: &Path, kind: OutputKind, overwrite: Overwrite) -> Result<Self> {
+        if overwrite == Overwrite::OwnOutput && !real_path(path).starts_with(real_path(folder)) {
+            let cause =
+                format!("this leads out of {}, so it is left alone; --force follows it", shown(folder));
+            return Err(Error::in_file(path, cause));
+        }
+        Self::claim(path, kind, overwrite)
     }
-    let target = resolved(path);
-    let nearest = target.ancestors().skip(1).find(|folder| folder.exists());
-    temporary_in(nearest.unwrap_or(Path::new(".")))
-        .map(drop)
-        .map_err(|error| Error::io("write", path, &error))
+
+    /// Another file of the same kind, in the same folder.
+    pub fn beside(&self, path: &Path) -> Result<Self> {
+        Self::claim_in(&self.path.with_file_name("."), path, self.kind, self.overwrite)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn check(&self) -> Result<()> {
+        let path = &self.path;
+        if path.is_dir() {
+            return Err(Error::in_file(path, "this is a folder; name a file to write"));
+        }
+        if path.as_os_str() == "-" {
+            return Err(Error::new("`-` is no file to write; for standard output, name /dev/stdout"));
+        }
+        let (Ok(old), false) = (fs::metadata(path), is_stream(path)) else { return Ok(()) };
+        if old.permissions().readonly() {
+            return Err(Error::in_file(path, "this file is read-only, so it is left alone"));
+        }
+        if self.overwrite == Overwrite::Anything || old.len() == 0 || (self.kind.recognises)(path) {
+            return Ok(());
+        }
+        let kind = self.kind.name;
+        let cause =
+            format!("this is not {kind} as toolkit wrote it, so it is left alone; --force replaces it");
+        Err(Error::in_file(path, cause))
+    }
+
+    /// Writes the file and any folders above it, with gzip if its name ends in `.gz`. The old file
+    /// stays whole until the new one is complete.
+    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        // The file may have appeared or changed during the run.
+        self.check()?;
+        let fill = |file: &mut dyn Write| {
+            if !has_suffix(&self.path, ".gz") {
+                return buffered(file, content);
+            }
+            let mut encoder = GzEncoder::new(file, Compression::new(3));
+            buffered(&mut encoder, content)?;
+            encoder.try_finish()
+        };
+        replace(&self.path, fill).map_err(|error| Error::io("write", &self.path, &error))
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        fs::remove_file(&self.path).map_err(|error| Error::io("remove", &self.path, &error))
+    }
 }
 
 fn buffered(file: &mut dyn Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -53,13 +132,27 @@ fn buffered(file: &mut dyn Write, content: impl FnOnce(&mut dyn Write) -> io::Re
 /// Devices and pipes, such as `/dev/null` and `/dev/stdout`, must not be renamed over.
 pub(crate) fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev/fd")
-        || path == Path::new("/dev/stdout")
+        || ["/dev/stdout", "/dev/stderr"].iter().any(|name| path == Path::new(name))
         || fs::metadata(path).is_ok_and(|it| !it.is_file())
 }
 
-/// Writing through a symbolic link keeps the link.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// Where `path` leads, whether or not anything is there yet. Writing through a link keeps the link.
+fn real_path(path: &Path) -> PathBuf {
+    follow(std::env::current_dir().unwrap_or_default(), path, &mut 0)
+}
+
+fn follow(mut real: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
+    for component in path.components() {
+        match fs::read_link(real.join(component)) {
+            _ if component == Component::ParentDir => drop(real.pop()),
+            Ok(target) if *links < MOST_LINKS => {
+                *links += 1;
+                real = follow(real, &target, links);
+            }
+            _ => real.push(component),
+        }
+    }
+    real
 }
 
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
@@ -73,8 +166,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         return fill(&mut OpenOptions::new().append(true).open(path)?);
     }
     let _guard = InterruptGuard::new();
-    let target = resolved(path);
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = real_path(path);
+    let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut temporary = temporary_in(folder)?;
     fill(temporary.as_file_mut())?;

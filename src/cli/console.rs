@@ -10,14 +10,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::exit::ExitKind;
 use crate::base::error::{Error, Result, io_cause};
-use crate::base::output::{check_writable, write_file};
+use crate::base::output::{Destination, OutputKind, Overwrite};
 use crate::base::paths::{is_ron, shown};
 use crate::base::text::visible;
 use crate::ops::play::Live;
 use crate::ops::report::Report;
 use crate::players::Terminal;
 use crate::render::{Screen, Tone, json, report, show};
-use crate::transcript::{Event, Kind};
+use crate::transcript::{Event, Kind, TRANSCRIPT};
 
 static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
 
@@ -51,23 +51,40 @@ pub(super) fn print_json(object: &serde_json::Value) {
     print(json::line(object));
 }
 
-/// Fails now if a report could not go to `path` after a long run.
-pub(super) fn check_report_target(path: &Path) -> Result<()> {
-    if is_ron(path) {
+/// The file that `-o` names, else `default`, which the command chose.
+pub(super) fn transcript_file(
+    named: Option<&Path>,
+    default: &Path,
+    overwrite: Overwrite,
+) -> Result<Destination> {
+    match named {
+        Some(path) => Destination::claim(path, TRANSCRIPT, overwrite),
+        None => Destination::claim_in(&default.with_file_name("."), default, TRANSCRIPT, overwrite),
+    }
+}
+
+/// The file that a flag names, if it does.
+pub(super) fn optional_file(
+    named: Option<&Path>,
+    kind: OutputKind,
+    overwrite: Overwrite,
+) -> Result<Option<Destination>> {
+    let Some(path) = named else { return Ok(None) };
+    // Even a new one would be taken for a case.
+    if is_ron(path) && kind.name != TRANSCRIPT.name {
         return Err(Error::in_file(path, "a report must not replace a .ron file; choose another name"));
     }
-    check_writable(path)
+    Destination::claim(path, kind, overwrite).map(Some)
 }
 
 /// Writes to `output` if there is one, and says so; else prints.
-pub(super) fn deliver(text: &str, output: Option<&Path>) -> Result<()> {
-    let Some(path) = output else {
+pub(super) fn deliver(text: &str, output: Option<&Destination>) -> Result<()> {
+    let Some(file) = output else {
         print(text);
         return Ok(());
     };
-    check_report_target(path)?;
-    write_file(path, |out| out.write_all(text.as_bytes()))?;
-    remark(&format!("wrote {}\n", shown(path)));
+    file.write(|out| out.write_all(text.as_bytes()))?;
+    remark(&format!("wrote {}\n", shown(file.path())));
     Ok(())
 }
 

@@ -6,12 +6,13 @@ use super::console;
 use super::exit::ExitKind;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
+use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{is_ron, shown};
 use crate::ops::case_files::CaseFiles;
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Margin, Status, is_nothing_compared};
 use crate::ops::git::{Change, Revision, allows_color};
 use crate::ops::record::{TRANSCRIPTS, require_here};
-use crate::render::{self, Extent, Screen, json, markdown, unified};
+use crate::render::{self, Extent, Screen, json, kinds, markdown, unified};
 use crate::transcript::{Objective, Source};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -58,6 +59,9 @@ pub(super) struct DiffArgs {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace the output even if it is not an earlier report in this format
+    #[arg(long)]
+    force: bool,
     /// Print one JSON object for each case
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -68,9 +72,7 @@ impl DiffArgs {
         if let Some(change) = Change::from_arguments(&self.paths) {
             return Ok(self.for_git(change));
         }
-        if let Some(output) = &self.output {
-            console::check_report_target(output)?;
-        }
+        self.destination()?;
         match (&self.rev, &self.paths[..]) {
             (Some(revision), []) => {
                 require_here(TRANSCRIPTS)?;
@@ -153,7 +155,7 @@ impl DiffArgs {
 
     /// The exit code comes from the same cases as the text, whatever its format.
     fn deliver(&self, text: &str, cases: &[CaseDiff]) -> Result<ExitKind> {
-        console::deliver(text, self.output.as_deref())?;
+        console::deliver(text, self.destination()?.as_ref())?;
         if let Some(gate) = self.gate()
             && (self.output.is_some() || self.format == DiffFormat::Html)
         {
@@ -171,6 +173,17 @@ impl DiffArgs {
             (None, None) => ExitKind::failure_if(case.status != Status::Same),
         };
         Ok(cases.iter().map(exit).max().unwrap_or(ExitKind::Success))
+    }
+
+    fn destination(&self) -> Result<Option<Destination>> {
+        let kind = match self.format {
+            _ if self.json => kinds::JSON,
+            DiffFormat::Terminal => kinds::TEXT,
+            DiffFormat::Unified => kinds::UNIFIED,
+            DiffFormat::Markdown => kinds::MARKDOWN,
+            DiffFormat::Html => kinds::PAGE,
+        };
+        console::optional_file(self.output.as_deref(), kind, Overwrite::forced_if(self.force))
     }
 
     fn gate(&self) -> Option<Gate> {

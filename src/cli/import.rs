@@ -6,6 +6,7 @@ use super::console;
 use super::exit::ExitKind;
 use super::options::{CaseOptions, Side};
 use crate::base::error::Result;
+use crate::base::output::Overwrite;
 use crate::catalogue::Catalogue;
 use crate::ops::case::Case;
 use crate::ops::import::{ImportJob, import};
@@ -81,7 +82,7 @@ impl ImportArgs {
             format,
             first,
             case,
-            force: self.force,
+            overwrite: Overwrite::forced_if(self.force),
         })?;
         if self.json {
             console::print_json(&render::import::json(&import));

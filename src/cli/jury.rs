@@ -6,11 +6,13 @@ use super::console;
 use super::exit::ExitKind;
 use super::options::CaseOptions;
 use crate::base::error::Result;
+use crate::base::output::Overwrite;
 use crate::ops::case::Case;
 use crate::ops::play::Runner;
-use crate::ops::save::{check_target, save};
+use crate::ops::save::save;
 use crate::ops::solver::SolverChoice;
 use crate::render::{json, report};
+use crate::transcript::TRANSCRIPT;
 
 /// Run an oracle alone, on standard input and output; the report goes to standard error
 #[derive(clap::Args)]
@@ -38,11 +40,10 @@ impl JuryArgs {
     pub fn run(self) -> Result<ExitKind> {
         let runner = Runner::default();
         let case = Case::load(&self.file, &self.case.flags(), &runner.catalogue)?;
-        if let Some(output) = &self.output {
-            check_target(output, self.force)?;
-        }
+        let output =
+            console::optional_file(self.output.as_deref(), TRANSCRIPT, Overwrite::forced_if(self.force))?;
         let mut run = runner.play(&case, &runner.jury_for(&case)?, &SolverChoice::Stdio)?;
-        if let Some(output) = &self.output {
+        if let Some(output) = &output {
             run = save(run, output)?;
         }
         console::remark(&if self.json {

@@ -9,9 +9,10 @@ use clap_mangen::Man;
 use super::console;
 use super::exit::ExitKind;
 use crate::base::error::Result;
-use crate::base::output::write_file;
+use crate::base::output::{Destination, Overwrite};
 use crate::builtins;
 use crate::problem::Protocol;
+use crate::render::kinds::MAN_PAGE;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -56,6 +57,9 @@ pub(super) struct ManArgs {
     /// Write toolkit.1 and a page for each command into this folder
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Replace a page even if toolkit did not write it
+    #[arg(long)]
+    force: bool,
 }
 
 impl ManArgs {
@@ -68,7 +72,9 @@ impl ManArgs {
         };
         for command in toolkit.get_subcommands().filter(|command| !command.is_hide_set()).chain([&toolkit]) {
             let man = Man::new(command.clone());
-            write_file(&folder.join(man.get_filename()), |out| out.write_all(page(&man).as_bytes()))?;
+            let (path, overwrite) = (folder.join(man.get_filename()), Overwrite::forced_if(self.force));
+            Destination::claim_in(folder, &path, MAN_PAGE, overwrite)?
+                .write(|out| out.write_all(page(&man).as_bytes()))?;
         }
         Ok(ExitKind::Success)
     }

@@ -9,6 +9,7 @@ use super::package::{PackageCommand, PackageOptions};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt;
+use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{is_ron, shown};
 use crate::builtins;
 use crate::catalogue::Catalogue;
@@ -100,7 +101,11 @@ impl RecordArgs {
         let named = self.named_problem(&runner.catalogue)?;
         if named.is_some() || runner.jury.is_some() && self.targets.is_empty() {
             let case = self.described_case(named, &flags, &runner)?;
-            let output = self.output.clone().unwrap_or_else(|| record::default_name(&case.spec));
+            let output = console::transcript_file(
+                self.output.as_deref(),
+                &record::default_name(&case.spec),
+                self.overwrite(),
+            )?;
             return self.record(&case, &runner, &output, Batch::One);
         }
         if self.outside.input.is_some() || self.outside.answer.is_some() {
@@ -169,8 +174,13 @@ impl RecordArgs {
         }
         let folder = self.output.as_deref().unwrap_or(Path::new(TRANSCRIPTS));
         let fixtures = builtins::ALL.iter().map(|builtin| Path::new(builtin.name()).join("small.ron"));
-        let jobs: Vec<_> =
-            fixtures.map(|fixture| RecordJob { output: folder.join(&fixture), fixture }).collect();
+        let jobs: Vec<_> = fixtures
+            .map(|fixture| RecordJob {
+                output: folder.join(&fixture),
+                fixture,
+                folder: Some(folder.to_owned()),
+            })
+            .collect();
         self.record_each(&jobs, runner, |fixture| {
             let problem = fixture.parent().map(|name| ProblemName::BuiltIn(shown(name)));
             let bare =
@@ -200,21 +210,25 @@ impl RecordArgs {
                 console::remark(&format!("skipped {}: {why}\n", shown(&job.fixture)));
                 continue;
             }
-            let exit = case.and_then(|case| self.record(&case, runner, &job.output, batch)).unwrap_or_else(
-                |error| {
-                    if self.json && batch == Batch::Several {
-                        console::print_json(&json::failure(&job.fixture, &error));
-                    }
-                    console::fail(&error)
-                },
-            );
+            let recorded =
+                case.and_then(|case| self.record(&case, runner, &job.claim(self.overwrite())?, batch));
+            let exit = recorded.unwrap_or_else(|error| {
+                if self.json && batch == Batch::Several {
+                    console::print_json(&json::failure(&job.fixture, &error));
+                }
+                console::fail(&error)
+            });
             worst = worst.max(Some(exit));
         }
         worst.ok_or_else(|| Error::new("none of these fixtures is for that solver"))
     }
 
-    fn record(&self, case: &Case, runner: &Runner, output: &Path, batch: Batch) -> Result<ExitKind> {
-        let report = record::record(case, runner, output, self.live.force)?;
+    fn overwrite(&self) -> Overwrite {
+        Overwrite::forced_if(self.live.force)
+    }
+
+    fn record(&self, case: &Case, runner: &Runner, output: &Destination, batch: Batch) -> Result<ExitKind> {
+        let report = record::record_to(case, runner, output)?;
         if self.json {
             console::print_json(&json::report(&report));
         } else {

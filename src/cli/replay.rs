@@ -8,11 +8,13 @@ use super::console;
 use super::exit::ExitKind;
 use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
 use crate::base::error::Result;
+use crate::base::output::Overwrite;
 use crate::ops::case::Case;
 use crate::ops::repeat::repeat;
 use crate::ops::replay::replay;
-use crate::ops::save::{check_target, save};
+use crate::ops::save::save;
 use crate::render::{self, json, report};
+use crate::transcript::TRANSCRIPT;
 
 /// Run a solver against a recorded or hand-written oracle
 #[derive(clap::Args)]
@@ -56,13 +58,15 @@ impl ReplayArgs {
             let message = "the file has no events, so --strict has no recording to hold the solver to";
             return Err(case.file.error("events", message));
         }
-        if let Some(output) = &self.output {
-            check_target(output, self.live.force)?;
-        }
+        let output = console::optional_file(
+            self.output.as_deref(),
+            TRANSCRIPT,
+            Overwrite::forced_if(self.live.force),
+        )?;
 
         let mut run = replay(&case, &runner)?;
         let repeats = self.repeat.map(|times| repeat(&case, &runner, &run, times)).transpose()?;
-        if let Some(output) = &self.output {
+        if let Some(output) = &output {
             run = save(run, output)?;
         }
         let screen = console::screen();

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::console;
 use super::exit::ExitKind;
 use crate::base::error::Result;
+use crate::base::output::Overwrite;
 use crate::ops::stored::judge_source;
-use crate::render::{Extent, Screen, html, json, show};
+use crate::render::{Extent, Screen, html, json, kinds, show};
 use crate::transcript::Source;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,6 +34,9 @@ pub(super) struct ShowArgs {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace the output even if it is not an earlier report in this format
+    #[arg(long)]
+    force: bool,
     /// Print the judgement as a JSON object
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -40,6 +44,12 @@ pub(super) struct ShowArgs {
 
 impl ShowArgs {
     pub fn run(self) -> Result<ExitKind> {
+        let kind = match self.format {
+            _ if self.json => kinds::JSON,
+            ShowFormat::Terminal => kinds::TEXT,
+            ShowFormat::Html => kinds::PAGE,
+        };
+        let output = console::optional_file(self.output.as_deref(), kind, Overwrite::forced_if(self.force))?;
         let report = judge_source(Source::read(&self.file)?)?;
         let screen = if self.output.is_some() { Screen::PLAIN } else { console::screen() };
         let text = match self.format {
@@ -48,7 +58,7 @@ impl ShowArgs {
             ShowFormat::Terminal => show::conversation(screen, &report, Extent::Clipped),
             ShowFormat::Html => html::show(&report.proved()),
         };
-        console::deliver(&text, self.output.as_deref())?;
+        console::deliver(&text, output.as_ref())?;
         Ok(ExitKind::Success)
     }
 }

@@ -6,11 +6,11 @@ use super::console;
 use super::exit::ExitKind;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
-use crate::base::output::is_stream;
+use crate::base::output::{Overwrite, is_stream};
 use crate::base::paths::without_gz;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
-use crate::ops::save::{check_target, save};
+use crate::ops::save::save;
 use crate::ops::shrink::{Shrunk, shrink_file};
 use crate::render::shrink as render;
 
@@ -44,8 +44,8 @@ impl ShrinkArgs {
                 "--n is for a generator; a built-in problem's case shrinks from its own size",
             ));
         }
-        let output = self.output.clone().unwrap_or_else(|| self.default_output());
-        check_target(&output, self.search.force)?;
+        let overwrite = Overwrite::forced_if(self.search.force);
+        let output = console::transcript_file(self.output.as_deref(), &self.default_output(), overwrite)?;
 
         let shrunk = self
             .search

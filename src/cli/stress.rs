@@ -8,11 +8,12 @@ use super::console;
 use super::exit::ExitKind;
 use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
+use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
 use crate::catalogue::Catalogue;
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
-use crate::ops::save::{check_target, save};
+use crate::ops::save::save;
 use crate::ops::search::SearchSpace;
 use crate::ops::shrink::Shrunk;
 use crate::ops::solver::SolverChoice;
@@ -73,9 +74,9 @@ impl StressArgs {
         let runner = self.search.runner()?;
         let base = Case::described(self.base(&runner.catalogue)?, &self.search.flags(), &runner.catalogue)?;
         let setup = self.search.set_up(&base, runner)?;
-        let output =
-            self.output.clone().unwrap_or_else(|| format!("{}-failure.ron", name_stem(&base.spec)).into());
-        check_target(&output, self.search.force)?;
+        let default = format!("{}-failure.ron", name_stem(&base.spec));
+        let overwrite = Overwrite::forced_if(self.search.force);
+        let output = console::transcript_file(self.output.as_deref(), default.as_ref(), overwrite)?;
         let generator = setup.generator.clone();
         let options = StressOptions {
             space: SearchSpace { base, generator, largest: self.n, runs: self.runs, seed: self.seed },

@@ -7,10 +7,12 @@ use super::console;
 use super::exit::ExitKind;
 use super::options::{SolverOptions, shard};
 use crate::base::error::{Error, Result};
+use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
 use crate::base::{interrupt, parallel};
 use crate::ops::case::CaseFlags;
 use crate::ops::suite::{Suite, SuiteMode, Tested};
+use crate::render::kinds::JUNIT;
 use crate::render::{junit, suite};
 
 /// Rerun the fixtures, and compare each with its stored transcript
@@ -28,6 +30,9 @@ pub(super) struct TestArgs {
     /// Write changed and missing transcripts, and remove orphaned ones
     #[arg(long)]
     update: bool,
+    /// Replace or remove files even if toolkit did not write them, or a link leads out of transcripts/
+    #[arg(long)]
+    force: bool,
     /// Run only the I-th of N parts of the suite
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
@@ -46,10 +51,9 @@ pub(super) struct TestArgs {
 
 impl TestArgs {
     pub fn run(self) -> Result<ExitKind> {
-        if let Some(junit) = &self.junit {
-            console::check_report_target(junit)?;
-        }
-        let mode = if self.update { SuiteMode::Update } else { SuiteMode::Compare };
+        let overwrite = Overwrite::forced_if(self.force);
+        let junit_file = console::optional_file(self.junit.as_deref(), JUNIT, overwrite)?;
+        let mode = if self.update { SuiteMode::Update(overwrite) } else { SuiteMode::Compare };
         let suite = Suite::open(self.solver.runner()?, CaseFlags::default(), mode)?;
         let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
         let names: Vec<&Path> =
@@ -79,8 +83,8 @@ impl TestArgs {
         } else {
             console::print(suite::terminal(console::screen(), &results, self.how_to_accept()));
         }
-        if let Some(path) = &self.junit {
-            console::deliver(&junit::junit(&results)?, Some(path))?;
+        if let Some(file) = &junit_file {
+            console::deliver(&junit::junit(&results)?, Some(file))?;
         }
         Ok(exit)
     }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::case::{Case, CaseFlags};
-use super::save::check_target;
 use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, read_stream};
+use crate::base::output::{Destination, Overwrite};
 use crate::catalogue::Catalogue;
 use crate::transcript::foreign::{self, Format, Hints, LogEnd, Order};
-use crate::transcript::{Events, Kind, StoredResult, Transcript};
+use crate::transcript::{Events, Kind, StoredResult, TRANSCRIPT, Transcript};
 
 pub(crate) struct ImportJob {
     /// `-` is standard input.
@@ -19,7 +19,7 @@ pub(crate) struct ImportJob {
     pub first: Option<Kind>,
     /// What the log itself can't give, such as the problem's name.
     pub case: Case,
-    pub force: bool,
+    pub overwrite: Overwrite,
 }
 
 pub(crate) struct Import {
@@ -31,7 +31,7 @@ pub(crate) struct Import {
 }
 
 pub(crate) fn import(job: ImportJob) -> Result<Import> {
-    let ImportJob { input, output, format, first, case, force } = job;
+    let ImportJob { input, output, format, first, case, overwrite } = job;
     let (name, bytes) = if input == Path::new("-") {
         let name = Path::new("standard input");
         (name, read_stream(name, std::io::stdin().lock(), 0)?)
@@ -40,7 +40,6 @@ pub(crate) fn import(job: ImportJob) -> Result<Import> {
     };
     let hints = Hints { has_rules: case.problem.grammar.is_some(), first };
     let imported = foreign::read(name, bytes, format, hints)?;
-    check_target(&output, force)?;
 
     // A log doesn't say how its run ended, so the verdict is left to `check`.
     let events = Arc::new(imported.events);
@@ -48,7 +47,7 @@ pub(crate) fn import(job: ImportJob) -> Result<Import> {
     let result =
         StoredResult { queries, unfinished: imported.end == LogEnd::Truncated, ..StoredResult::default() };
     let transcript = Transcript { case: case.spec, result, events, ..Transcript::default() };
-    transcript.save(&output)?;
+    transcript.save(&Destination::claim(&output, TRANSCRIPT, overwrite)?)?;
     Ok(Import { format: imported.format, order: imported.order, end: imported.end, transcript, output })
 }
 

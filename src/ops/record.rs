@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::case::Case;
 use super::play::Runner;
 use super::report::Report;
-use super::save::{check_target, save};
+use super::save::save;
 use crate::base::error::{Error, Result};
+use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{PROJECT_FILE, is_ron, ron_files};
-use crate::transcript::CaseSpec;
+use crate::transcript::{CaseSpec, TRANSCRIPT};
 
 pub(crate) const FIXTURES: &str = "fixtures";
 pub(crate) const TRANSCRIPTS: &str = "transcripts";
@@ -17,10 +18,24 @@ pub(crate) const TRANSCRIPTS: &str = "transcripts";
 pub(crate) struct RecordJob {
     pub fixture: PathBuf,
     pub output: PathBuf,
+    /// The folder that was given for it; `None` if the file itself was named.
+    pub folder: Option<PathBuf>,
+}
+
+impl RecordJob {
+    pub fn claim(&self, overwrite: Overwrite) -> Result<Destination> {
+        match &self.folder {
+            Some(folder) => Destination::claim_in(folder, &self.output, TRANSCRIPT, overwrite),
+            None => Destination::claim(&self.output, TRANSCRIPT, overwrite),
+        }
+    }
 }
 
 pub(crate) fn record(case: &Case, runner: &Runner, output: &Path, force: bool) -> Result<Report> {
-    check_target(output, force)?;
+    record_to(case, runner, &Destination::claim(output, TRANSCRIPT, Overwrite::forced_if(force))?)
+}
+
+pub(crate) fn record_to(case: &Case, runner: &Runner, output: &Destination) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
     let report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);
     save(Report { input: None, expected: case.file.stored.expect, ..report }, output)
@@ -31,12 +46,14 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Recor
     let mut jobs = Vec::new();
     for path in paths {
         let mut add = |fixture: PathBuf, name: &Path| {
-            let output = match output {
-                Some(file) if paths.len() == 1 && !path.is_dir() && !file.is_dir() => file.to_owned(),
-                Some(folder) => as_stored(folder.join(name)),
-                None => as_stored(mirrored(&fixture).unwrap_or_else(|| Path::new(TRANSCRIPTS).join(name))),
+            let (folder, name) = match output {
+                Some(file) if paths.len() == 1 && !path.is_dir() && !file.is_dir() => {
+                    return jobs.push(RecordJob { fixture, output: file.to_owned(), folder: None });
+                }
+                Some(folder) => (folder.to_owned(), name.to_owned()),
+                None => mirrored(&fixture).unwrap_or_else(|| (TRANSCRIPTS.into(), name.to_owned())),
             };
-            jobs.push(RecordJob { fixture, output });
+            jobs.push(RecordJob { fixture, output: as_stored(folder.join(name)), folder: Some(folder) });
         };
         if path.is_dir() {
             fixtures_in(path)?.iter().for_each(|name| add(path.join(name), name));
@@ -94,15 +111,15 @@ pub(crate) fn fixtures_in(folder: &Path) -> Result<Vec<PathBuf>> {
     if names.is_empty() { Err(Error::in_file(folder, "the folder has no .ron files")) } else { Ok(names) }
 }
 
-/// `a/fixtures/b.ron` is recorded as `a/transcripts/b.ron`.
-fn mirrored(fixture: &Path) -> Option<PathBuf> {
+/// `a/fixtures/b.ron` is recorded as `b.ron` in the folder `a/transcripts`.
+fn mirrored(fixture: &Path) -> Option<(PathBuf, PathBuf)> {
     if let Some(folder) = fixture.ancestors().skip(1).find(|folder| folder.ends_with(FIXTURES)) {
-        return Some(folder.with_file_name(TRANSCRIPTS).join(fixture.strip_prefix(folder).ok()?));
+        return Some((folder.with_file_name(TRANSCRIPTS), fixture.strip_prefix(folder).ok()?.to_owned()));
     }
     // It may have been named from inside the fixtures.
     let root = suite_above()?;
     let [fixture, fixtures] = [fixture, &root.join(FIXTURES)].map(|path| path.canonicalize().ok());
-    Some(root.join(TRANSCRIPTS).join(fixture?.strip_prefix(fixtures?).ok()?))
+    Some((root.join(TRANSCRIPTS), fixture?.strip_prefix(fixtures?).ok()?.to_owned()))
 }
 
 /// A transcript that is kept compressed stays so, or the case would have two files.

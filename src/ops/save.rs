@@ -1,42 +1,30 @@
-//! Writes transcripts without ever losing something that can't be made again.
+//! Writes a run's transcript.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::report::Report;
-use crate::base::error::{Error, Result};
-use crate::base::output::{check_writable, is_stream};
+use crate::base::error::Result;
+use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{has_suffix, without_gz};
-use crate::transcript::{Source, is_recorded};
+use crate::transcript::TRANSCRIPT;
 
 const UNFINISHED: &str = ".unfinished.ron";
 
-/// Fails before the run if its transcript could not go to `path`.
 pub(crate) fn check_target(path: &Path, force: bool) -> Result<()> {
-    check_writable(path)?;
-    if force || is_stream(path) || !path.exists() {
-        return Ok(());
-    }
-    match Source::read(path) {
-        Ok(old) if old.text.trim().is_empty() || is_recorded(&old.text) => Ok(()),
-        _ => Err(Error::in_file(
-            path,
-            "this file was not written by toolkit, so it is left alone; --force replaces it",
-        )),
-    }
+    Destination::claim(path, TRANSCRIPT, Overwrite::forced_if(force)).map(drop)
 }
 
 /// An interrupted run goes beside a finished transcript, not over it.
-pub(crate) fn save(report: Report, path: &Path) -> Result<Report> {
-    let transcript = &report.run.transcript;
+pub(crate) fn save(report: Report, destination: &Destination) -> Result<Report> {
+    let (transcript, path) = (&report.run.transcript, destination.path());
     let has_content = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
-    let path =
-        if transcript.result.unfinished && has_content { unfinished_name(path) } else { path.to_owned() };
-    transcript.save(&path)?;
-    Ok(Report { output: Some(path), ..report })
-}
-
-fn unfinished_name(path: &Path) -> PathBuf {
-    without_gz(path).with_extension(&UNFINISHED[1..])
+    let destination = if transcript.result.unfinished && has_content {
+        destination.beside(&without_gz(path).with_extension(&UNFINISHED[1..]))?
+    } else {
+        destination.clone()
+    };
+    transcript.save(&destination)?;
+    Ok(Report { output: Some(destination.path().to_owned()), ..report })
 }
 
 pub(crate) fn is_unfinished_name(path: &Path) -> bool {

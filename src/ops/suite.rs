@@ -1,6 +1,5 @@
 //! Reruns each fixture, and holds the run against its stored transcript.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,21 +11,21 @@ use super::jury::JuryChoice;
 use super::play::Runner;
 use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
-use super::save::check_target;
 use super::solver::SolverChoice;
 use super::stored::judge;
 use crate::base::error::{Error, Result};
+use crate::base::output::{Destination, Overwrite};
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::catalogue::Catalogue;
-use crate::transcript::{CaseFile, Source, is_recorded};
+use crate::transcript::{CaseFile, Source, TRANSCRIPT, is_recorded};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SuiteMode {
     /// Nothing is written.
     Compare,
     /// What is found is accepted.
-    Update,
+    Update(Overwrite),
 }
 
 pub(crate) struct Suite {
@@ -168,9 +167,10 @@ impl Suite {
             None => Finding::Missing,
         };
         // A new pin is stored even if the lines are the same, since later runs depend on it.
-        if self.mode == SuiteMode::Update && (!tested.is_settled() || update.case.pin != stored_pin) {
-            check_target(&path, false).map_err(|error| hand_written(&path, error))?;
-            update.save(&path)?;
+        if let SuiteMode::Update(overwrite) = self.mode
+            && (!tested.is_settled() || update.case.pin != stored_pin)
+        {
+            update.save(&Destination::claim_in(&self.transcripts.label, &path, TRANSCRIPT, overwrite)?)?;
             tested.is_updated = true;
         }
         Ok(())
@@ -179,8 +179,10 @@ impl Suite {
     fn orphan(&self, tested: &mut Tested, path: &Path) -> Result<()> {
         let is_hand_written = !is_recorded(&Source::read(path)?.text);
         tested.finding = Finding::Orphaned { is_hand_written };
-        if self.mode == SuiteMode::Update && !is_hand_written {
-            fs::remove_file(path).map_err(|error| Error::io("remove", path, &error))?;
+        if let SuiteMode::Update(overwrite) = self.mode
+            && (!is_hand_written || overwrite == Overwrite::Anything)
+        {
+            Destination::claim_in(&self.transcripts.label, path, TRANSCRIPT, overwrite)?.remove()?;
             tested.is_updated = true;
         }
         Ok(())
@@ -212,16 +214,6 @@ fn matches(name: &Path, filter: &str) -> bool {
     let is_path =
         |folder| Path::new(folder).join(name).starts_with(filter.strip_suffix(".gz").unwrap_or(filter));
     name.to_string_lossy().contains(filter) || is_path(FIXTURES) || is_path(TRANSCRIPTS)
-}
-
-/// `record` offers `--force` here, which `test` doesn't have.
-fn hand_written(path: &Path, refusal: Error) -> Error {
-    match check_target(path, true) {
-        Ok(()) => {
-            Error::in_file(path, "this file was not written by toolkit, so it is left alone; remove it first")
-        }
-        Err(_) => refusal,
-    }
 }
 
 fn compare(name: &Path, stored: &Case, report: Report) -> Result<Finding> {

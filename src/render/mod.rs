@@ -9,6 +9,7 @@ mod hunk;
 pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod junit;
+pub(crate) mod kinds;
 pub(crate) mod list;
 pub(crate) mod markdown;
 pub(crate) mod package;

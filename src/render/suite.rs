@@ -44,6 +44,9 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
         }
         Finding::Missing => vec!["no transcript".to_owned(), outcome],
         Finding::Orphaned { is_hand_written: false } => vec!["a transcript with no fixture".to_owned()],
+        Finding::Orphaned { .. } if tested.is_updated => {
+            vec!["a hand-written file with no fixture".to_owned()]
+        }
         Finding::Orphaned { is_hand_written: true } => {
             vec!["a hand-written file with no fixture; move it or remove it yourself".to_owned()]
         }

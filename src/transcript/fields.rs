@@ -14,7 +14,7 @@ use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
 
 #[rustfmt::skip]
-const FIELDS: &[&str] = &[
+pub(super) const FIELDS: &[&str] = &[
     "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix", "objective",
     "interactor", "interactor_args", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished",
     "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",

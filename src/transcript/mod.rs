@@ -9,6 +9,7 @@ mod plain_events;
 #[cfg(test)]
 mod properties;
 mod read;
+mod recorded;
 pub(crate) mod syntax;
 mod write;
 
@@ -18,4 +19,4 @@ pub(crate) use contents::{
 };
 pub(crate) use events::{Event, Events, Kind};
 pub(crate) use read::Source;
-pub(crate) use write::is_recorded;
+pub(crate) use recorded::{TRANSCRIPT, is_recorded};

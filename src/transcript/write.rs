@@ -4,18 +4,20 @@
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::{Kind, ProblemName, Secret, Transcript};
 use crate::base::error::Result;
-use crate::base::output::write_file;
+use crate::base::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
+use crate::base::output::Destination;
 use crate::base::text::{is_unsafe, push_escaped};
 
 const SECRET_VALUES_PER_LINE: usize = 16;
+/// Room on a line for a field's name, and for one more character.
+const MARGIN: usize = 64;
 
 impl Transcript {
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_file(path, |out| self.write(out))
+    pub fn save(&self, destination: &Destination) -> Result<()> {
+        destination.write(|out| self.write(&mut Readable { out, room: FILE_BYTES }))
     }
 
     pub fn to_text(&self) -> String {
@@ -108,10 +110,28 @@ impl Transcript {
     }
 }
 
-/// Whether this text came from [`Transcript::save`], damaged or not, rather than from a person.
-pub(crate) fn is_recorded(text: &str) -> bool {
-    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
-    has_line("    version: ") && has_line("    queries: ") && !super::syntax::has_comment(text)
+/// Refuses to write more than the reader takes.
+struct Readable<'a> {
+    out: &'a mut dyn Write,
+    room: usize,
+}
+
+impl Write for Readable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() > self.room {
+            let limit = FILE_BYTES / MIB;
+            return Err(io::Error::other(format!(
+                "it would pass the limit of {limit} MiB, and could not be read"
+            )));
+        }
+        let written = self.out.write(bytes)?;
+        self.room -= written;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 impl super::Event<'_> {
@@ -147,19 +167,22 @@ impl Header {
     }
 }
 
-/// A RON string, or a byte string if the text is not UTF-8. Each of its lines gets a line of the file.
+/// A RON string, or a byte string if the text is not UTF-8. Each of its lines gets a line of the file,
+/// or several if it is longer than the reader takes.
 fn literal(bytes: &[u8]) -> String {
     let text = str::from_utf8(bytes).ok();
     let mut out = String::from(if text.is_some() { "\"" } else { "b\"" });
-    let mut after_newline = false;
+    let (mut after_newline, mut line_start) = (false, 0);
     let mut push = |c: char| {
-        if after_newline {
+        let is_continued = after_newline || out.len() - line_start > FILE_LINE_BYTES - MARGIN;
+        if is_continued {
             out.push_str("\\\n        ");
+            line_start = out.len();
         }
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             // A continued string drops the spaces that start its next line.
-            ' ' if after_newline => out.push_str("\\x20"),
+            ' ' if is_continued => out.push_str("\\x20"),
             _ if text.is_none() && !c.is_ascii() => drop(write!(out, "\\x{:02x}", u32::from(c))),
             _ if is_unsafe(c) => push_escaped(&mut out, c),
             _ => out.push(c),

@@ -13,6 +13,7 @@ mod interactor;
 mod layers;
 mod library;
 mod misbehaviour;
+mod outputs;
 mod package;
 mod page;
 mod planted;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::{answer, git};
 use crate::base::error::{Error, Result};
-use crate::base::output::write_file;
+use crate::base::output::{Destination, OutputKind, Overwrite};
 
 const ATTRIBUTES: [&str; 2] = ["*.ron diff=toolkit", "*.ron.gz diff=toolkit"];
 
@@ -95,7 +95,10 @@ fn set_line(file: &Path, line: &str, change: SetupChange) -> Result<bool> {
         (SetupChange::Remove, [_, ..]) => String::new(),
         _ => return Ok(false),
     };
+    // Every line but our own is kept, so the file may be anyone's.
+    let kind = OutputKind { name: "a list of attributes", recognises: |_| true };
     // A later line wins, so going first leaves the user's own exceptions in force.
-    write_file(file, |out| out.write_all(&[added.as_bytes(), &others.concat()].concat()))?;
+    Destination::claim(file, kind, Overwrite::OwnOutput)?
+        .write(|out| out.write_all(&[added.as_bytes(), &others.concat()].concat()))?;
     Ok(true)
 }

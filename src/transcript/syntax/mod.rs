@@ -115,6 +115,14 @@ pub(crate) fn field_value<'a>(text: &'a str, field: &'a str) -> impl Iterator<It
     value.take_while(|token| token.depth > 1 || token.depth == 1 && &text[token.span.clone()] != ",")
 }
 
+/// Where the names of the top-level fields stand.
+pub(crate) fn field_names(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let is_field = |token: &Token| {
+        token.depth == 1 && token.class == Class::Name && text[token.span.end..].trim_start().starts_with(':')
+    };
+    lexer::tokens(text).filter(is_field).map(|token| token.span)
+}
+
 /// The text with its fields' names in lower case, for a struct that serde matches exactly.
 pub(crate) fn with_lowercase_fields(text: &str) -> String {
     let mut lowered = text.to_owned();
