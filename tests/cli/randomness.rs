@@ -24,9 +24,7 @@ fn pinned(sandbox: &Sandbox, program: &str, seed: u64, noise: &str) -> Vec<Strin
 fn assert_pinned(program: &str) {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/programs/random");
-    // A start that stalls for seconds lets a clock catch up. Values that are not pinned never repeat.
-    let pair = || ["", "ONE_MORE=variable"].map(|noise| pinned(&sandbox, program, 1, noise));
-    let [first, again] = (0..3).map(|_| pair()).find(|[first, again]| first == again).unwrap_or_else(pair);
+    let [first, again] = ["", "ONE_MORE=variable"].map(|noise| pinned(&sandbox, program, 1, noise));
     assert!(first.len() >= 2, "{first:?}");
     assert_eq!(first, again);
     for (one, other) in first.iter().zip(pinned(&sandbox, program, 2, "")) {
@@ -68,6 +66,21 @@ fn sleeps_and_timed_loops_take_their_time_and_end() {
         let program = compile("g++ -pthread", "random/waits.cpp", "waits");
         assert!(pinned(&Sandbox::new(), &program, 1, "")[0].contains("done"));
     }
+}
+
+#[test]
+fn only_the_solvers_own_computing_sets_a_clock_running() {
+    if !has("g++") {
+        return;
+    }
+    let (sandbox, program) = (Sandbox::new(), compile("g++", "random/late_seed.cpp", "late-seed"));
+    let repeats = |meanwhile: &str| {
+        let [first, again] = [(); 2].map(|()| pinned(&sandbox, &format!("{program} {meanwhile}"), 1, ""));
+        first.iter().zip(again).map(|(one, other)| *one == other).collect::<Vec<_>>()
+    };
+    // The early reading, the late one, and the entropy.
+    assert_eq!(repeats("stand-still"), [true, true, true]);
+    assert_eq!(repeats("compute"), [true, false, true]);
 }
 
 #[test]

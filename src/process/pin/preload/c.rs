@@ -59,12 +59,17 @@ unsafe extern "C" {
     safe fn __errno_location() -> *mut c_int;
 }
 
-/// Processor time outside the kernel. A cold start, which reads its files from disk, adds little to it.
+/// Processor time outside the kernel, with that of the children that were waited for. A cold start,
+/// which reads its files from disk, adds little to it.
 pub fn user_time() -> i64 {
     const RUSAGE_SELF: c_int = 0;
-    let mut usage = Usage { user: Timeval { seconds: 0, microseconds: 0 }, rest: [0; 32] };
-    unsafe { getrusage(RUSAGE_SELF, &mut usage) };
-    usage.user.seconds * SECOND + usage.user.microseconds * MICROSECOND
+    const RUSAGE_CHILDREN: c_int = -1;
+    let time_of = |who| {
+        let mut usage = Usage { user: Timeval { seconds: 0, microseconds: 0 }, rest: [0; 32] };
+        unsafe { getrusage(who, &mut usage) };
+        usage.user.seconds * SECOND + usage.user.microseconds * MICROSECOND
+    };
+    time_of(RUSAGE_SELF) + time_of(RUSAGE_CHILDREN)
 }
 
 pub fn errno() -> c_int {

@@ -14,9 +14,9 @@ use super::entropy::constant;
 /// Python alone reads the steady clock hundreds of times before a solver's first line.
 const SCRIPTED_READINGS: i64 = 4096;
 /// A loop with slow turns would take long to use up the script, so a clock also leaves it early. Each
-/// row is a number of readings, and the processor time or the lag behind the real clock that then ends
-/// it. Processor time is the main judge, since a busy machine does not stretch it.
-const EARLY_ENDS: [(i64, i64, i64); 2] = [(4, SECOND, 10 * SECOND), (64, 200 * MILLISECOND, 2 * SECOND)];
+/// row is a number of readings, and the processor time that then ends it. Real time has no say, since
+/// a busy machine or a suspended job would then change what a program reads.
+const EARLY_ENDS: [(i64, i64); 2] = [(4, SECOND), (64, 500 * MILLISECOND)];
 
 /// September 2001. The wall clock starts within `WALL_SPAN` seconds after it.
 const WALL_EPOCH: i64 = 1_000_000_000;
@@ -96,17 +96,15 @@ impl Clock {
     }
 
     fn read(self) -> i64 {
-        let State { readings, work_before, slept, .. } = self.state();
+        let State { readings, work_before, .. } = self.state();
         if readings.load(Relaxed) < SCRIPTED_READINGS {
-            let lag = self.really_elapsed() - slept.load(Relaxed);
             let (earlier, work) = (readings.fetch_add(1, Relaxed), user_time());
             if earlier == 0 {
                 work_before.store(work, Relaxed);
+                self.state().origin.store(self.real(), Relaxed);
             }
             let work = work - work_before.load(Relaxed);
-            let is_behind =
-                |&(count, max_work, max_lag)| earlier >= count && (work > max_work || lag > max_lag);
-            if EARLY_ENDS.iter().any(is_behind) {
+            if EARLY_ENDS.iter().any(|&(count, most_work)| earlier >= count && work > most_work) {
                 readings.store(SCRIPTED_READINGS, Relaxed);
             }
         }
