@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
 use super::error::{Error, Result, io_cause};
@@ -73,7 +73,12 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
     // Lines that end in CR alone would make one comment swallow the rest.
     let with_newlines = |text: String| if text.contains('\n') { text } else { text.replace('\r', "\n") };
-    String::from_utf8(to_utf8(path, bytes)?).map(with_newlines).map_err(|error| {
+    let bytes = to_utf8(path, bytes)?;
+    if let Some(at) = memchr::memchr(0, &bytes) {
+        let line = line_of(&bytes, at);
+        return Err(Error::in_file(path, format!("line {line} has a NUL byte; save the file as UTF-8")));
+    }
+    String::from_utf8(bytes).map(with_newlines).map_err(|error| {
         let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
         let cause = match error.utf8_error().error_len() {
             Some(_) => format!("has the byte {:#04x}, which is not UTF-8; save the file as UTF-8", bytes[at]),
@@ -83,14 +88,9 @@ pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
     })
 }
 
-/// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass as they are.
+/// Drops a byte-order mark and turns the UTF-16 that one announces into UTF-8. Other bytes pass as they are.
 pub(crate) fn to_utf8(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let (encoding, mark_length) = match bytes[..] {
-        // Such files have always been read, and they stay readable.
-        [1..0x80, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..0x80, 0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0)),
-    };
+    let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
     bytes.drain(..mark_length);
     if encoding == UTF_8 {
         return Ok(bytes);

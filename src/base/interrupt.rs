@@ -12,6 +12,11 @@ pub(crate) fn install(exit_code: u8) {
     // SAFETY: the handler does nothing. With it, a write past `ulimit -f` fails instead of killing us.
     let _ = unsafe { signal_hook::low_level::register(SIGXFSZ, || ()) };
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
+        // `nohup` asks for this. A shell also ignores Ctrl-C in its background jobs, but those may
+        // still be sent it on purpose.
+        if signal == SIGHUP && is_ignored(signal) {
+            continue;
+        }
         let handler = move || {
             REQUESTED.store(true, SeqCst);
             if GUARDS.load(SeqCst) == 0 {
@@ -20,6 +25,14 @@ pub(crate) fn install(exit_code: u8) {
         };
         // SAFETY: the handler only touches atomics and calls `_exit`.
         let _ = unsafe { signal_hook::low_level::register(signal, handler) };
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: with no new action, the call only fills in `old`, which is plain data.
+    unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
     }
 }
 

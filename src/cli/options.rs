@@ -47,7 +47,7 @@ impl SolverOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct ChildOptions {
-    /// The solver's time, not counting the jury's [default: 10]
+    /// The solver's CPU time [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<f64>,
     /// The solver's resident memory [default: 2048]
@@ -68,7 +68,7 @@ impl ChildOptions {
             .or(project.time_limit)
             .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_LIMIT)));
         let memory_mib = self.memory_limit.or(project.memory_limit).unwrap_or(default.memory_mib);
-        let limits = Limits { time: time.unwrap_or(default.time), memory_mib };
+        let limits = Limits { time: time.unwrap_or(default.time), memory_mib, tuning: project.tuning };
         Ok(Runner { catalogue, limits, pin_random: self.pin_random, ..Runner::default() })
     }
 }

@@ -14,7 +14,8 @@ use crate::catalogue::Catalogue;
 use crate::model::Oracle;
 use crate::players::interactor::{InteractorInput, InteractorJury};
 use crate::players::{
-    ChildSolver, FunctionSolver, Observed, PersonJury, PersonSolver, Recording, Script, StdioSolver,
+    ChildSolver, FunctionSolver, MarkedJury, Observed, PersonJury, PersonSolver, Recording, Script,
+    StdioSolver,
 };
 use crate::process::Limits;
 use crate::session::{Judgement, JuryPlayer, Played, SolverPlayer, Spot, converse};
@@ -62,6 +63,10 @@ impl Runner {
             Oracle::Honest(player) => player,
             Oracle::Dishonest(judgement) => return Ok(stored::refuse_to_play(case, *judgement)),
         };
+        let recorded = &case.file.stored.events;
+        if recorded.has_marks() && matches!(jury, JuryChoice::Model(_) | JuryChoice::Recording) {
+            jury_player = Box::new(MarkedJury::new(jury_player, recorded));
+        }
         let pin = self.pin(case, solver);
         let (played, observed) = self.converse(case, jury_player.as_mut(), solver, pin)?;
         let as_played =

@@ -13,7 +13,6 @@ use crate::base::input::read_bytes;
 use crate::base::paths::{files_under, shown};
 use crate::process::Program;
 use crate::project::Project;
-use crate::project::build::cache::Key;
 use crate::project::build::tool;
 
 impl Package {
@@ -62,7 +61,7 @@ impl Package {
         };
         let label = path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned();
         let has_scripts = files.iter().any(|file| is_script(file));
-        let folder = self.working_copy(&folder, &files)?.unwrap_or(folder);
+        let folder = self.working_copy(project, &folder, &files)?.unwrap_or(folder);
         if has_scripts {
             return Ok(Program { argv: script(&folder.join("run")), folder: Some(folder), ..named(label) });
         }
@@ -72,9 +71,9 @@ impl Package {
     }
 
     /// A copy in the cache, if constants must be put in or scripts run. The package is never written to.
-    fn working_copy(&self, folder: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
+    fn working_copy(&self, project: &Project, folder: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         let has_scripts = files.iter().any(|file| is_script(file));
-        let mut key = Key::new();
+        let mut key = project.builder.key();
         let mut needs_copy = has_scripts;
         let mut contents = Vec::new();
         for file in files {
@@ -103,7 +102,7 @@ impl Package {
                     .map_err(|error| Error::io("write", &path, &error))?;
             }
             if copy.join("build").is_file() {
-                tool::run(&script(&copy.join("build")), copy, folder, str::to_owned)?;
+                project.builder.run_script(&script(&copy.join("build")), copy, folder)?;
             }
             if has_scripts && !copy.join("run").is_file() {
                 return Err(Error::in_file(folder, "the `build` script left no file named `run`"));

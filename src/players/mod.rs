@@ -3,6 +3,7 @@
 mod child_solver;
 mod function_solver;
 pub(crate) mod interactor;
+mod marked;
 mod person;
 mod recording;
 mod script;
@@ -10,6 +11,7 @@ mod stdio;
 
 pub(crate) use child_solver::{ChildSolver, Observed};
 pub(crate) use function_solver::FunctionSolver;
+pub(crate) use marked::MarkedJury;
 pub(crate) use person::{PersonJury, PersonSolver, Terminal};
 pub(crate) use recording::Recording;
 pub(crate) use script::Script;

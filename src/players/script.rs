@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::verdict::Outcome;
 use crate::session::{Session, SolverPlayer};
-use crate::transcript::{Events, Kind};
+use crate::transcript::{Events, Kind, Mark};
 
 pub(crate) struct Script<'a> {
     events: &'a Events,
@@ -16,19 +16,30 @@ impl<'a> Script<'a> {
     pub fn new(events: &'a Events, failure: Option<Outcome>) -> Self {
         Self { events, next: 0, failure }
     }
+
+    fn close_if_due(&self, session: &mut Session) {
+        if self.events.has_mark(self.next, Mark::SolverCloses) {
+            session.pass_on_end_of_file();
+        }
+    }
 }
 
 impl SolverPlayer for Script<'_> {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
         for event in self.events.range(self.next..self.events.len()) {
+            self.close_if_due(session);
             self.next += 1;
             match event.kind {
                 Kind::NextPass => return Ok(None),
                 Kind::Jury => {}
                 _ if session.is_over() => return Ok(None),
+                kind if self.events.has_mark(self.next, Mark::NoNewline) => {
+                    session.say_marked(kind, event.line, Some(Mark::NoNewline));
+                }
                 kind => session.say(kind, event.line),
             }
         }
+        self.close_if_due(session);
         Ok(self.failure.take())
     }
 }

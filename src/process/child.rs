@@ -14,12 +14,25 @@ use super::exit::{Exit, Usage};
 use super::lines::{Lines, Tail};
 use super::program::why_not_started;
 use super::stderr::Stderr;
+use super::stopwatch::Stopwatch;
 use super::{os, spin, sys};
 use crate::base::error::{Error, Result};
-use crate::base::interrupt::InterruptGuard;
+use crate::base::interrupt::{self, InterruptGuard};
 
 /// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
 const GRACE: Duration = Duration::from_millis(100);
+
+/// What a pipe holds, with the buffer of the program at its other end.
+const PIPE_BYTES: usize = 72 << 10;
+
+/// What ended a wait.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stir {
+    Nothing,
+    Child,
+    /// The other descriptor that was watched.
+    Other,
+}
 
 pub(crate) struct Child {
     pub(super) pid: Pid,
@@ -27,6 +40,7 @@ pub(crate) struct Child {
     outbox: Vec<u8>,
     sent: usize,
     closing: bool,
+    can_jam: bool,
     stdout: ChildStdout,
     pub lines: Lines,
     stderr_pipe: Option<ChildStderr>,
@@ -62,6 +76,7 @@ impl Child {
             outbox: Vec::new(),
             sent: 0,
             closing: false,
+            can_jam: false,
             stdout,
             lines: Lines::with_tail(Tail::Held),
             stderr_pipe: Some(stderr),
@@ -73,12 +88,24 @@ impl Child {
         })
     }
 
-    /// Queues a line for its stdin.
-    pub fn send(&mut self, line: &[u8]) {
-        if self.stdin.is_some() {
-            self.outbox.extend_from_slice(line);
-            self.outbox.push(b'\n');
+    /// Queues bytes for its stdin.
+    pub fn send(&mut self, bytes: &[u8]) {
+        if self.stdin.is_some() && !self.closing {
+            self.outbox.extend_from_slice(bytes);
         }
+    }
+
+    /// Our queues have no end. With this it [jams](Self::is_jammed) where it would on bare pipes.
+    pub fn keep_to_the_size_of_pipes(&mut self) {
+        self.can_jam = true;
+    }
+
+    /// It has left so much unread that a writer on a bare pipe would be blocked, and so would read no more.
+    pub fn is_jammed(&self) -> bool {
+        let Some(stdin) = &self.stdin else { return false };
+        let queued = self.outbox.len() - self.sent;
+        let in_the_pipe = || ioctl_fionread(stdin).unwrap_or(0) as usize;
+        self.can_jam && queued > 0 && self.exit.is_none() && queued + in_the_pipe() > PIPE_BYTES
     }
 
     /// Writes as much of the queue as the pipe takes.
@@ -107,8 +134,22 @@ impl Child {
         self.flush();
     }
 
-    pub fn stdout_fd(&self) -> Option<RawFd> {
-        if self.lines.is_closed() { None } else { Some(self.stdout.as_raw_fd()) }
+    pub fn stdout_fd(&self) -> RawFd {
+        self.stdout.as_raw_fd()
+    }
+
+    /// Becomes readable when it ends.
+    pub fn exit_fd(&self) -> Option<RawFd> {
+        self.exit_notice.as_ref().map(AsRawFd::as_raw_fd)
+    }
+
+    pub fn stopwatch(&self) -> Stopwatch {
+        Stopwatch::start(self.pid)
+    }
+
+    /// Whether any part of it runs, or would if the machine were less busy.
+    pub fn is_awake(&self) -> bool {
+        os::is_awake(self.pid)
     }
 
     /// Reads what its stdout holds, without waiting, and says how many bytes that was.
@@ -117,22 +158,23 @@ impl Child {
     }
 
     /// Waits up to `timeout` for anything to happen, and moves what bytes can be moved.
-    /// Says whether `wake` became readable.
-    pub fn pump(&mut self, timeout: Duration, wake: Option<RawFd>) -> bool {
+    pub fn pump(&mut self, timeout: Duration, other: Option<RawFd>) -> Stir {
         self.flush();
-        let stdout = if self.lines.is_closed() { None } else { Some(self.stdout.as_fd()) };
+        let is_held_up = self.lines.unread().len() > PIPE_BYTES && self.is_jammed();
+        let stdout = if self.lines.is_closed() || is_held_up { None } else { Some(self.stdout.as_fd()) };
         let stdin = if self.outbox.is_empty() { None } else { self.stdin.as_ref().map(AsFd::as_fd) };
         let wanted = [
             (stdout, PollFlags::IN),
             (self.stderr_pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.exit_notice.as_ref().map(AsFd::as_fd), PollFlags::IN),
             // SAFETY: it is another child's pipe, which stays open during this call.
-            (wake.map(|fd| unsafe { BorrowedFd::borrow_raw(fd) }), PollFlags::IN),
+            (other.map(|fd| unsafe { BorrowedFd::borrow_raw(fd) }), PollFlags::IN),
             (stdin, PollFlags::OUT),
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
-        let [has_output, has_stderr, has_ended, woken, _] = wait_for(wanted, timeout);
+        let ready = wait_for(wanted, timeout);
+        let [has_output, has_stderr, has_ended, is_woken, _] = ready;
         if has_stderr {
             self.read_stderr();
         }
@@ -150,7 +192,11 @@ impl Child {
                 None => {}
             }
         }
-        woken
+        match ready.contains(&true) {
+            true if is_woken => Stir::Other,
+            true => Stir::Child,
+            false => Stir::Nothing,
+        }
     }
 
     fn read_stderr(&mut self) {
@@ -183,6 +229,11 @@ impl Child {
         self.is_blocked(os::Probe::is_stalled)
     }
 
+    /// It waits for room in a pipe, and nothing in it is left to read its input.
+    pub fn is_stuck_writing(&mut self) -> Option<bool> {
+        self.probe.is_stuck_writing()
+    }
+
     /// The order matters: it may wake, or write, between any two of these looks.
     fn is_blocked(&mut self, look: fn(&mut os::Probe) -> Option<bool>) -> Option<bool> {
         let is_drained =
@@ -196,9 +247,9 @@ impl Child {
         self.stderr.echo_the_rest();
         let stderr = std::mem::take(&mut self.stderr);
         self.close_stdin();
-        let start = Instant::now();
+        let mut stopwatch = self.stopwatch();
         let mut late_line = None;
-        while late_line.is_none() && start.elapsed() < patience && self.finished().is_none() {
+        while late_line.is_none() && stopwatch.read() < patience && self.finished().is_none() {
             match self.lines.next() {
                 Some(line) => late_line = Some(line.bytes().to_vec()),
                 None => drop(self.pump(Duration::from_millis(10), None)),
@@ -211,8 +262,8 @@ impl Child {
 
     /// Throws its output away until it exits, or for `patience` at most.
     pub fn await_exit(&mut self, patience: Duration) -> Option<Exit> {
-        let start = Instant::now();
-        while self.exit.is_none() && start.elapsed() < patience && !crate::base::interrupt::requested() {
+        let mut stopwatch = self.stopwatch();
+        while self.exit.is_none() && stopwatch.read() < patience && !interrupt::requested() {
             self.pump(Duration::from_millis(10), None);
             while self.lines.next().is_some() {}
         }

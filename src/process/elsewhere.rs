@@ -1,7 +1,6 @@
 //! Systems other than Linux give no view into a child, so a stall ends at the time limit.
 
 use std::os::fd::{BorrowedFd, OwnedFd};
-use std::time::Duration;
 
 use rustix::process::Pid;
 
@@ -15,6 +14,10 @@ impl Probe {
     }
 
     pub fn is_reading(&mut self) -> Option<bool> {
+        None
+    }
+
+    pub fn is_stuck_writing(&mut self) -> Option<bool> {
         None
     }
 
@@ -39,6 +42,10 @@ pub(super) fn sample(_pid: Pid) -> Usage {
     Usage::default()
 }
 
-pub(super) fn queued_time(_pid: Pid) -> Duration {
-    Duration::ZERO
+pub(super) fn joint_memory(_pid: Pid, _known_peak: u64) -> u64 {
+    0
+}
+
+pub(super) fn is_awake(_pid: Pid) -> bool {
+    false
 }

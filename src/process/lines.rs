@@ -10,13 +10,15 @@ const ENDLESS_SAMPLE: usize = 200;
 
 pub(crate) enum Line<'a> {
     Whole(&'a [u8]),
+    /// The stream ended with no newline after it.
+    Last(&'a [u8]),
     /// The start of a line that passed the length limit.
     Endless(&'a [u8]),
 }
 
 impl<'a> Line<'a> {
     pub fn bytes(self) -> &'a [u8] {
-        let (Self::Whole(bytes) | Self::Endless(bytes)) = self;
+        let (Self::Whole(bytes) | Self::Last(bytes) | Self::Endless(bytes)) = self;
         bytes
     }
 }
@@ -91,13 +93,23 @@ impl Lines {
             return None;
         }
         let line = &self.buffer[self.start..self.searched];
+        let has_newline = self.searched < self.end;
         self.searched = self.end.min(self.searched + 1);
         self.start = self.searched;
         Some(if line.len() > WIRE_LINE_BYTES {
             Line::Endless(&line[..ENDLESS_SAMPLE])
-        } else {
+        } else if has_newline {
             Line::Whole(line)
+        } else {
+            Line::Last(line)
         })
+    }
+
+    /// Takes what has come as if it were a line.
+    pub fn take_unread(&mut self) -> &[u8] {
+        let start = self.start;
+        (self.start, self.searched) = (self.end, self.end);
+        &self.buffer[start..self.end]
     }
 
     /// What has come but has not been taken as a line.

@@ -1,7 +1,9 @@
 //! Child processes: starting, watching and ending them. It knows no problem and no file format.
 
 mod child;
+mod environment;
 mod exit;
+mod limits;
 mod lines;
 mod meter;
 mod orphans;
@@ -13,16 +15,18 @@ pub(crate) mod pin;
 mod program;
 pub(crate) mod spin;
 mod stderr;
+mod stopwatch;
 mod sys;
+mod tool;
 
-pub(crate) use child::Child;
+pub(crate) use child::{Child, Stir};
 pub(crate) use exit::{Exit, Usage};
+pub(crate) use limits::{Limits, Tuning};
 pub(crate) use lines::Line;
-pub(crate) use meter::{Excess, Limits, Meter};
+pub(crate) use meter::{Excess, Meter};
 pub(crate) use orphans::OrphanReaper;
 pub(crate) use own_pipes::OwnPipes;
 pub(crate) use program::Program;
 pub(crate) use stderr::Stderr;
-
-/// The variable in which every child finds its seed.
-pub(crate) const SEED_VARIABLE: &str = "TOOLKIT_SEED";
+pub(crate) use stopwatch::{Stopwatch, TICK};
+pub(crate) use tool::run_within;

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::judge::{JudgeSection, Mebibytes, Seconds};
 use crate::base::error::Result;
 use crate::base::input::read_text;
 use crate::base::text::{quoted, same_name};
@@ -18,10 +19,11 @@ use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
 pub(super) struct ProjectFile {
     pub solvers: Named<CommandLine>,
     pub interactors: Named<InteractorEntry>,
-    #[serde(deserialize_with = "seconds")]
-    pub time_limit: Option<f64>,
-    #[serde(deserialize_with = "mebibytes")]
-    pub memory_limit: Option<u64>,
+    pub time_limit: Option<Seconds>,
+    pub memory_limit: Option<Mebibytes>,
+    pub judge: JudgeSection,
+    pub build_time_limit: Option<Seconds>,
+    pub cache_size: Option<Mebibytes>,
     pub build: Named<BuildLine>,
 }
 
@@ -58,7 +60,7 @@ impl TryFrom<String> for CommandLine {
     type Error = String;
 
     fn try_from(command: String) -> Result<Self, String> {
-        super::split(&command)?;
+        split(&command)?;
         Ok(Self(command.trim().to_owned()))
     }
 }
@@ -75,7 +77,7 @@ impl TryFrom<String> for BuildLine {
         if !command.contains("{source}") {
             return Err("a build command needs {source}, as in \"g++ -O2 -o {output} {source}\"".to_owned());
         }
-        super::split(&command).map(Self)
+        split(&command).map(Self)
     }
 }
 
@@ -87,21 +89,12 @@ fn optional_command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>
     Ok(Option::<CommandLine>::deserialize(from)?.map(|command| command.0))
 }
 
-fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-    match Option::<f64>::deserialize(from)? {
-        Some(seconds) if !(seconds > 0.0 && seconds <= 1e6) => {
-            Err(D::Error::custom("the time limit is in seconds, above 0 and at most 1000000"))
-        }
-        seconds => Ok(seconds),
-    }
-}
-
-fn mebibytes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
-    match Option::<u64>::deserialize(from)? {
-        Some(size) if !(1..=1 << 24).contains(&size) => {
-            Err(D::Error::custom("the memory limit is in MiB, from 1 to 16777216"))
-        }
-        size => Ok(size),
+/// The words of a command, quoted as in a shell. There is at least one.
+pub(super) fn split(command: &str) -> Result<Vec<String>, String> {
+    match shlex::split(command) {
+        None => Err(format!("the command {} has a quote that is never closed", quoted(command))),
+        Some(words) if words.first().is_none_or(String::is_empty) => Err("the command is empty".to_owned()),
+        Some(words) => Ok(words),
     }
 }
 

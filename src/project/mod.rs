@@ -2,18 +2,19 @@
 
 pub(crate) mod build;
 mod file;
+mod judge;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub(crate) use file::InteractorEntry;
 
-use self::build::Builder;
-use self::file::{Named, ProjectFile};
+use self::build::{BuildSettings, Builder};
+use self::file::{Named, ProjectFile, split};
 use crate::base::error::{Error, Result};
+use crate::base::limits::MIB;
 use crate::base::paths::PROJECT_FILE;
-use crate::base::text::quoted;
-use crate::process::Program;
+use crate::process::{Program, Tuning};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
@@ -21,6 +22,7 @@ pub(crate) struct Project {
     pub time_limit: Option<f64>,
     /// In MiB.
     pub memory_limit: Option<u64>,
+    pub tuning: Tuning,
     /// The folder of the project file, if there is one.
     folder: Option<PathBuf>,
     solvers: Named<String>,
@@ -35,13 +37,15 @@ impl Project {
         let found = here.ancestors().enumerate().find(|(_, folder)| folder.join(PROJECT_FILE).is_file());
         let Some((levels_up, folder)) = found else { return Ok(Self::default()) };
         let file = ProjectFile::read(Path::new(&("../".repeat(levels_up) + PROJECT_FILE)))?;
+        let settings = build_settings(&file);
         Ok(Self {
-            time_limit: file.time_limit,
-            memory_limit: file.memory_limit,
+            tuning: file.judge.tuning(),
+            time_limit: file.time_limit.map(|seconds| seconds.0.as_secs_f64()),
+            memory_limit: file.memory_limit.map(|size| size.0),
             folder: Some(folder.to_owned()),
             solvers: file.solvers.map(|command| command.0),
             interactors: file.interactors,
-            builder: Builder::new(folder, file.build.map(|command| command.0)),
+            builder: Builder::new(folder, file.build.map(|command| command.0), settings),
         })
     }
 
@@ -106,11 +110,19 @@ impl Project {
     }
 }
 
-/// The words of a command, quoted as in a shell. There is at least one.
-fn split(command: &str) -> Result<Vec<String>, String> {
-    match shlex::split(command) {
-        None => Err(format!("the command {} has a quote that is never closed", quoted(command))),
-        Some(words) if words.first().is_none_or(String::is_empty) => Err("the command is empty".to_owned()),
-        Some(words) => Ok(words),
+fn build_settings(file: &ProjectFile) -> BuildSettings {
+    let mut settings = BuildSettings::default();
+    if let Some(defines) = &file.judge.defines {
+        settings.defines = defines.iter().map(|define| define.0.clone()).collect();
     }
+    if let Some(standard) = &file.judge.cpp_standard {
+        settings.cpp_standard = Some(standard.0.clone());
+    }
+    if let Some(seconds) = file.build_time_limit {
+        settings.time_limit = seconds.0;
+    }
+    if let Some(size) = file.cache_size {
+        settings.cache_bytes = size.0 * MIB as u64;
+    }
+    settings
 }

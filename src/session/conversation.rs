@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::decide::Ending;
 use super::referee::Referee;
-use super::{Completed, JuryPlayer, Reading, Rules, Ruling, Said, Turn, Until};
+use super::{Activity, Completed, JuryPlayer, Reading, Rules, Ruling, Said, Turn, Until};
 use crate::base::error::Result;
 use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::TRAILING_LINES;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::Line;
-use crate::transcript::{Event, Events, Kind, Secret};
+use crate::transcript::{Event, Events, Kind, Mark, Secret};
 
 pub(crate) trait SolverPlayer {
     /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
@@ -47,6 +47,7 @@ pub(crate) fn converse(
         delivered: 0,
         turn: Turn::Listening,
         trailing_lines: 0,
+        jury_is_mute: false,
     };
     loop {
         session.turn = session.jury.open(&mut session.events)?;
@@ -55,9 +56,11 @@ pub(crate) fn converse(
         let ending = session.part(failure);
         if ending.leads_to_another_pass() {
             session.events.push(Kind::NextPass, b"");
-            session.trailing_lines = 0;
+            session.judge_new_events();
+            (session.trailing_lines, session.jury_is_mute) = (0, false);
             continue;
         }
+        session.events.forget(Mark::LastLine);
         let reading = session.referee.finish(Arc::new(session.events));
         return Ok(Played {
             secret: session.jury.settle(),
@@ -80,6 +83,8 @@ pub(crate) struct Session<'a> {
     delivered: usize,
     turn: Turn,
     trailing_lines: usize,
+    /// It has closed its output in this pass.
+    jury_is_mute: bool,
 }
 
 impl Session<'_> {
@@ -92,23 +97,57 @@ impl Session<'_> {
 
     /// The jury will say no more, so the solver should get an end of file.
     pub fn jury_is_done(&self) -> bool {
-        !matches!(self.turn, Turn::Listening) || self.referee.is_answered()
+        !matches!(self.turn, Turn::Listening) || self.jury_is_mute || self.referee.is_answered()
     }
 
     /// Says a line that came down a pipe.
     pub fn pass_on(&mut self, line: Line) {
         match line {
             Line::Whole(line) => self.say(Kind::Solver, line),
+            Line::Last(line) => self.say_marked(Kind::Solver, line, Some(Mark::LastLine)),
             Line::Endless(sample) => self.say(Kind::Endless, sample),
         }
     }
 
     pub fn say(&mut self, kind: Kind, line: &[u8]) {
+        self.say_marked(kind, line, None);
+    }
+
+    pub fn say_marked(&mut self, kind: Kind, line: &[u8], mark: Option<Mark>) {
+        self.wait(Until::Ready);
+        self.tell_the_jury(kind, line, mark);
+    }
+
+    /// Says a line that has no newline yet, if the jury reacts to it. Wait for the jury to be reading first.
+    pub fn offer_start_of_line(&mut self, start: &[u8]) -> bool {
+        let is_taken = self.is_listening() && self.jury.reacts_to(start);
+        if is_taken {
+            self.tell_the_jury(Kind::Solver, start, Some(Mark::NoNewline));
+        }
+        is_taken
+    }
+
+    /// The solver has closed its output, and stays.
+    pub fn pass_on_end_of_file(&mut self) {
         self.wait(Until::Reading);
+        if self.is_listening() {
+            self.turn = self.jury.hear_end_of_file(&mut self.events);
+            self.judge_new_events();
+        }
+    }
+
+    fn is_listening(&self) -> bool {
+        matches!(self.turn, Turn::Listening) && !self.is_over()
+    }
+
+    fn tell_the_jury(&mut self, kind: Kind, line: &[u8], mark: Option<Mark>) {
         if self.is_over() {
             return;
         }
         self.events.push(kind, line);
+        if let Some(mark) = mark {
+            self.events.mark(mark);
+        }
         let completed = self.judge_new_events();
         if self.referee.has_fault() {
             if let Some(refusal) = self.referee.refusal() {
@@ -117,7 +156,8 @@ impl Session<'_> {
         } else if matches!(self.turn, Turn::Left(_)) {
             self.count_trailing_line();
         } else {
-            let said = Said { line, completed, numbers: self.referee.numbers() };
+            let ending = self.events.ending(self.events.len() - 1);
+            let said = Said { line, ending, completed, numbers: self.referee.numbers() };
             self.turn = self.jury.hear(said, &mut self.events);
         }
         self.judge_new_events();
@@ -148,6 +188,16 @@ impl Session<'_> {
         Some(self.events.get(self.delivered - 1).line)
     }
 
+    /// Like [`Self::next_reply`], with the newline if the jury wrote one.
+    pub fn next_reply_with_ending(&mut self) -> Option<(&[u8], &[u8])> {
+        self.next_reply()?;
+        Some((self.events.get(self.delivered - 1).line, self.events.ending(self.delivered - 1)))
+    }
+
+    pub fn jury_activity(&mut self) -> Activity {
+        self.jury.activity()
+    }
+
     /// Readable when a jury that runs by itself has something to say.
     pub fn wake_fd(&self) -> Option<RawFd> {
         if matches!(self.turn, Turn::Listening) { self.jury.wake_fd() } else { None }
@@ -155,13 +205,13 @@ impl Session<'_> {
 
     /// Lets the jury speak, and says whether anything came of it.
     pub fn wait(&mut self, until: Until) -> bool {
-        if !matches!(self.turn, Turn::Listening) || self.is_over() {
+        if !self.is_listening() {
             return false;
         }
-        let before = self.events.len();
+        let before = (self.events.len(), self.jury_is_mute);
         self.turn = self.jury.catch_up(until, &mut self.events);
         self.judge_new_events();
-        self.events.len() > before || !matches!(self.turn, Turn::Listening)
+        (self.events.len(), self.jury_is_mute) != before || !matches!(self.turn, Turn::Listening)
     }
 
     /// What the jury waits for: "query 3 or the answer".
@@ -171,6 +221,7 @@ impl Session<'_> {
 
     fn judge_new_events(&mut self) -> Completed {
         let mut completed = Completed::Nothing;
+        self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         while self.judged < self.events.len() {
             let event = self.events.get(self.judged);
             if let Some(watcher) = self.watcher {
@@ -178,6 +229,7 @@ impl Session<'_> {
             }
             completed = self.referee.see(event);
             self.judged += 1;
+            self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         }
         completed
     }

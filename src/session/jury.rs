@@ -14,6 +14,21 @@ pub(crate) trait JuryPlayer {
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn;
 
+    /// The solver waits, in the middle of a line. If the jury has something to say to that much, it will
+    /// `hear` it as a line. If not, it will hear the whole line later.
+    fn reacts_to(&mut self, _start_of_line: &[u8]) -> bool {
+        false
+    }
+
+    /// The solver has closed its output, and stays. A jury that can tell marks that in `events`.
+    fn hear_end_of_file(&mut self, _events: &mut Events) -> Turn {
+        Turn::Listening
+    }
+
+    fn activity(&mut self) -> Activity {
+        Activity::Stalled
+    }
+
     /// For a jury that takes its own time to speak.
     fn catch_up(&mut self, _until: Until, _events: &mut Events) -> Turn {
         Turn::Listening
@@ -38,11 +53,24 @@ pub(crate) trait JuryPlayer {
 #[derive(Clone, Copy)]
 pub(crate) struct Said<'a> {
     pub line: &'a [u8],
+    /// Its newline, if it had one.
+    pub ending: &'a [u8],
     /// These two are known only under a problem's rules.
     pub completed: Completed,
     pub numbers: Option<&'a Numbers>,
 }
 
+/// What a jury that is listening does right now.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Activity {
+    Thinking,
+    /// It waits for input, but may wake without any.
+    OnATimer,
+    /// Only the solver can wake it.
+    Stalled,
+}
+
+#[derive(Clone)]
 pub(crate) enum Turn {
     Listening,
     /// It still listens, but will say no more.
@@ -55,6 +83,8 @@ pub(crate) enum Turn {
 pub(crate) enum Until {
     /// Take only what it has said already.
     Now,
+    /// Until it can be given another line. That is mostly the same as `Reading`.
+    Ready,
     /// Until it has said all that it will say before it hears more.
     Reading,
     /// The solver waits for it: until it speaks, or clearly never will.

@@ -30,11 +30,25 @@ pub(crate) struct Event<'a> {
     pub line: &'a [u8],
 }
 
+/// What a pipe carried, or left out, between two events. Only an outside jury makes a difference of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mark {
+    /// The line before had no newline, and the other side got it as it was.
+    NoNewline,
+    /// The line before had no newline, and its writer ended. That is common and harmless, so it is not stored.
+    LastLine,
+    /// A side closed its output, and stayed.
+    JuryCloses,
+    SolverCloses,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Events {
     text: Vec<u8>,
     /// The size limits keep every offset well inside 32 bits.
     ends: Vec<(u32, Kind)>,
+    /// Each with the number of events before it.
+    marks: Vec<(usize, Mark)>,
 }
 
 impl Events {
@@ -52,6 +66,36 @@ impl Events {
 
     pub fn extend<'a>(&mut self, events: impl Iterator<Item = Event<'a>>) {
         events.for_each(|event| self.push(event.kind, event.line));
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        self.marks.push((self.len(), mark));
+    }
+
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    /// The marks that follow the first `count` events.
+    pub fn marks_after(&self, count: usize) -> impl Iterator<Item = Mark> {
+        let first = self.marks.partition_point(|&(at, _)| at < count);
+        self.marks[first..].iter().take_while(move |&&(at, _)| at == count).map(|&(_, mark)| mark)
+    }
+
+    pub fn has_mark(&self, count: usize, mark: Mark) -> bool {
+        self.marks_after(count).any(|found| found == mark)
+    }
+
+    pub fn forget(&mut self, mark: Mark) {
+        self.marks.retain(|&(_, kept)| kept != mark);
+    }
+
+    /// What followed this event's line on the wire.
+    pub fn ending(&self, index: usize) -> &'static [u8] {
+        match self.marks_after(index + 1).next() {
+            Some(Mark::NoNewline | Mark::LastLine) => b"",
+            _ => b"\n",
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -78,6 +122,7 @@ impl Events {
 
     pub fn truncate(&mut self, len: usize) {
         self.ends.truncate(len);
+        self.marks.retain(|&(at, _)| at <= len);
         self.text.truncate(self.ends.last().map_or(0, |last| last.0 as usize));
     }
 }

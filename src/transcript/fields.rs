@@ -8,7 +8,7 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::{Events, Kind, ProblemName, Secret, Transcript};
+use super::{Events, Kind, Mark, ProblemName, Secret, Transcript};
 use crate::base::limits::EVENTS;
 use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
@@ -19,8 +19,11 @@ pub(super) const FIELDS: &[&str] = &[
     "interactor", "interactor_args", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished",
     "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
 ];
-const EVENT_NAMES: &[&str] = &["Jury", "Solver", "Endless", "NextPass"];
+/// The kinds, then the marks.
+const EVENT_NAMES: &[&str] =
+    &["Jury", "Solver", "Endless", "NextPass", "NoNewline", "JuryCloses", "SolverCloses"];
 const KINDS: [Kind; 4] = [Kind::Jury, Kind::Solver, Kind::Endless, Kind::NextPass];
+const MARKS: [Mark; 3] = [Mark::NoNewline, Mark::JuryCloses, Mark::SolverCloses];
 
 /// Declares a visitor's `Value` and what it says it expects.
 macro_rules! expects {
@@ -229,6 +232,10 @@ impl<'de> Visitor<'de> for NextEvent<'_> {
 
     fn visit_enum<A: EnumAccess<'de>>(self, event: A) -> Result<(), A::Error> {
         let (index, content) = event.variant_seed(Name("event", EVENT_NAMES))?;
+        if index >= KINDS.len() {
+            content.unit_variant()?;
+            return add_mark(self.0, MARKS[index - KINDS.len()]);
+        }
         let line = match KINDS[index] {
             Kind::NextPass => content.unit_variant().map(|()| Vec::new())?,
             _ => content.newtype_variant::<Text>()?.0,
@@ -239,6 +246,19 @@ impl<'de> Visitor<'de> for NextEvent<'_> {
         self.0.push(KINDS[index], &line);
         Ok(())
     }
+}
+
+fn add_mark<E: de::Error>(events: &mut Events, mark: Mark) -> Result<(), E> {
+    if events.has_mark(events.len(), mark) {
+        return Err(E::custom(format!("{mark:?} is given twice")));
+    }
+    let follows_a_line = events.marks_after(events.len()).next().is_none()
+        && events.iter().next_back().is_some_and(|last| matches!(last.kind, Kind::Jury | Kind::Solver));
+    if mark == Mark::NoNewline && !follows_a_line {
+        return Err(E::custom("NoNewline belongs right after a line of the jury or of the solver"));
+    }
+    events.mark(mark);
+    Ok(())
 }
 
 impl<'de> Deserialize<'de> for Secret {

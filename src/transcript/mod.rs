@@ -17,6 +17,6 @@ pub(crate) use case_file::CaseFile;
 pub(crate) use contents::{
     CaseSpec, Instance, Objective, Players, ProblemName, Secret, StoredResult, Transcript,
 };
-pub(crate) use events::{Event, Events, Kind};
+pub(crate) use events::{Event, Events, Kind, Mark};
 pub(crate) use read::Source;
 pub(crate) use recorded::{TRANSCRIPT, is_recorded};

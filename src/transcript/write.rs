@@ -5,7 +5,7 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use super::{Kind, ProblemName, Secret, Transcript};
+use super::{Kind, Mark, ProblemName, Secret, Transcript};
 use crate::base::error::Result;
 use crate::base::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
 use crate::base::output::Destination;
@@ -37,7 +37,7 @@ impl Transcript {
 
     /// The oldest version that has all its fields, so that older releases read as many files as they can.
     fn version(&self) -> u64 {
-        if self.case.objective.is_some() { 2 } else { 1 }
+        if self.case.objective.is_some() || self.events.has_marks() { 2 } else { 1 }
     }
 
     fn header(&self) -> String {
@@ -88,7 +88,8 @@ impl Transcript {
 
     fn write_events(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut chunk = b"    events: [\n".to_vec();
-        for event in self.events.iter() {
+        self.write_marks(0, &mut chunk);
+        for (index, event) in self.events.iter().enumerate() {
             chunk.extend_from_slice(b"        ");
             chunk.extend_from_slice(event.kind.name().as_bytes());
             if event.kind == Kind::NextPass {
@@ -100,6 +101,7 @@ impl Transcript {
             } else {
                 writeln!(chunk, "({}),", literal(event.line))?;
             }
+            self.write_marks(index + 1, &mut chunk);
             if chunk.len() >= 1 << 16 {
                 out.write_all(&chunk)?;
                 chunk.clear();
@@ -107,6 +109,21 @@ impl Transcript {
         }
         chunk.extend_from_slice(b"    ],\n");
         out.write_all(&chunk)
+    }
+
+    fn write_marks(&self, events_before: usize, chunk: &mut Vec<u8>) {
+        for mark in self.events.marks_after(events_before) {
+            match mark {
+                Mark::NoNewline => {
+                    // It shares its event's line.
+                    chunk.pop();
+                    chunk.extend_from_slice(b" NoNewline,\n");
+                }
+                Mark::JuryCloses => chunk.extend_from_slice(b"        JuryCloses,\n"),
+                Mark::SolverCloses => chunk.extend_from_slice(b"        SolverCloses,\n"),
+                Mark::LastLine => {}
+            }
+        }
     }
 }
 

@@ -21,9 +21,8 @@ const CLEAN: &str = r#"(
 #[test]
 fn every_way_of_saving_gives_the_same_result() {
     let here = Sandbox::new();
-    let utf16 = |bom: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{bom}{CLEAN}").encode_utf16().flat_map(bytes).collect()
-    };
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect();
     let texts = [
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
@@ -36,11 +35,7 @@ fn every_way_of_saving_gives_the_same_result() {
         CLEAN.replace("\"guess-tree\"", "Some(\"guess-tree\"), version: 1, seed: None"),
         CLEAN.replace("(1, 2), (2, 3)", "[2, 1], [3, 2]").replace("\"3\"", "r#\" 3 \"#"),
     ];
-    let encoded = [
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-    ];
+    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
     here.write("clean.ron", CLEAN);
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
         here.write("dossier é/my case.RON", &bytes);
@@ -69,6 +64,7 @@ fn each_slip_is_named_at_its_line() {
         ("\"? 1 3 2\"", "“? 1 3 2”", 6, "curly quote"),
         ("\"? 1 3 2\"", "\"? 1 3 2”", 6, "curly quote"),
         ("\"guess-tree\"", "'guess-tree'", 2, "double quotes"),
+        ("Jury(\"3\")", "NoNewline, Jury(\"3\")", 5, "belongs right after a line"),
         ("Jury(\"3\")", "Jury(3)", 5, "double quotes"),
         ("        Solver(\"!\")", "<<<<<<< HEAD\n        Solver(\"!\")", 8, "merge conflict"),
         ("    ],\n)\n", "", 10, "cut off"),
@@ -97,6 +93,8 @@ fn each_slip_is_named_at_its_line() {
         (b" // hello\n", "empty"),
         (b"(\n\xe9)", "line 2 has the byte 0xe9"),
         (b"\xff\xfe(", "cut off"),
+        (b"(\0)\0", "save the file as UTF-8"),
+        (b"\xff\xfe\0\0(\0\0\0", "save the file as UTF-8"),
     ] {
         here.write("case.ron", bytes).run("check case.ron").exits(2).complains("case.ron").complains(cause);
     }

@@ -1,6 +1,7 @@
 //! Tests of the real binary with real child processes. They share one test program, so it is linked once.
 
 mod browser;
+mod builds;
 mod cases;
 mod check;
 mod diff;
@@ -10,12 +11,14 @@ mod foreign;
 mod git;
 mod imports;
 mod interactor;
+mod judging;
 mod layers;
 mod library;
 mod misbehaviour;
 mod outputs;
 mod package;
 mod page;
+mod pipes;
 mod planted;
 mod project;
 mod randomness;

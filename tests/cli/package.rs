@@ -97,7 +97,7 @@ fn passes_are_capped_by_the_package() {
 fn the_package_s_time_limit_holds_unless_the_command_line_has_one() {
     let here = package("type: interactive\nlimits:\n  time_limit: 0.1\n");
     here.write("p/output_validator/run", VALIDATOR);
-    let slow = "-- sh -c 'read line; sleep 1; echo $line'";
+    let slow = "-- sh -c 'read line; sleep 3; echo $line'";
     here.run(&format!("record --package p {slow}")).exits(1).says("2 time-limit");
     here.run(&format!("record --package p --time-limit 60 {slow}")).exits(0);
 }

@@ -1,11 +1,11 @@
 //! The command that prints an input for an outside problem, given a seed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::limits::MIB;
-use crate::process::{Child, Exit, Program, SEED_VARIABLE};
+use crate::process::{Child, Exit, Limits, Program};
 
 const INPUT_BYTES: usize = 32 * MIB;
 
@@ -21,8 +21,8 @@ impl Generator {
     }
 
     /// `{seed}` and `{n}` in its arguments are filled in. With no `{seed}`, the seed comes last.
-    pub(super) fn generate(&self, seed: u64, n: Option<usize>) -> Result<Vec<u8>> {
-        let (seed, n) = (seed.to_string(), n.unwrap_or(0).to_string());
+    pub(super) fn generate(&self, number: u64, n: Option<usize>) -> Result<Vec<u8>> {
+        let (seed, n) = (number.to_string(), n.unwrap_or(0).to_string());
         let mut program = self.program.clone();
         for word in &mut program.argv[1..] {
             if let Some(text) = word.to_str() {
@@ -32,8 +32,7 @@ impl Generator {
         if !self.mentions("{seed}") {
             program.argv.push(seed.clone().into());
         }
-        let mut command = program.command();
-        command.env(SEED_VARIABLE, &seed);
+        let command = program.as_jury(&Limits::default(), number);
 
         let mut child = Child::spawn(command, "the generator")?;
         child.close_stdin();
@@ -46,12 +45,12 @@ impl Generator {
     }
 
     fn await_output(&self, child: &mut Child) -> Result<(), String> {
-        let start = Instant::now();
+        let mut stopwatch = child.stopwatch();
         while !(child.has_exited() && child.lines.is_closed()) {
             if child.lines.unread().len() > INPUT_BYTES {
                 return Err(format!("printed more than {} MiB", INPUT_BYTES / MIB));
             }
-            if start.elapsed() > self.patience || interrupt::requested() {
+            if stopwatch.read() > self.patience || interrupt::requested() {
                 return Err(format!("did not end within {} s", self.patience.as_secs_f64()));
             }
             child.pump(Duration::from_millis(20), None);

@@ -1,6 +1,7 @@
 //! An outside jury, ready to start.
 
 use std::ffi::OsString;
+use std::time::Duration;
 
 use crate::problem::Protocol;
 use crate::process::Program;
@@ -16,11 +17,13 @@ pub(crate) struct Interactor {
     pub checker: Option<Program>,
     /// Left out, it is two, or as many as the recording has.
     pub max_passes: Option<usize>,
+    /// How long it may take over one turn. Left out, that follows from the solver's time limit.
+    pub patience: Option<Duration>,
 }
 
 impl Interactor {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None }
+        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None, patience: None }
     }
 
     /// Its own arguments as they would be typed, for a transcript.

@@ -3,6 +3,7 @@
 mod command;
 mod jury;
 mod protocol;
+mod running;
 
 pub(crate) use command::Interactor;
 pub(crate) use jury::{InteractorInput, InteractorJury};

@@ -1,15 +1,16 @@
 //! The conventions by which an interactor is called and gives its verdict.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use crate::base::error::{Error, Result};
 use crate::base::paths::portable;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict::{self, Accepted, JuryError, WrongAnswer};
 use crate::problem::Protocol;
-use crate::process::{Exit, Stderr};
+use crate::process::{Exit, Program, Stderr};
 use crate::session::Ruling;
 
 pub(super) const INPUT: &str = "input";
@@ -46,8 +47,10 @@ impl Protocol {
         let said = self.last_words(stderr);
         let has_traceback = has_died(&stderr.head()) || has_died(&stderr.tail());
         let broken = |rule: &str| {
-            let said =
-                read_feedback(folder, "judgeerror.txt").filter(|it| !it.is_empty()).unwrap_or(said.clone());
+            let said = match read_feedback(folder, "judgeerror.txt") {
+                Some(error) if !error.is_empty() => error,
+                _ => said.clone(),
+            };
             let said = if said.is_empty() { String::new() } else { format!(": {said}") };
             let crashed = has_traceback || matches!(exit, Exit::Signal(_));
             Ruling { crashed, ..ruling(JuryError, &format!("{role} {exit}{rule}{said}")) }
@@ -59,10 +62,11 @@ impl Protocol {
             (Self::Plain, _) if has_traceback && !said.starts_with("AssertionError") => broken(""),
             (Self::Plain, _) if said.is_empty() => ruling(WrongAnswer, &format!("{role} {exit}")),
             (Self::Plain, _) => ruling(WrongAnswer, &said),
-            (Self::Testlib, Exit::Code(code)) => testlib(code, &said)
-                .filter(|ruling| ruling.outcome.verdict.passes() || !has_traceback)
-                .unwrap_or_else(|| broken(", which is no testlib verdict")),
-            (Self::Kattis, Exit::Code(code @ (42 | 43))) => kattis(code == 42, &said, folder),
+            (Self::Testlib, Exit::Code(code)) => match testlib(code, &said) {
+                Some(ruling) if ruling.outcome.verdict.passes() || !has_traceback => ruling,
+                _ => broken(", which is no testlib verdict"),
+            },
+            (Self::Kattis, Exit::Code(code @ (42 | 43))) => kattis(code, &said, folder),
             (Self::Kattis, _) => broken(", but a Kattis validator must exit with 42 or 43"),
         }
     }
@@ -81,6 +85,17 @@ impl Protocol {
             _ => head,
         }
     }
+}
+
+/// testlib overwrites the file that its fourth argument names, which is the first of the user's own.
+pub(super) fn check_report_file(interactor: &Program, argument: &OsStr) -> Result<()> {
+    let file = interactor.folder.clone().unwrap_or_default().join(argument);
+    if !file.is_file() {
+        return Ok(());
+    }
+    let cause = "under the testlib protocol the first extra argument names a file for the interactor's \
+                 report, so this one would be overwritten; to have a file read, give it with --answer";
+    Err(Error::in_file(&file, cause))
 }
 
 /// Whether a runtime reports an uncaught error, or a script that it can't find.
@@ -104,7 +119,8 @@ fn ruling(verdict: Verdict, message: &str) -> Ruling {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.split([' ', ')', '\n', '\r']).next()?.parse().ok().filter(|score: &f64| score.is_finite())
+    let score: f64 = text.split([' ', ')', '\n', '\r']).next()?.parse().ok()?;
+    if score.is_finite() { Some(score) } else { None }
 }
 
 fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
@@ -126,18 +142,21 @@ fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
 fn read_feedback(folder: &Path, name: &str) -> Option<String> {
     let path = folder.join(FEEDBACK).join(name);
     let mut bytes = Vec::new();
-    fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+    if !path.is_file() {
+        return None;
+    }
     File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).trim().to_owned())
 }
 
-fn kattis(is_accepted: bool, stderr: &str, folder: &Path) -> Ruling {
+fn kattis(code: i32, stderr: &str, folder: &Path) -> Ruling {
     let feedback = |name: &str| read_feedback(folder, name);
     let messages: Vec<String> =
         ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).collect();
     let message = if messages.concat().is_empty() { stderr.to_owned() } else { messages.join("\n") };
     let another_pass = folder.join(NEXT_INPUT).exists();
     let score = feedback("score.txt").or_else(|| feedback("score_multiplier.txt"));
+    let is_accepted = code == 42;
     match (is_accepted, score.as_deref().map(number)) {
         (false, _) if another_pass => {
             ruling(JuryError, "the interactor rejected the run, but asked for another pass")

@@ -3,15 +3,13 @@
 mod probe;
 mod procfs;
 mod syscall;
+mod usage;
 
 use std::os::fd::OwnedFd;
-use std::time::Duration;
 
 pub(super) use probe::Probe;
-use procfs::{family, field, read, threads};
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
-
-use super::exit::Usage;
+pub(super) use usage::{is_awake, joint_memory, sample};
 
 /// A descriptor that becomes readable when the process ends.
 pub(super) fn exit_notice(pid: Pid) -> Option<OwnedFd> {
@@ -30,27 +28,5 @@ pub(super) fn adopt_orphans() {
 }
 
 pub(super) fn descendants(pid: Pid) -> Vec<Pid> {
-    family(pid).split_off(1)
-}
-
-/// What a child and all its descendants have used so far.
-pub(super) fn sample(pid: Pid) -> Usage {
-    let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
-    let (mut cpu, mut resident_bytes, mut highest_peak) = (Duration::ZERO, 0, 0);
-    for member in family(pid) {
-        let stat = read(member, "stat");
-        let after_name = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-        cpu += tick * after_name.skip(11).take(4).filter_map(|ticks| ticks.parse::<u32>().ok()).sum::<u32>();
-        let status = read(member, "status");
-        let bytes = |name| field(&status, name).unwrap_or_default().parse::<u64>().unwrap_or(0) << 10;
-        resident_bytes += bytes("VmRSS:");
-        highest_peak = highest_peak.max(bytes("VmHWM:"));
-    }
-    Usage { cpu, peak_bytes: resident_bytes.max(highest_peak) }
-}
-
-/// The longest that any of its threads has been ready to run but had no core.
-pub(super) fn queued_time(pid: Pid) -> Duration {
-    let queued = |thread| read(thread, "schedstat").split(' ').nth(1)?.parse().ok();
-    Duration::from_nanos(family(pid).into_iter().flat_map(threads).filter_map(queued).max().unwrap_or(0))
+    procfs::with_descendants(vec![pid]).split_off(1)
 }

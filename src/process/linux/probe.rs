@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use rustix::process::Pid;
 
-use super::procfs::{family, read, threads};
+use super::procfs::{family, field, read, threads};
 use super::syscall::{Wait, interpret};
 
 /// Threads of the JVM and of Node that wake on timers whatever the program does.
@@ -95,7 +95,28 @@ impl Probe {
     pub fn is_stalled(&mut self) -> Option<bool> {
         let threads = self.threads()?;
         let is_at_rest = |thread: &Thread| thread.wait.for_ever || is_housekeeping(thread.id);
-        Some(threads.iter().any(|thread| thread.wait.on_input) && threads.iter().all(is_at_rest))
+        let is_reading = threads.iter().any(|thread| thread.wait.on_input);
+        Some(
+            is_reading
+                && threads.iter().all(is_at_rest)
+                && !family(self.pid).into_iter().any(may_get_an_alarm),
+        )
+    }
+
+    /// One thread waits for room in a pipe, and nothing is left that could read its input.
+    pub fn is_stuck_writing(&mut self) -> Option<bool> {
+        let threads = self.threads()?;
+        let is_at_rest = |thread: &Thread| {
+            thread.wait.on_output
+                || thread.wait.for_ever && !thread.wait.on_input
+                || is_housekeeping(thread.id)
+        };
+        let is_writing = threads.iter().any(|thread| thread.wait.on_output);
+        Some(
+            is_writing
+                && threads.iter().all(is_at_rest)
+                && !family(self.pid).into_iter().any(may_get_an_alarm),
+        )
     }
 
     /// What each thread of the family is doing; `None` if the system won't say.
@@ -126,6 +147,16 @@ struct Thread {
     id: Pid,
     line: String,
     wait: Wait,
+}
+
+/// The system shows a pending `timer_create`, but of `alarm` only that the signal is caught.
+fn may_get_an_alarm(pid: Pid) -> bool {
+    let status = read(pid, "status");
+    let caught = u64::from_str_radix(field(&status, "SigCgt:").unwrap_or_default(), 16).unwrap_or(0);
+    let catches = |signal: i32| caught >> (signal - 1) & 1 == 1;
+    // Go's runtime, and a shell with a trap on its exit, catch nearly every signal whatever they plan.
+    let catches_all = catches(libc::SIGVTALRM) && catches(libc::SIGXCPU);
+    catches(libc::SIGALRM) && !catches_all || !read(pid, "timers").is_empty()
 }
 
 fn is_housekeeping(thread: Pid) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, getpgid, getpid};
 
 pub(super) fn read(id: Pid, name: &str) -> String {
     String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).unwrap_or_default()).into_owned()
@@ -22,15 +22,22 @@ pub(super) fn threads(pid: Pid) -> Vec<Pid> {
     entries.filter_map(|entry| parse_id(entry.ok()?.file_name().to_str()?)).collect()
 }
 
-/// The process, then all its descendants.
-pub(super) fn family(pid: Pid) -> Vec<Pid> {
-    let mut members = vec![pid];
+fn children(thread: Pid) -> Vec<Pid> {
+    read(thread, &format!("task/{thread}/children")).split_whitespace().filter_map(parse_id).collect()
+}
+
+/// A child, the orphans of its process group that have passed to us, and the descendants of them all.
+pub(super) fn family(child: Pid) -> Vec<Pid> {
+    let mut roots = children(getpid());
+    roots.retain(|&other| other != child && getpgid(Some(other)) == Ok(child));
+    roots.insert(0, child);
+    with_descendants(roots)
+}
+
+pub(super) fn with_descendants(mut members: Vec<Pid>) -> Vec<Pid> {
     let mut next = 0;
     while let Some(&parent) = members.get(next) {
-        for thread in threads(parent) {
-            let children = read(parent, &format!("task/{thread}/children"));
-            members.extend(children.split_whitespace().filter_map(parse_id));
-        }
+        members.extend(threads(parent).into_iter().flat_map(children));
         next += 1;
     }
     members

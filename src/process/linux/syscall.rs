@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
@@ -13,7 +13,9 @@ use super::procfs::read;
 pub(super) struct Wait {
     /// Data on the pipe would wake it.
     pub on_input: bool,
-    /// No timer will wake it.
+    /// It waits for room in a pipe.
+    pub on_output: bool,
+    /// Only a pipe or another thread can wake it: no timer, and nothing outside.
     pub for_ever: bool,
 }
 
@@ -31,15 +33,16 @@ pub(super) fn interpret(thread: Pid, line: &str, pipe: &Path) -> Wait {
     let [a, b, c, d, e]: [u64; 5] = std::array::from_fn(|_| argument());
 
     let target = |fd: u64| fs::read_link(format!("/proc/{thread}/fd/{fd}")).unwrap_or_default();
-    let on =
-        |fds: Vec<u64>, for_ever| Wait { on_input: fds.into_iter().any(|fd| target(fd) == pipe), for_ever };
-    let on_another_thread = |for_ever| Wait { on_input: false, for_ever };
+    let on = |fds: Vec<u64>, has_no_timeout: bool| {
+        let targets: Vec<PathBuf> = fds.into_iter().map(target).collect();
+        let for_ever = has_no_timeout && targets.iter().all(|target| is_internal(target));
+        Wait { on_input: targets.iter().any(|target| target == pipe), on_output: false, for_ever }
+    };
+    let on_another_thread = |for_ever| Wait { for_ever, ..Wait::default() };
     let is_negative = |timeout: u64| (timeout as i32) < 0;
     match call {
-        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
-            let name = target(a).to_string_lossy().into_owned();
-            on(vec![a], name.starts_with("pipe:") || name.contains("eventfd"))
-        }
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => on(vec![a], true),
+        libc::SYS_write | libc::SYS_writev => Wait { on_output: is_internal(&target(a)), ..Wait::default() },
         libc::SYS_epoll_pwait => on(epolled(thread, a), is_negative(d)),
         libc::SYS_epoll_pwait2 => on(epolled(thread, a), d == 0),
         libc::SYS_ppoll => on(polled(thread, a, b), c == 0),
@@ -55,6 +58,14 @@ pub(super) fn interpret(thread: Pid, line: &str, pipe: &Path) -> Wait {
         libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => on_another_thread(true),
         _ => Wait::default(),
     }
+}
+
+/// Whether only the program itself, or its jury, can make this descriptor ready. A timer, a socket
+/// or a named pipe may become so at any time.
+fn is_internal(target: &Path) -> bool {
+    let name = target.to_string_lossy();
+    name.starts_with("pipe:")
+        || ["[eventfd]", "[eventpoll]", "[io_uring]", "[pidfd]"].iter().any(|kind| name.ends_with(kind))
 }
 
 fn memory(thread: Pid, address: u64, len: u64) -> Vec<u8> {
@@ -75,7 +86,7 @@ fn polled(thread: Pid, address: u64, count: u64) -> Vec<u64> {
     let entries = memory(thread, address, 8 * count.min(MOST_FDS));
     entries
         .chunks_exact(8)
-        .map(|entry| u32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]).into())
+        .filter_map(|entry| i32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]).try_into().ok())
         .collect()
 }
 

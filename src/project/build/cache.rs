@@ -1,22 +1,35 @@
 //! Where built programs are kept, each in a folder named after all that went into it.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use crate::base::error::{Error, Result};
 
 /// Written last, so that a build that was cut short is never taken for a finished one.
+/// Its date is that of the folder's last use, and whoever runs the program holds a shared lock on it.
 const FINISHED: &str = ".finished";
+const NAME_LENGTH: usize = 32;
 
-pub(crate) struct Key(Sha256);
+static IN_USE: Mutex<BTreeMap<PathBuf, File>> = Mutex::new(BTreeMap::new());
 
-impl Key {
-    pub fn new() -> Self {
-        let mut key = Self(Sha256::new());
+#[derive(Clone)]
+pub(crate) struct CacheKey {
+    hash: Sha256,
+    /// What the cache is cut down to after a build.
+    cache_bytes: u64,
+}
+
+impl CacheKey {
+    pub(super) fn new(cache_bytes: u64) -> Self {
+        let mut key = Self { hash: Sha256::new(), cache_bytes };
         // Machines of different kinds may share a home folder.
         key.add(env::consts::OS);
         key.add(env::consts::ARCH);
@@ -24,8 +37,8 @@ impl Key {
     }
 
     pub fn add(&mut self, part: impl AsRef<[u8]>) {
-        self.0.update((part.as_ref().len() as u64).to_le_bytes());
-        self.0.update(part);
+        self.hash.update((part.as_ref().len() as u64).to_le_bytes());
+        self.hash.update(part);
     }
 
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
@@ -33,26 +46,89 @@ impl Key {
         Ok(())
     }
 
+    pub(super) fn name(&self) -> String {
+        self.hash.clone().finalize()[..NAME_LENGTH / 2].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
     /// This key's folder. Unless it already holds `product`, it is emptied and given to `fill`.
-    pub fn folder(self, product: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let name: String = self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        let folder = root()?.join(name);
-        let is_finished = || folder.join(FINISHED).exists() && folder.join(product).exists();
-        if is_finished() {
+    pub fn folder(&self, product: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let root = root()?;
+        let folder = root.join(self.name());
+        if claim(&folder, product) {
             return Ok(folder);
         }
         let failed = |error| Error::io("write", &folder, &error);
         // Whoever comes second waits here, and then finds the work done.
-        let lock = File::create(folder.with_extension("lock")).map_err(failed)?;
-        lock.lock().map_err(failed)?;
-        if !is_finished() {
+        let _lock = lock(&folder).map_err(failed)?;
+        if !claim(&folder, product) {
             let _ = fs::remove_dir_all(&folder);
             fs::create_dir(&folder).map_err(failed)?;
             fill(&folder).inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
             fs::write(folder.join(FINISHED), "").map_err(failed)?;
+            claim(&folder, product);
+            trim(&root, self.cache_bytes);
         }
         Ok(folder)
     }
+}
+
+/// Takes the right to fill or remove `folder`.
+fn lock(folder: &Path) -> std::io::Result<File> {
+    loop {
+        let file = File::create(folder.with_extension("lock"))?;
+        file.lock()?;
+        // Whoever held it before may have removed it with the folder.
+        if file.metadata()?.nlink() > 0 {
+            return Ok(file);
+        }
+    }
+}
+
+/// Says whether `folder` is finished, and if so keeps it from being removed while this program runs.
+fn claim(folder: &Path, product: &str) -> bool {
+    let Ok(mark) = File::open(folder.join(FINISHED)) else { return false };
+    let _ = mark.lock_shared();
+    if !folder.join(FINISHED).exists() || !folder.join(product).exists() {
+        return false;
+    }
+    let _ = mark.set_modified(SystemTime::now());
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned(), mark);
+    true
+}
+
+/// Removes the builds that were used longest ago, until the rest fit.
+fn trim(root: &Path, most_bytes: u64) {
+    let mut builds = Vec::new();
+    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
+        // The user may have chosen a folder that holds other things too.
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_ours = name.len() == NAME_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_ours
+            && let Ok(last_use) = fs::metadata(entry.path().join(FINISHED)).and_then(|it| it.modified())
+        {
+            builds.push((last_use, entry.path()));
+        }
+    }
+    builds.sort();
+    let mut total_bytes = 0;
+    for (_, folder) in builds.iter().rev() {
+        let files = WalkDir::new(folder).into_iter().filter_map(|entry| entry.ok()?.metadata().ok());
+        total_bytes += files.map(|file| file.len()).sum::<u64>();
+        if total_bytes > most_bytes {
+            let _ = remove_unless_in_use(folder);
+        }
+    }
+}
+
+fn remove_unless_in_use(folder: &Path) -> std::io::Result<()> {
+    let lock_path = folder.with_extension("lock");
+    let lock = File::create(&lock_path)?;
+    lock.try_lock()?;
+    let mark = File::open(folder.join(FINISHED))?;
+    mark.try_lock()?;
+    fs::remove_file(folder.join(FINISHED))?;
+    fs::remove_dir_all(folder)?;
+    fs::remove_file(lock_path)
 }
 
 fn root() -> Result<PathBuf> {

@@ -1,4 +1,5 @@
-//! The local files that a source pulls in. One too many costs a rebuild; one too few runs stale code.
+//! The local files that a source seems to pull in. A compiler's own report has the last word, but not
+//! every compiler gives one, and none foresees a new file that hides the one it read.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;

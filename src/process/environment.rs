@@ -1,0 +1,87 @@
+//! Starts a program as a judge would, whatever the user's shell is like.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::limits::Limits;
+use super::program::Program;
+use crate::base::limits::MIB;
+
+/// The variable in which every child finds its seed.
+const SEED_VARIABLE: &str = "TOOLKIT_SEED";
+
+/// Each makes some runtime flush by itself, and so hides a missing flush. `stdbuf` sets the second.
+const UNBUFFERING: [&str; 4] =
+    ["PYTHONUNBUFFERED", "_STDBUF_O", "GFORTRAN_UNBUFFERED_ALL", "GFORTRAN_UNBUFFERED_PRECONNECTED"];
+
+/// Java and Node keep to a stack limit of their own, and judges commonly give them this.
+const RUNTIME_STACK_MIB: u64 = 64;
+const LARGEST_RUNTIME_STACK_MIB: u64 = 1024;
+
+impl Program {
+    pub fn as_solver(&self, limits: &Limits, seed: u64) -> Command {
+        self.judged(limits, seed)
+    }
+
+    /// An interactor, a checker or a generator, which the solver's memory limit does not bind.
+    pub fn as_jury(&self, limits: &Limits, seed: u64) -> Command {
+        let mut roomy = Limits::default();
+        roomy.tuning.keeps_unbuffered = limits.tuning.keeps_unbuffered;
+        roomy.memory_mib = roomy.memory_mib.max(limits.memory_mib);
+        self.judged(&roomy, seed)
+    }
+
+    fn judged(&self, limits: &Limits, seed: u64) -> Command {
+        let mut program = self.clone();
+        // They come first, so that the user's own options override them.
+        program.argv.splice(1..1, runtime_options(&self.argv, limits));
+        let mut command = program.command();
+        command.env(SEED_VARIABLE, seed.to_string());
+        if !limits.tuning.keeps_unbuffered {
+            for name in UNBUFFERING {
+                command.env_remove(name);
+            }
+        }
+        let stack = stack_limit(limits);
+        // SAFETY: the closure makes one system call.
+        unsafe {
+            command.pre_exec(move || {
+                let _ = setrlimit(Resource::Stack, stack);
+                Ok(())
+            });
+        }
+        command
+    }
+}
+
+fn stack_limit(limits: &Limits) -> Rlimit {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    let wanted = limits.stack_mib().saturating_mul(MIB as u64);
+    Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
+}
+
+fn runtime_options(argv: &[OsString], limits: &Limits) -> Vec<OsString> {
+    let stack_mib = limits.tuning.stack_mib.unwrap_or(RUNTIME_STACK_MIB).min(LARGEST_RUNTIME_STACK_MIB);
+    let mut options = Vec::new();
+    match Path::new(&argv[0]).file_name().and_then(OsStr::to_str) {
+        Some("java") => {
+            options.push(format!("-Xss{stack_mib}m"));
+            // A starting size above our largest would keep the JVM from starting.
+            if !argv.iter().any(|word| word.as_bytes().starts_with(b"-Xms")) {
+                options.push(format!("-Xmx{}m", limits.java_heap_mib()));
+            }
+        }
+        Some("node" | "nodejs") => {
+            // Node must notice an overflow before the system does.
+            let room_kib = stack_limit(limits).current.unwrap_or(u64::MAX) / 1024 / 8 * 7;
+            options.push(format!("--stack-size={}", room_kib.min(stack_mib * 1024)));
+        }
+        _ => {}
+    }
+    options.into_iter().map(Into::into).collect()
+}
