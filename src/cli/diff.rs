@@ -148,7 +148,7 @@ impl DiffArgs {
             DiffFormat::Terminal => render::folder::terminal(self.screen(), &folder, self.extent())?,
             DiffFormat::Unified => unified::folder(&folder)?,
             DiffFormat::Markdown => markdown::folder(&folder, self.extent())?,
-            DiffFormat::Html => render::html::folder_diff(&folder),
+            DiffFormat::Html => render::html::folder_diff(&folder)?,
         };
         self.deliver(&text, &folder.cases)
     }

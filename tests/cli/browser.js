@@ -1,6 +1,7 @@
 // What the steps of a browser test can use. It runs before the page's own script.
 
-const result = { checks: 0, failures: [] };
+/** The frame's name carries the result over a reload. */
+const result = JSON.parse(window.name || '{"checks": 0, "failures": [], "reloads": 0}');
 addEventListener("error", (event) => result.failures.push(event.error?.stack ?? event.message));
 addEventListener("securitypolicyviolation", (event) =>
   result.failures.push(`blocked ${event.violatedDirective}`),
@@ -44,17 +45,36 @@ function same(found, expected) {
 const shows = (selector, part) =>
   check(text(selector)?.includes(part), `no "${part}" in "${text(selector)}"`);
 
-/** Runs the steps, then leaves only their result for the browser to print. */
+/** Lets the page's timers and events run. */
+const pause = () => new Promise((resume) => setTimeout(resume, 500));
+
+async function visit(address) {
+  location.hash = address;
+  await pause();
+}
+
+/** Opens the current address afresh. The steps then start again, with `result.reloads` one higher. */
+async function reload() {
+  await pause();
+  window.name = JSON.stringify({ ...result, reloads: result.reloads + 1 });
+  location.reload();
+  await new Promise(() => {});
+}
+
+const box = (selector) => JSON.stringify(one(selector).getBoundingClientRect());
+const isCut = (element) => element.scrollWidth > element.clientWidth;
+const isShown = (selector) => one(selector).checkVisibility();
+
+/** Runs the steps, then hands their result to the page around this one. */
 function onLoad(steps) {
-  addEventListener("load", () => {
+  addEventListener("load", async () => {
     try {
-      steps();
+      await steps();
       same(all("#picture *, .plot svg *").filter((shape) => /NaN|undefined/.test(shape.outerHTML)).length, 0);
+      check(!isCut(document.documentElement), "the page is wider than the window");
     } catch (error) {
       result.failures.push(error.stack);
     }
-    const output = document.createElement("output");
-    output.textContent = JSON.stringify(result);
-    document.documentElement.replaceChildren(output);
+    parent.postMessage(JSON.stringify(result), "*");
   });
 }

@@ -18,6 +18,7 @@ mod misbehaviour;
 mod outputs;
 mod package;
 mod page;
+mod page_review;
 mod pipes;
 mod planted;
 mod project;

@@ -3,14 +3,14 @@
 use crate::browser::Browser;
 use crate::support::Sandbox;
 
-const SHUFFLE: &str = "problem: \"shuffle\", secret: [2, 3, 1, 5, 4],";
-const SHUFFLE_TALK: &str = "5 | ? 5 4 | < | ? 5 1 | > | ? 5 3 | > | ? 3 1 | < | ? 2 1 | > | ? 5 2 | >";
+pub const SHUFFLE: &str = "problem: \"shuffle\", secret: [2, 3, 1, 5, 4],";
+pub const SHUFFLE_TALK: &str = "5 | ? 5 4 | < | ? 5 1 | > | ? 5 3 | > | ? 3 1 | < | ? 2 1 | > | ? 5 2 | >";
 const BINARY_TREE: &str = "problem: \"binary-tree\", secret: [0, 1, 1, 2, 2, 3, 3],";
-const GUESS_TREE: &str = "problem: \"guess-tree\", secret: [(1, 2), (4, 3), (3, 1), (3, 5)],";
-const GUESS_TALK: &str = "5 | ? 1 2 3 4 5 | 1 1 1 1 1 | ? 4 5 1 2 3 | 1 2 3 3 1";
+pub const GUESS_TREE: &str = "problem: \"guess-tree\", secret: [(1, 2), (4, 3), (3, 1), (3, 5)],";
+pub const GUESS_TALK: &str = "5 | ? 1 2 3 4 5 | 1 1 1 1 1 | ? 4 5 1 2 3 | 1 2 3 3 1";
 
 /// A file whose events are the turns of `talk`, split at " | ". The jury speaks first.
-fn file(fields: &str, talk: &str) -> String {
+pub fn file(fields: &str, talk: &str) -> String {
     let turns = talk.split(" | ").zip(["Jury", "Solver"].into_iter().cycle());
     let events = turns.flat_map(|(turn, who)| turn.lines().map(move |line| format!("{who}({line:?}),\n")));
     format!("({fields} events: [\n{}])", events.collect::<String>())
@@ -21,7 +21,7 @@ fn page_of(sandbox: &Sandbox, content: &str) -> String {
 }
 
 #[track_caller]
-fn drive_file(content: &str, steps: &str) {
+pub fn drive_file(content: &str, steps: &str) {
     let Some(browser) = Browser::find() else { return };
     let sandbox = Sandbox::new();
     browser.drive(&sandbox, &page_of(&sandbox, content), steps);
@@ -54,7 +54,7 @@ fn the_keyboard_steps_and_searches_and_the_array_follows() {
         r##"same([text(".verdict"), text("#title")], ["accepted", "Query 1 of 6"]);
         shows(".budget", "6 of 13 queries");
         same(texts(".box.asked"), ["5", "4"]);
-        same(text(".badge"), ">");
+        same([text(".badge"), text(".current .jury")], ["a[5] < a[4]", "<"]);
         press("ArrowDown", "j", "j", "k");
         same([text("#title"), text(".current .solver"), texts(".box.asked")], ["Query 3 of 6", "? 5 3", ["1", "4"]]);
         same(all(".arc.earlier").length, 2);
@@ -164,7 +164,7 @@ fn the_largest_shuffle_keeps_only_the_rows_in_sight() {
         r##"check(all("*").length < 1000, "too many elements");
         press("/");
         type("#40000");
-        shows("#title", "Query 40,000 of");
+        shows("#title", "Query 40000 of");
         check(isInside(".current", "#list"), "the row is out of sight");
         same(texts("#picture .axis.asked").sort(), text(".current .solver").split(" ").slice(1).sort());
         type("15000");
@@ -227,7 +227,7 @@ fn a_solvers_text_stays_text() {
 
     let Some(browser) = Browser::find() else { return };
     let steps = r##"const markup = "<\/script><\!--<script><b id=planted>&amp;</b>";
-        same(text(".current .solver"), String.raw`? \x1b[2J\xff\x00\u{202e}`);
+        same(text("#row-2 .solver"), String.raw`? \x1b[2J\xff\x00\u{202e}`);
         same([document.title, text("h1"), text("#fault"), text("details pre").trim()], Array(4).fill(markup));
         press("/");
         type("<b id");
@@ -253,7 +253,7 @@ fn a_diff_opens_at_the_divergence_and_draws_either_side() {
         same([text("#title"), text(".current.added mark"), texts(".box.asked")], ["Query 3 of 5", "2", ["3", "4"]]);
         press("ArrowLeft");
         same([text("#title"), text(".current.removed mark"), texts(".box.asked")], ["Query 3 of 6", "3", ["1", "4"]]);
-        press("c");
+        click('[data-key="c"]');
         same(text("#title"), "Query 6 of 6");
         press("f");
         same([text('[aria-pressed="true"]'), texts(".box.wrong")], ["new", ["4", "3"]]);
@@ -280,7 +280,7 @@ fn a_folder_diff_has_its_table_and_plots_queries_against_n() {
     let Some(browser) = Browser::find() else { return };
     let steps = r##"same(texts("tbody th"), ["1000.ron", "60.ron", "10.ron", "<b id=planted>.ron"]);
         same(texts("tbody tr:first-child .verdict"), ["accepted", "over-budget"]);
-        same(all("figcaption").map((it) => it.firstChild.textContent), ["binary-tree", "shuffle"]);
+        same(all(".plot figcaption").map((it) => it.firstChild.textContent), ["binary-tree", "shuffle"]);
         same(all(".plot:first-child circle").length, 1);
 
         // Less y is more queries: only the runs that broke the budget lie above its line.

@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
 use crate::ops::case_files::CaseFiles;
+use crate::ops::report::Report;
 use crate::ops::stored::judge_source;
 use crate::transcript::Source;
 
@@ -90,14 +91,19 @@ impl FolderDiff {
 
     /// Reads a case that both sides have again, and aligns its exchanges.
     pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
-        let load = |files: &CaseFiles| {
-            let source = files.read(&case.name)?;
-            judge_source(
-                source
-                    .ok_or_else(|| Error::in_file(&files.label.join(&case.name), "there is no such file"))?,
-            )
-        };
-        Ok(Diff::new(load(&self.old)?, load(&self.new)?))
+        Ok(Diff::new(load(&self.old, case)?, load(&self.new, case)?))
+    }
+
+    /// Reads a case again: its new run, or the old one if it was removed.
+    pub fn newest_run(&self, case: &CaseDiff) -> Result<Report> {
+        load(if case.status == Status::Removed { &self.old } else { &self.new }, case)
+    }
+}
+
+fn load(files: &CaseFiles, case: &CaseDiff) -> Result<Report> {
+    match files.read(&case.name)? {
+        Some(source) => judge_source(source),
+        None => Err(Error::in_file(&files.label.join(&case.name), "there is no such file")),
     }
 }
 

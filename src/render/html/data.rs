@@ -2,32 +2,40 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-use similar::{DiffOp, DiffTag};
+use serde::{Serialize, Serializer};
 
 use crate::base::text::{clipped, is_space, tokens};
-use crate::ops::report::Report;
+use crate::base::verdict::Verdict;
+use crate::ops::run::Run;
+use crate::render::Extent;
 use crate::session::Spot;
 use crate::transcript::Events;
 use crate::turns::{Exchange, Role};
 
 /// Room for the longest legal message of a built-in problem, but not for a flood.
 const MESSAGE_CHARS: usize = 200_000;
+const CLIPPED_MESSAGE_CHARS: usize = 400;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct RunData<'a> {
-    /// The built-in problem to draw, if `n` is a size that it can have.
     pub picture: Option<&'static str>,
     n: Option<usize>,
     secret: Option<&'a [usize]>,
-    /// The index of the exchange at fault.
-    pub fault: Option<usize>,
-    culprit: Option<Culprit>,
+    verdict: &'static str,
     message: String,
+    queries: usize,
+    /// This and the next say where the part that the page holds begins.
+    queries_before: usize,
+    first_pass: usize,
+    /// The index of the exchange at fault.
+    fault: Option<usize>,
+    culprit: Option<Culprit>,
+    tests: [(); 0],
     /// This and the next two have an entry for each exchange.
     kinds: String,
-    solver: Vec<String>,
-    jury: Vec<String>,
+    solver: Messages<'a>,
+    jury: Messages<'a>,
 }
 
 /// The token at fault, counted from 0 among its speaker's in that exchange.
@@ -37,62 +45,75 @@ struct Culprit {
     token: usize,
 }
 
-/// A stretch of rows: how many exchanges each run has in it, and whether they agree.
-#[derive(Serialize)]
-pub(super) struct Stretch {
-    pub same: bool,
-    pub lengths: Vec<usize>,
+/// One side's part of each exchange, spelt out only as it is written.
+struct Messages<'a> {
+    run: &'a Run,
+    part: Range<usize>,
+    lines_of: fn(Exchange) -> Range<usize>,
+    most_chars: usize,
 }
 
-impl From<&DiffOp> for Stretch {
-    fn from(step: &DiffOp) -> Self {
-        Self {
-            same: step.tag() == DiffTag::Equal,
-            lengths: vec![step.old_range().len(), step.new_range().len()],
+impl Serialize for Messages<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let exchanges = self.run.exchanges();
+        serializer.collect_seq(self.part.clone().map(|index| match exchanges.get(index) {
+            Some(exchange) => message_text(exchanges.events(), (self.lines_of)(exchange), self.most_chars),
+            None => String::new(),
+        }))
+    }
+}
+
+/// The index of the exchange at fault. A fault that is in no line, such as a crash, lies after the last.
+pub(super) fn fault_index(run: &Run) -> Option<usize> {
+    let exchanges = run.exchanges();
+    if let Some(spot) = &run.judgement.spot
+        && let Some(index) = exchanges.iter().position(|exchange| speaker_of(exchange, spot).is_some())
+    {
+        return Some(index);
+    }
+    match run.verdict() {
+        Verdict::Accepted | Verdict::Unjudged => None,
+        Verdict::WrongAnswer | Verdict::IllegalQuery | Verdict::OverBudget | Verdict::Unanswered => {
+            let last_message = exchanges.iter().rposition(|exchange| !exchange.solver_events().is_empty());
+            Some(last_message.unwrap_or(exchanges.len()))
         }
+        _ => Some(exchanges.len()),
     }
 }
 
 impl<'a> RunData<'a> {
-    pub fn new(report: &'a Report) -> Self {
-        let transcript = &report.run.transcript;
-        let exchanges = report.run.exchanges();
-        let spot = report.run.judgement.spot.as_ref();
-        let located = spot.and_then(|spot| exchanges.iter().position(|it| speaker_of(it, spot).is_some()));
-        // A fault with no line of its own, such as a crash, lies where the conversation ends.
-        let fault = located.or(exchanges.len().checked_sub(1)).filter(|_| !report.verdict().passes());
-        let at_fault = fault.and_then(|index| exchanges.get(index));
-        let text = |lines| message_text(&transcript.events, lines);
+    /// The exchanges `part` of a run. One past its last stands for a fault that is in no line.
+    pub fn new(run: &'a Run, part: Range<usize>, extent: Extent) -> Self {
+        let at_fault = fault_index(run);
+        let kind = |index| kind_letter(run, index, at_fault);
+        let count = |letter, end| (0..end).filter(|&index| kind(index) == letter).count();
+        let (fault, culprit) = match at_fault {
+            Some(index) if part.contains(&index) => (Some(index - part.start), culprit(run, index)),
+            _ => (None, None),
+        };
+        let (picture, secret, most_chars) = match extent {
+            Extent::Whole => {
+                (run.n().and(run.problem.picture), run.case().instance.secret_values(), MESSAGE_CHARS)
+            }
+            Extent::Clipped => (None, None, CLIPPED_MESSAGE_CHARS),
+        };
+        let messages = |lines_of| Messages { run, part: part.clone(), lines_of, most_chars };
         Self {
-            picture: report.run.n().and(report.run.problem.picture),
-            n: report.run.n(),
-            secret: transcript.case.instance.secret_values(),
+            picture,
+            n: run.n(),
+            secret,
+            verdict: run.verdict().name(),
+            message: clipped(run.message(), 600),
+            queries: count('q', run.exchanges().len()),
+            queries_before: count('q', part.start),
+            first_pass: 1 + count('p', part.start),
             fault,
-            culprit: at_fault
-                .zip(spot)
-                .and_then(|(exchange, spot)| culprit(&transcript.events, exchange, spot)),
-            message: clipped(&report.run.judgement.message, 600),
-            kinds: exchanges.iter().map(kind_letter).collect(),
-            solver: exchanges.iter().map(|exchange| text(exchange.solver_events())).collect(),
-            jury: exchanges.iter().map(|exchange| text(exchange.jury_events())).collect(),
+            culprit,
+            tests: [],
+            kinds: part.clone().map(kind).collect(),
+            solver: messages(|exchange| exchange.solver_events()),
+            jury: messages(|exchange| exchange.jury_events()),
         }
-    }
-
-    pub fn exchanges(&self) -> usize {
-        self.kinds.len()
-    }
-
-    pub fn has_answer(&self) -> bool {
-        self.kinds.contains('a')
-    }
-
-    /// This and the next decide how the list shares its width.
-    pub fn has_long_queries(&self) -> bool {
-        self.solver.iter().zip(&self.jury).any(|(query, reply)| query.len() > 15 && !reply.is_empty())
-    }
-
-    pub fn has_long_replies(&self) -> bool {
-        self.jury.iter().skip(1).any(|reply| reply.len() > 4)
     }
 }
 
@@ -102,36 +123,41 @@ fn speaker_of(exchange: Exchange, spot: &Spot) -> Option<(&'static str, Range<us
     sides.into_iter().find(|(_, lines)| lines.contains(&spot.event))
 }
 
-fn culprit(events: &Events, exchange: Exchange, spot: &Spot) -> Option<Culprit> {
-    let (speaker, lines) = speaker_of(exchange, spot)?;
+fn culprit(run: &Run, index: usize) -> Option<Culprit> {
+    let (events, spot) = (run.exchanges().events(), run.judgement.spot.as_ref()?);
+    let (speaker, lines) = speaker_of(run.exchanges().get(index)?, spot)?;
     let earlier = events.range(lines.start..spot.event).map(|event| event.line);
     let through_first_byte = events.get(spot.event).line.get(..=spot.bytes.as_ref()?.start)?;
     let token = earlier.chain([through_first_byte]).flat_map(tokens).count().checked_sub(1)?;
     Some(Culprit { speaker, token })
 }
 
-fn kind_letter(exchange: Exchange) -> char {
+fn kind_letter(run: &Run, index: usize, fault: Option<usize>) -> char {
+    let Some(exchange) = run.exchanges().get(index) else { return 'e' };
     match exchange.role() {
         Role::Query => 'q',
         Role::NextPass => 'p',
         Role::Opening => 'o',
-        _ if exchange.looks_like_answer() => 'a',
+        Role::Answer => 'a',
+        _ if fault == Some(index) && run.verdict() == Verdict::IllegalQuery => 'q',
+        // In a run that failed, a last message with no mark may as well be a query that got no reply.
+        _ if exchange.looks_like_answer() && run.verdict().passes() => 'a',
         _ => 'm',
     }
 }
 
 /// Tabs and CRs become spaces and not `\t` and `\r`, so that the scripts see the referee's tokens.
-fn message_text(events: &Events, lines: Range<usize>) -> String {
+fn message_text(events: &Events, lines: Range<usize>, most_chars: usize) -> String {
     let mut text = String::new();
     for event in events.range(lines) {
         if !text.is_empty() {
             text.push('\n');
         }
-        if text.len() >= MESSAGE_CHARS {
+        if text.len() >= most_chars {
             return text + "…";
         }
         let line: Vec<u8> = event.line.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }).collect();
-        text += &clipped(line.trim_ascii_end(), MESSAGE_CHARS);
+        text += &clipped(line.trim_ascii_end(), most_chars);
     }
     text
 }

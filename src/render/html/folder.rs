@@ -1,45 +1,71 @@
 //! The page of two folders: the totals, a plot for each problem, and a row for each case.
 
-use maud::{Markup, html};
-use serde_json::json;
+use maud::{Markup, PreEscaped, html};
+use serde::Serialize;
 
-use super::document::Document;
+use super::embedded::EmbeddedCases;
+use super::page::Page;
 use super::plot::{Plot, plots};
-use super::summary::{change, grouped, meter, verdict_badge};
-use crate::base::paths::shown;
+use super::summary::{change, meter, verdict_badge};
+use super::{pictures, viewer};
+use crate::base::error::Result;
+use crate::base::text::{non_empty, shown};
 use crate::ops::diff::{Brief, CaseDiff, FolderDiff, Gate};
 use crate::render::{Screen, cases, folder::summary};
 
-pub(crate) fn folder_diff(folder: &FolderDiff) -> String {
-    let plots = plots(folder);
+#[derive(Serialize)]
+struct FolderData {
+    plots: Vec<Plot>,
+}
+
+pub(crate) fn folder_diff(folder: &FolderDiff) -> Result<String> {
+    let (plots, embedded) = (plots(folder), EmbeddedCases::of(folder)?);
     let body = html! {
-        dl.card.totals {
-            @for (name, value) in summary(Screen::PLAIN, folder) {
-                div { dt { (name) } dd { (value) } }
-            }
-        }
-        @if !plots.is_empty() { .plots { @for plot in &plots { (figure(plot)) } } }
-        .card.cases {
-            table {
-                thead {
-                    tr {
-                        th { "case" } th.count { "n" } th { "verdict" }
-                        th.count { "old queries" } th.count { "new queries" } th.count { "change" }
-                        th colspan="2" { "budget used" } th { "note" }
-                    }
+        #folder {
+            p #no-case.note role="status" {}
+            dl.card.totals {
+                @for (name, value) in summary(Screen::PLAIN, folder) {
+                    div { dt { (name) } dd { (total(folder, name, &value)) } }
                 }
-                tbody { @for case in folder.worst_first() { (row(case, folder.gate)) } }
+            }
+            @if !plots.is_empty() { .plots { @for plot in &plots { (figure(plot)) } } }
+            .card.cases {
+                table {
+                    thead {
+                        tr {
+                            th { "case" } th.count { "n" } th { "verdict" }
+                            th.count { "old queries" } th.count { "new queries" } th.count { "change" }
+                            th colspan="2" { "budget used" } th { "note" }
+                        }
+                    }
+                    tbody { @for case in folder.worst_first() { (row(case, folder.gate)) } }
+                }
             }
         }
+        #case hidden { #case-top {} #viewer { (viewer::MARKUP) } }
+        (PreEscaped(embedded.templates))
     };
-    let document = Document {
+    let own_scripts = [include_str!("scripts/plot.js"), include_str!("scripts/folder-page.js")];
+    let page = Page {
         title: "Runs compared",
         subtitle: &format!("{} → {}", shown(&folder.old.label), shown(&folder.new.label)),
-        styles: &[include_str!("styles/folder.css")],
-        scripts: &[include_str!("scripts/plot.js")],
+        styles: &[viewer::STYLES, &[include_str!("styles/folder.css")]].concat(),
+        scripts: &[viewer::SCRIPTS, &pictures::scripts_for(&embedded.pictures), &own_scripts].concat(),
         body,
     };
-    document.with_data(&json!({ "plots": plots }))
+    Ok(page.with_data(&FolderData { plots }))
+}
+
+fn total(folder: &FolderDiff, name: &str, value: &str) -> Markup {
+    match (name, folder.worst_regression()) {
+        ("worst", Some((case, _))) => link(case, value),
+        _ => html! { (value) },
+    }
+}
+
+/// The scripts give it its address.
+fn link(case: &CaseDiff, text: &str) -> Markup {
+    html! { a data-case=(shown(&case.name)) { (text) } }
 }
 
 fn figure(plot: &Plot) -> Markup {
@@ -60,14 +86,14 @@ fn figure(plot: &Plot) -> Markup {
 
 fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let newest = case.new.as_ref().or(case.old.as_ref());
-    let queries = |run: &Option<Brief>| run.as_ref().map(|run| grouped(run.queries)).unwrap_or_default();
+    let queries = |run: &Option<Brief>| run.as_ref().map(|run| run.queries.to_string()).unwrap_or_default();
     let used = newest.and_then(|run| Some((run.queries, run.budget?)));
     html! {
         tr.same[case.is_quiet()] {
-            th scope="row" { (cases::name(case)) }
-            td.count data-label="n" { @if let Some(n) = newest.and_then(|run| run.n) { (grouped(n)) } }
-            td title=[newest.map(|run| &run.message).filter(|message| !message.is_empty())] {
-                @if let Some((old, _)) = case.both().filter(|(old, new)| old.verdict != new.verdict) {
+            th scope="row" { (link(case, &cases::name(case))) }
+            td.count data-label="n" { @if let Some(n) = newest.and_then(|run| run.n) { (n) } }
+            td title=[newest.and_then(|run| non_empty(&run.message))] {
+                @if let Some((old, new)) = case.both() && old.verdict != new.verdict {
                     (verdict_badge(old.verdict)) " → "
                 }
                 @if let Some(run) = newest { (verdict_badge(run.verdict)) }
@@ -76,7 +102,7 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
             td.count data-label="new" { (queries(&case.new)) }
             td.count { @if let Some((old, new)) = case.counts() { (change(old, new)) } }
             td { @if let Some((queries, budget)) = used { (meter(queries, budget)) } }
-            td.soft { @if let Some((_, budget)) = used { "of " (grouped(budget)) } }
+            td.soft { @if let Some((_, budget)) = used { "of " (budget) } }
             td.remark { (cases::note(case, gate)) }
         }
     }

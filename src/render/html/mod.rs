@@ -3,9 +3,11 @@
 //! Rust writes the frame and the data. The files in `scripts/`, `pictures/` and `styles/` go into
 //! the page as they are.
 
+mod conversation;
 mod data;
-mod document;
+mod embedded;
 mod folder;
+mod page;
 mod pictures;
 mod plot;
 mod summary;

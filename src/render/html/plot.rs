@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::base::text::clipped;
+use crate::base::text::{clipped, shown};
 use crate::builtins;
 use crate::ops::diff::{Brief, FolderDiff};
 use crate::problem::Builtin;
-use crate::render::cases;
 
 /// Points on the budget's line are at least a part in this many apart.
 const LINE_DETAIL: usize = 16;
@@ -16,13 +15,14 @@ const LINE_DETAIL: usize = 16;
 #[derive(Serialize)]
 pub(super) struct Plot {
     pub problem: String,
-    cases: Vec<Case>,
+    /// The worst first.
+    cases: Vec<PlottedCase>,
     /// Pairs of n and the built-in problem's own budget there.
     budget: Vec<[usize; 2]>,
 }
 
 #[derive(Serialize)]
-struct Case {
+struct PlottedCase {
     name: String,
     old: Option<Point>,
     new: Option<Point>,
@@ -32,34 +32,42 @@ struct Case {
 struct Point {
     n: usize,
     queries: usize,
+    verdict: &'static str,
     passes: bool,
     budget: Option<usize>,
 }
 
 /// A run with no `n` has no place in a plot.
 pub(super) fn plots(folder: &FolderDiff) -> Vec<Plot> {
-    let mut by_problem: BTreeMap<Option<&str>, Vec<Case>> = BTreeMap::new();
-    for case in &folder.cases {
+    let mut by_problem: BTreeMap<Option<&str>, Vec<PlottedCase>> = BTreeMap::new();
+    for case in folder.worst_first() {
         let Some(newest) = case.new.as_ref().or(case.old.as_ref()) else { continue };
-        let point = |run: &Option<Brief>| {
-            let run = run.as_ref().filter(|run| run.problem == newest.problem)?;
-            Some(Point { n: run.n?, queries: run.queries, passes: run.verdict.passes(), budget: run.budget })
+        let point = |run: &Option<Brief>| match run {
+            Some(Brief { n: Some(n), queries, verdict, budget, problem, .. })
+                if *problem == newest.problem =>
+            {
+                let (passes, verdict) = (verdict.passes(), verdict.name());
+                Some(Point { n: *n, queries: *queries, verdict, passes, budget: *budget })
+            }
+            _ => None,
         };
-        let plotted = Case { name: cases::name(case), old: point(&case.old), new: point(&case.new) };
+        let plotted = PlottedCase { name: shown(&case.name), old: point(&case.old), new: point(&case.new) };
         if plotted.old.is_some() || plotted.new.is_some() {
             by_problem.entry(newest.problem.as_deref()).or_default().push(plotted);
         }
     }
-    let plot = |(name, cases): (Option<&str>, Vec<Case>)| {
-        let builtin = name.and_then(|name| builtins::find(name).ok());
-        let budget = builtin.map(|builtin| budget_line(builtin, &cases)).unwrap_or_default();
+    let plot = |(name, cases): (Option<&str>, Vec<PlottedCase>)| {
+        let budget = match name.map(builtins::find) {
+            Some(Ok(builtin)) => budget_line(builtin, &cases),
+            _ => Vec::new(),
+        };
         Plot { problem: clipped(name.unwrap_or("no named problem"), 80), cases, budget }
     };
     by_problem.into_iter().map(plot).collect()
 }
 
 /// From the smallest case to the largest, through every case's own n.
-fn budget_line(builtin: &Builtin, cases: &[Case]) -> Vec<[usize; 2]> {
+fn budget_line(builtin: &Builtin, cases: &[PlottedCase]) -> Vec<[usize; 2]> {
     let mut sizes: Vec<usize> =
         cases.iter().flat_map(|case| [&case.old, &case.new]).flatten().map(|it| it.n).collect();
     sizes.sort_unstable();

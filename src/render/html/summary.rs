@@ -3,24 +3,16 @@
 use maud::{Markup, html};
 
 use crate::base::paths::shown;
-use crate::base::text::{clipped, visible};
+use crate::base::text::{clipped, non_empty, visible};
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 use crate::render::report::budget_note;
 
-/// 50005 as "50,005".
-pub(super) fn grouped(number: usize) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
 /// "+12" in red for more queries, "−12" in green for fewer.
 pub(super) fn change(old: usize, new: usize) -> Markup {
     html! {
-        @if new > old { span.toned.bad { "+" (grouped(new - old)) } }
-        @else if new < old { span.toned.good { "−" (grouped(old - new)) } }
+        @if new > old { span.toned.bad { "+" (new - old) } }
+        @else if new < old { span.toned.good { "−" (old - new) } }
     }
 }
 
@@ -51,11 +43,11 @@ pub(super) fn meter(queries: usize, budget: usize) -> Markup {
 pub(super) fn case_facts(report: &Report) -> String {
     let transcript = &report.run.transcript;
     let facts = [
-        report.run.n().map(|n| format!("n = {}", grouped(n))),
+        report.run.n().map(|n| format!("n = {}", n)),
         transcript.case.instance.shape.as_ref().map(|shape| format!("shape {}", clipped(shape, 40))),
         transcript.case.instance.seed.map(|seed| format!("seed {seed}")),
         transcript.case.instance.subtask.map(|subtask| format!("subtask {subtask}")),
-        transcript.case.instance.adaptive.then(|| "adaptive jury".to_owned()),
+        if transcript.case.instance.adaptive { Some("adaptive jury".to_owned()) } else { None },
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
@@ -80,7 +72,7 @@ pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -
             }
             (budget_used(report, before))
             @for warning in warnings(report) { p.note { (warning) } }
-            @if let Some(stderr) = transcript.result.stderr.as_ref().filter(|text| !text.is_empty()) {
+            @if let Some(stderr) = transcript.result.stderr.as_deref().and_then(non_empty) {
                 details {
                     summary { "The solver's stderr" }
                     pre { @for line in stderr.lines() { (visible(line)) "\n" } }
@@ -99,8 +91,12 @@ fn explanation(report: &Report) -> String {
 }
 
 fn warnings(report: &Report) -> impl Iterator<Item = String> {
-    let luck = report.alternative().filter(|_| report.verdict().passes());
-    let luck = luck.map(|other| format!("a lucky guess: another answer fits every reply: {other}"));
+    let luck = match report.alternative() {
+        Some(other) if report.verdict().passes() => {
+            Some(format!("a lucky guess: another answer fits every reply: {other}"))
+        }
+        _ => None,
+    };
     let disagreements = report.disagreements.iter().map(|(message, _)| visible(message).into_owned());
     budget_note(report).into_iter().chain(luck).chain(disagreements)
 }
@@ -111,15 +107,15 @@ fn budget_used(report: &Report, before: Option<usize>) -> Markup {
     html! {
         .budget {
             p {
-                strong { (grouped(queries)) }
-                @if let Some(budget) = budget { " of " (grouped(budget)) " " (noun) }
+                strong { (queries) }
+                @if let Some(budget) = budget { " of " (budget) " " (noun) }
                 @else { " " (noun) ", no budget" }
                 span.share {
-                    @if let Some(before) = before.filter(|&before| before != queries) {
+                    @if let Some(before) = before && before != queries {
                         (change(before, queries)) " vs old"
                     }
                     @else if let Some(budget) = budget {
-                        (grouped(queries.abs_diff(budget))) @if queries > budget { " over" } @else { " left" }
+                        (queries.abs_diff(budget)) @if queries > budget { " over" } @else { " left" }
                     }
                 }
             }

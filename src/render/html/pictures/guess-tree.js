@@ -55,7 +55,7 @@ function replyChart(reply, length, width, bottom) {
   ];
 }
 
-PICTURES["guess-tree"] = (run) => {
+PICTURES["guess-tree"] = (run, shared) => {
   const { n } = run;
   const edges = pairsOf(run.secret ?? run.answer ?? []);
   if (!isTree(edges, n)) return NO_TREE;
@@ -64,7 +64,8 @@ PICTURES["guess-tree"] = (run) => {
   for (const [u, v] of edges) (neighbours[u].push(v), neighbours[v].push(u));
   // The order of the edges must not move the picture, so that two runs on one tree look alike.
   neighbours.forEach((list) => list.sort((a, b) => a - b));
-  const { slider, keys, controls } = prefixSlider(n);
+  shared[n] ??= prefixSlider(n);
+  const { slider, keys, controls } = shared[n];
   let laidOut = null;
 
   /** Laid out in one box and then stretched, so that the tree keeps its shape as the panel changes. */
@@ -110,7 +111,7 @@ PICTURES["guess-tree"] = (run) => {
     const tints = range(0, TINTS - 1).map((tint) => `tint-${tint}`);
     const components = counted(kept.length - inside.length, "component");
     const prefix =
-      kept.length === 1 ? "The first vertex makes" : `The first ${grouped(kept.length)} vertices make`;
+      kept.length === 1 ? "The first vertex makes" : `The first ${kept.length} vertices make`;
     return {
       lines: tints.map((tint) =>
         edgeShapes(
@@ -130,7 +131,7 @@ PICTURES["guess-tree"] = (run) => {
   function about(index, order, points) {
     if (run.judgesAnswer(index)) return aboutAnswer(points);
     if (order) return aboutQuery(order, points);
-    return { caption: run.kind(index) === "query" ? ILLEGAL : `A tree of ${grouped(n)} vertices.` };
+    return { caption: run.kind(index) === "query" ? ILLEGAL : `A tree of ${n} vertices.` };
   }
 
   function draw(index, width, height) {

@@ -20,6 +20,7 @@ function arrayColumns(positions, width) {
   const step = Math.min(84, (width - 72) / slots);
   const left = 56 + (width - 72 - step * slots) / 2;
   return {
+    width,
     step,
     left,
     x: new Map(positions.map((position, at) => [position, left + (slotOf[at] - 0.5) * step])),
@@ -71,9 +72,13 @@ PICTURES.shuffle = (run) => {
     if (!pairs[index]) return shapes;
     const [i, j] = pairs[index];
     const now = arc([i, j], columns, y, room, "asked");
-    // The sign stands between the two cells, so it turns round when i is to the right of j.
-    const sign = (i < j ? { "<": "<", ">": ">" } : { "<": ">", ">": "<" })[run.jury[index].trim()] ?? "?";
-    const badge = [svg("circle", { cx: now.x, cy: now.y, r: 12 }), svgText(now.x, now.y, sign)];
+    // Position i may stand to the right of j, so a bare sign would read wrongly one way or the other.
+    const reply = run.jury[index].trim();
+    const claim = `a[${i}] ${reply === "<" || reply === ">" ? reply : "?"} a[${j}]`;
+    const wide = 16 + 7.8 * claim.length;
+    const x = clamp(now.x, wide / 2, columns.width - wide / 2);
+    const box = svg("rect", { x: x - wide / 2, y: now.y - 4, width: wide, height: 22, rx: 11 });
+    const badge = [box, svgText(x, now.y + 7, claim)];
     return [...shapes, now.path, svg("g", { class: "badge" }, ...badge)];
   }
 
@@ -90,7 +95,7 @@ PICTURES.shuffle = (run) => {
       strip(marked, kind, y, 8),
       strip(positions, "asked", y - 7, 4),
       svgText(56, y + 20, 1, "axis start"),
-      svgText(width - 16, y + 20, grouped(n), "axis end"),
+      svgText(width - 16, y + 20, n, "axis end"),
     ];
   }
 

@@ -19,5 +19,4 @@ const segment = (a, b) => `M${a.x.toFixed(1)} ${a.y.toFixed(1)}L${b.x.toFixed(1)
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const range = (from, to) => Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at);
-const grouped = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
-const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
+const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;

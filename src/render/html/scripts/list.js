@@ -1,6 +1,5 @@
 // A list that holds elements only for the rows in sight, and a map of the whole beside it.
 
-const ROW_HEIGHT = 26;
 /** Browsers cap an element's height, so past this a pixel of scrolling stands for more. */
 const TALLEST = 8_000_000;
 
@@ -8,43 +7,50 @@ class VirtualList {
   constructor(scroller, length, drawRow) {
     Object.assign(this, { scroller, length, drawRow, top: 0, placedAt: 0 });
     this.sheet = html("div", { class: "sheet" });
-    const track = html("div", { class: "track" }, this.sheet);
-    this.trackHeight = Math.min(TALLEST, length * ROW_HEIGHT);
-    track.style.height = `${this.trackHeight}px`;
-    scroller.append(track);
-    scroller.addEventListener("scroll", () => {
-      if (scroller.scrollTop === this.placedAt) return;
-      this.placedAt = scroller.scrollTop;
-      this.top = this.placedAt * this.stretch();
-      this.draw();
-    });
+    this.track = html("div", { class: "track" }, this.sheet);
+    scroller.replaceChildren(this.track);
+  }
+
+  /** The style sheet sets a row's height, which changes with the window's width. */
+  measure() {
+    this.rowHeight = parseFloat(getComputedStyle(this.scroller).getPropertyValue("--row-height"));
+    this.trackHeight = Math.min(TALLEST, this.length * this.rowHeight);
+    this.track.style.height = `${this.trackHeight}px`;
+  }
+
+  followScroll() {
+    if (this.scroller.scrollTop === this.placedAt) return;
+    this.placedAt = this.scroller.scrollTop;
+    this.top = this.placedAt * this.stretch();
+    this.draw();
   }
 
   stretch() {
     const height = this.scroller.clientHeight;
-    return this.trackHeight < TALLEST ? 1 : (this.length * ROW_HEIGHT - height) / (TALLEST - height);
+    return this.trackHeight < TALLEST ? 1 : (this.length * this.rowHeight - height) / (TALLEST - height);
   }
 
   rowsInSight() {
-    return Math.max(1, Math.floor(this.scroller.clientHeight / ROW_HEIGHT));
+    return Math.max(1, Math.floor(this.scroller.clientHeight / this.rowHeight));
   }
 
   /** A step scrolls as little as it can; a jump lands with the rows before it in sight. */
   reveal(row) {
-    const [y, height] = [row * ROW_HEIGHT, this.scroller.clientHeight];
-    const near = clamp(this.top, y + 2 * ROW_HEIGHT - height, y - ROW_HEIGHT);
-    const isStep = Math.abs(near - this.top) <= 2 * ROW_HEIGHT;
-    const top = isStep ? near : y - Math.floor(this.rowsInSight() / 3) * ROW_HEIGHT;
-    this.top = clamp(top, 0, Math.max(0, this.length * ROW_HEIGHT - height));
+    this.measure();
+    const [y, height] = [row * this.rowHeight, this.scroller.clientHeight];
+    const near = clamp(this.top, y + 2 * this.rowHeight - height, y - this.rowHeight);
+    const isStep = Math.abs(near - this.top) <= 2 * this.rowHeight;
+    const top = isStep ? near : y - Math.floor(this.rowsInSight() / 3) * this.rowHeight;
+    this.top = clamp(top, 0, Math.max(0, this.length * this.rowHeight - height));
     this.scroller.scrollTop = this.top / this.stretch();
     this.placedAt = this.scroller.scrollTop;
     this.draw();
   }
 
   draw() {
-    const first = Math.max(0, Math.floor(this.top / ROW_HEIGHT) - 8);
+    const first = Math.max(0, Math.floor(this.top / this.rowHeight) - 8);
     const last = Math.min(this.length - 1, first + this.rowsInSight() + 17);
-    this.sheet.style.top = `${this.placedAt - this.top + first * ROW_HEIGHT}px`;
+    this.sheet.style.top = `${this.placedAt - this.top + first * this.rowHeight}px`;
     this.sheet.replaceChildren(...range(first, last).map(this.drawRow));
   }
 }

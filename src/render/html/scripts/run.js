@@ -1,7 +1,7 @@
-// One conversation, and the rows that one or two of them make in the list.
+// One conversation. `data.rs` says what its fields are.
 
-/** The letters that data.rs writes in `kinds`, one for each exchange. */
-const KINDS = { o: "opening", q: "query", a: "answer", m: "message", p: "pass" };
+/** The letters of `kinds`, one for each exchange. */
+const KINDS = { o: "opening", q: "query", a: "answer", m: "message", p: "pass", e: "end" };
 
 /** The numbers of a message after its mark; NaN for any other token. */
 function numbersIn(text, mark = "") {
@@ -15,7 +15,7 @@ class Run {
     this.length = data.kinds.length;
     this.queriesSoFar = new Uint32Array(this.length);
     this.passes = new Uint32Array(this.length);
-    for (let index = 0, queries = 0, pass = 1; index < this.length; index++) {
+    for (let index = 0, queries = data.queriesBefore, pass = data.firstPass; index < this.length; index++) {
       if (this.kind(index) === "query") queries++;
       if (this.kind(index) === "pass") pass++;
       this.queriesSoFar[index] = queries;
@@ -30,20 +30,32 @@ class Run {
     return KINDS[this.kinds[index]];
   }
 
+  /** The test that an exchange belongs to, if the run has rules and a test has begun. */
+  testAt(index) {
+    return this.tests.findLast((test) => test.start <= index);
+  }
+
+  hasSeveralTests() {
+    return this.tests.some((test) => test.number > 1);
+  }
+
   /** What stands in the list's margin. */
   mark(index) {
-    const marks = { opening: "start", answer: "answer", message: "", pass: "" };
+    const marks = { opening: "start", answer: "answer", end: "end", message: "", pass: "" };
     return marks[this.kind(index)] ?? String(this.queriesSoFar[index]);
   }
 
   title(index) {
-    return {
+    const title = {
       opening: "The opening",
-      query: `Query ${grouped(this.queriesSoFar[index])} of ${grouped(this.queriesSoFar.at(-1))}`,
+      query: `Query ${this.queriesSoFar[index]} of ${this.queries}`,
       answer: "The answer",
       message: "A message that is no query",
       pass: `Pass ${this.passes[index]} begins`,
+      end: "The end of the run",
     }[this.kind(index)];
+    const test = this.testAt(index);
+    return test && this.hasSeveralTests() ? `Test ${test.number} · ${title}` : title;
   }
 
   /** The values of a query, if it has `count` of them and all are in 1..n. */
@@ -56,35 +68,5 @@ class Run {
   /** Whether this exchange is the answer, and there is a secret to hold it against. */
   judgesAnswer(index) {
     return index === this.answerAt && this.answer !== null && this.secret !== null;
-  }
-}
-
-/** For each row, the exchange that each run has there, or -1. */
-class Rows {
-  constructor(runs, hunks) {
-    this.runs = runs;
-    this.length = hunks.reduce((sum, hunk) => sum + Math.max(...hunk.lengths), 0);
-    this.exchanges = runs.map(() => new Int32Array(this.length).fill(-1));
-    this.changed = new Uint8Array(this.length);
-    this.changes = [];
-    const next = runs.map(() => 0);
-    let row = 0;
-    for (const { same, lengths } of hunks) {
-      const end = row + Math.max(...lengths);
-      lengths.forEach((length, side) => {
-        for (let step = 0; step < length; step++) this.exchanges[side][row + step] = next[side]++;
-      });
-      if (!same && !this.changed[row - 1]) this.changes.push(row);
-      if (!same) this.changed.fill(1, row, end);
-      row = end;
-    }
-  }
-
-  rowOf(side, exchange) {
-    return exchange === null || exchange < 0 ? -1 : this.exchanges[side].indexOf(exchange);
-  }
-
-  rowOfQuery(side, number) {
-    return this.rowOf(side, this.runs[side].queriesSoFar.indexOf(number));
   }
 }

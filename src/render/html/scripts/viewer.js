@@ -1,175 +1,126 @@
-// Ties the list, the search and the stage to the keyboard and the mouse.
+// The conversation that is open, the place in it, and the ways to move.
 
-const runs = DATA.runs.map((data) => new Run(data));
-const rows = new Rows(runs, DATA.hunks);
-const faults = runs.map((run, side) => rows.rowOf(side, run.fault));
-const state = { row: 0, side: runs.length - 1, pattern: null, found: [] };
-const list = new VirtualList(byId("list"), rows.length, drawRow);
+/** Null while a page of two folders shows its table. */
+let view = null;
 
-const exchangeAt = (row, side) => rows.exchanges[side][row] ?? -1;
+/** `addressStart` goes before a place's name in the address. */
+function openViewer(data, addressStart) {
+  const runs = data.runs.map((run) => new Run(run));
+  const rows = new Rows(runs, data.stretches);
+  const faults = runs.map((run, side) => rows.rowOf(side, run.fault));
+  // Both runs' pictures keep their controls here, so that one choice holds for both.
+  const controls = {};
+  const pictures = runs.map((run) => PICTURES[run.picture]?.(run, controls) ?? "");
+  const list = new VirtualList(byId("list"), rows.length, (row) => drawRow(view, row));
+  view = { runs, rows, faults, pictures, list, addressStart, row: 0, side: runs.length - 1, pattern: null, found: [] };
 
-/** What to mark in a message: the text searched for, the token at fault, or where it leaves the other run's. */
-function spotIn(row, side, speaker) {
-  const { culprit, [speaker]: messages } = runs[side];
-  const text = messages[exchangeAt(row, side)];
-  const blamed = row === faults[side] && culprit?.speaker === speaker ? tokenAt(text, culprit.token) : null;
-  // Replies to different queries differ as a matter of course.
-  const [old, now] = runs.map((run, side) => run.solver[exchangeAt(row, side)]);
-  const isComparable = rows.changed[row] && (speaker === "solver" || old === now);
-  const other = isComparable ? runs[1 - side][speaker][exchangeAt(row, 1 - side)] : undefined;
-  return matchIn(text, state.pattern) ?? blamed ?? (other === undefined ? null : differenceIn(text, other));
-}
-
-function drawCell(row, side) {
-  const [run, index] = [runs[side], exchangeAt(row, side)];
-  const cell = html("div", { class: "cell", "data-row": row, "data-side": side });
-  cell.classList.toggle("current", row === state.row && side === state.side);
-  cell.classList.add(index < 0 ? "absent" : run.kind(index));
-  if (index < 0) return cell;
-  if (rows.changed[row]) cell.classList.add(side === 0 ? "removed" : "added");
-  cell.classList.toggle("at-fault", index === run.fault);
-  if (run.kind(index) === "pass") return fill(cell, {}, [`pass ${run.passes[index]}`]);
-  const said = (speaker) => {
-    const spot = spotIn(row, side, speaker);
-    // The cell cuts what it can't hold, but only we know which part must stay in sight.
-    const room = spot?.end > 20 ? 20 : 200;
-    return html("span", { class: speaker }, ...flatExcerpt(run[speaker][index], room, spot));
+  const has = {
+    two: runs.length > 1,
+    changes: rows.changes.length > 0,
+    tests: rows.headings.size > 0,
+    fault: faults.some((row) => row !== NOTHING),
+    answer: runs.some((run) => run.answerAt >= 0),
+    prefix: pictures.some((picture) => picture.keys),
   };
-  return fill(cell, {}, [html("span", { class: "number" }, run.mark(index)), said("solver"), said("jury")]);
-}
-
-function drawRow(row) {
-  const attributes = { class: "row", id: `row-${row}`, role: "option", "aria-selected": row === state.row };
-  return html("div", attributes, ...runs.map((_, side) => drawCell(row, side)));
+  for (const element of document.querySelectorAll("[data-needs]")) element.hidden = !has[element.dataset.needs];
+  const { classList } = document.querySelector("main");
+  classList.toggle("two", has.two);
+  classList.toggle("words-only", !runs.some((run) => run.picture));
+  byId("search").value = "";
+  layOutColumns(runs);
+  drawMap();
+  const starts = [rows.changes[0], faults.at(-1), rows.rowOfQuery(view.side, runs.at(-1).queriesBefore + 1)];
+  view.row = starts.find((row) => row >= 0) ?? rows.spokenFrom(0, view.side, 1);
+  if (rows.exchangeAt(view.row, view.side) === NOTHING) view.side = 0;
+  drawView();
+  byId("list").focus({ preventScroll: true });
 }
 
 function drawMap() {
-  const changed = runs.length > 1 ? range(0, rows.length - 1).filter((row) => rows.changed[row]) : [];
-  const layers = { changed, found: state.found, "at-fault": faults.filter((row) => row >= 0) };
-  byId("marks").replaceChildren(
-    ...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)),
-  );
+  const { rows, found, faults } = view;
+  const changed = range(0, rows.length - 1).filter((row) => rows.changed[row]);
+  const layers = { changed, found, "at-fault": faults.filter((row) => row !== NOTHING) };
+  byId("marks").replaceChildren(...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)));
 }
 
 function drawCount() {
-  const [at, total] = [state.found.indexOf(state.row), state.found.length];
-  const count = at < 0 ? counted(total, "match", "matches") : `${grouped(at + 1)} of ${grouped(total)}`;
-  byId("count").textContent = state.pattern ? count : "";
+  const [at, total] = [view.found.indexOf(view.row), view.found.length];
+  const count = at < 0 ? counted(total, "match", "matches") : `${at + 1} of ${total}`;
+  byId("count").textContent = view.pattern ? count : "";
 }
 
-function go(row, side = state.side) {
-  state.row = clamp(row, 0, rows.length - 1);
-  state.side = clamp(side, 0, runs.length - 1);
-  if (exchangeAt(state.row, state.side) < 0) state.side = runs.length - 1 - state.side;
-  list.reveal(state.row);
-  byId("list").setAttribute("aria-activedescendant", `row-${state.row}`);
-  byId("here").setAttribute("y", ((state.row + 0.5) / Math.max(1, rows.length)) * (MAP_STEPS - 2));
+function drawView() {
+  const { rows, row, side, list } = view;
+  view.columnRoom = columnRoom();
+  list.reveal(row);
+  // A short conversation doesn't scroll, and then its map lines up with its rows.
+  byId("map").style.maxHeight = `${list.trackHeight}px`;
+  byId("list").setAttribute("aria-activedescendant", `row-${row}`);
+  byId("here").setAttribute("y", ((row + 0.5) / Math.max(1, rows.length)) * (MAP_STEPS - 2));
   for (const button of document.querySelectorAll("button[data-side]")) {
-    button.setAttribute("aria-pressed", Number(button.dataset.side) === state.side);
+    button.setAttribute("aria-pressed", Number(button.dataset.side) === side);
   }
   drawCount();
-  drawStage(runs[state.side], exchangeAt(state.row, state.side), (who) => spotIn(state.row, state.side, who));
+  drawStage(view);
+}
+
+function go(row, side = view.side, complaint = "") {
+  view.row = clamp(view.rows.headings.has(row) ? row + 1 : row, 0, view.rows.length - 1);
+  view.side = clamp(side, 0, view.runs.length - 1);
+  byId("notice").textContent = complaint;
+  showInAddress(view.addressStart + placeName(view.rows, view.row, view.side));
+  drawView();
+}
+
+
+/** Opens at the place that an address names. */
+function followAddress(name) {
+  if (name === "") return;
+  const place = placeNamed(view.rows, name, view.runs.length - 1);
+  if (place) return go(place.row, place.side, place.complaint);
+  byId("notice").textContent = `The address ends in “${name}”, which is no place here. Query 12 is #12.`;
+  drawView();
+}
+
+/** Moves by so many rows within the current run, past those that only the other has. */
+function step(count) {
+  go(view.rows.spokenFrom(view.row + count, view.side, Math.sign(count)));
 }
 
 /** Changes sides if only the other run matches. */
 function goToMatch(row) {
-  go(row, cellMatches(rows, row, state.side, state.pattern) ? state.side : runs.length - 1 - state.side);
+  go(row, cellMatches(view.rows, row, view.side, view.pattern) ? view.side : 1 - view.side);
 }
 
 /** Goes to the next or the previous of some rows, and round at the ends. */
-function cycle(marked, step, visit = go) {
-  const next = marked.find((row) => row > state.row) ?? marked[0];
-  const previous = marked.findLast((row) => row < state.row) ?? marked.at(-1);
-  if (marked.length > 0) visit(step > 0 ? next : previous);
+function cycle(marked, direction, visit = go) {
+  if (marked.length === 0) return;
+  if (direction > 0) visit(marked.find((row) => row > view.row) ?? marked[0]);
+  else visit(marked.findLast((row) => row < view.row) ?? marked.at(-1));
 }
 
 /** The newer run's fault first; the other's when we are there already. */
 function goToFault() {
-  const sides = [1, 0].filter((side) => faults[side] >= 0);
-  const side = sides.find((side) => side !== state.side || faults[side] !== state.row) ?? sides[0];
-  if (side !== undefined) go(faults[side], side);
+  const sides = [1, 0].filter((side) => view.faults[side] >= 0);
+  const side = sides.find((side) => side !== view.side || view.faults[side] !== view.row) ?? sides[0];
+  if (side !== undefined) go(view.faults[side], side);
 }
 
+/** The current run's next answer; the other's if it has none. */
 function goToAnswer() {
-  const answers = runs.map((run, side) => rows.rowOf(side, run.answerAt));
-  const side = answers[state.side] >= 0 ? state.side : runs.length - 1 - state.side;
-  if (answers[side] >= 0) go(answers[side], side);
-}
-
-/** The row that "#12" names, or -1. */
-function rowNamed(text) {
-  const number = /^#([1-9]\d*)$/.exec(text.trim())?.[1];
-  return number ? rows.rowOfQuery(state.side, Number(number)) : -1;
+  const { runs, rows } = view;
+  const side = runs[view.side].answerAt >= 0 ? view.side : runs.length - 1 - view.side;
+  const isAnswer = (row) => runs[side].kind(rows.exchangeAt(row, side)) === "answer";
+  cycle(range(0, rows.length - 1).filter(isAnswer), 1, (row) => go(row, side));
 }
 
 function search() {
-  const named = rowNamed(byId("search").value);
-  state.pattern = named < 0 ? searchPattern(byId("search").value) : null;
-  state.found = matchingRows(rows, state.pattern);
+  const text = byId("search").value.trim();
+  const place = text.startsWith("#") ? placeNamed(view.rows, text.slice(1), view.side) : null;
+  view.pattern = place ? null : searchPattern(text);
+  view.found = matchingRows(view.rows, view.pattern);
   drawMap();
-  if (state.found.length > 0) goToMatch(state.found.find((row) => row >= state.row) ?? state.found[0]);
-  else go(named >= 0 ? named : state.row);
+  if (place) go(place.row, place.side, place.complaint);
+  else if (view.found.length > 0) goToMatch(view.found.find((row) => row >= view.row) ?? view.found[0]);
+  else go(view.row);
 }
-
-const KEYS = {
-  ArrowDown: () => go(state.row + 1),
-  ArrowUp: () => go(state.row - 1),
-  ArrowLeft: () => go(state.row, 0),
-  ArrowRight: () => go(state.row, 1),
-  PageDown: () => go(state.row + list.rowsInSight()),
-  PageUp: () => go(state.row - list.rowsInSight()),
-  Home: () => go(0),
-  End: () => go(rows.length - 1),
-  "/": () => (byId("search").focus(), byId("search").select()),
-  n: () => cycle(state.found, 1, goToMatch),
-  N: () => cycle(state.found, -1, goToMatch),
-  c: () => cycle(rows.changes, 1),
-  C: () => cycle(rows.changes, -1),
-  d: () => go(DATA.divergence ?? state.row),
-  f: goToFault,
-  a: goToAnswer,
-};
-const ALIASES = { j: "ArrowDown", k: "ArrowUp", h: "ArrowLeft", l: "ArrowRight", g: "Home", G: "End" };
-
-function actionFor({ key, shiftKey, target }) {
-  if (target === byId("search")) {
-    const leave = () => byId("list").focus();
-    return { Enter: shiftKey ? KEYS.N : KEYS.n, Escape: leave, ArrowDown: KEYS.n, ArrowUp: KEYS.N }[key];
-  }
-  if (target.type === "range" && ["ArrowLeft", "ArrowRight", "Home", "End"].includes(key)) return undefined;
-  return KEYS[ALIASES[key] ?? key] ?? pictureOf(runs[state.side]).keys?.[key];
-}
-
-document.addEventListener("keydown", (event) => {
-  // Some keyboards need Alt or AltGr for brackets.
-  const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]{}".includes(event.key));
-  const action = isShortcut ? undefined : actionFor(event);
-  if (!action) return;
-  event.preventDefault();
-  action();
-});
-byId("search").addEventListener("input", search);
-byId("controls").addEventListener("input", () => go(state.row));
-byId("map").addEventListener("click", (event) => {
-  const { top, height } = byId("map").getBoundingClientRect();
-  go(Math.floor(((event.clientY - top) / height) * rows.length));
-});
-document.addEventListener("click", (event) => {
-  const { key, row, side } = event.target.closest("[data-key], [data-side]")?.dataset ?? {};
-  if (key) KEYS[key]();
-  if (side) go(Number(row ?? state.row), Number(side));
-});
-addEventListener("resize", () => go(state.row));
-addEventListener("hashchange", () => rowNamed(location.hash) >= 0 && go(rowNamed(location.hash)));
-
-// A short conversation doesn't scroll, and then its map lines up with its rows.
-byId("map").style.maxHeight = `${list.trackHeight}px`;
-drawMap();
-const starts = [
-  rowNamed(location.hash),
-  DATA.divergence ?? -1,
-  faults.at(-1),
-  rows.rowOfQuery(state.side, 1),
-];
-go(starts.find((row) => row >= 0) ?? 0);
-byId("list").focus({ preventScroll: true });
