@@ -101,6 +101,16 @@ fn no_layer_reaches_up() {
 }
 
 #[test]
+fn files_form_no_circle() {
+    assert_none(circles(&Crate::load(&read_source)));
+}
+
+#[test]
+fn a_name_has_one_type() {
+    assert_none(names_taken_twice(&Crate::load(&read_source)));
+}
+
+#[test]
 fn only_the_top_layer_prints_or_exits() {
     for module in Crate::load(&read_source).modules.iter().filter(|module| level(module) + 1 < LAYERS.len()) {
         let text = read_source(&module.file).unwrap();
