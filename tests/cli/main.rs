@@ -14,6 +14,7 @@ mod interactor;
 mod judging;
 mod layers;
 mod library;
+mod memory;
 mod misbehaviour;
 mod outputs;
 mod package;

@@ -7,7 +7,7 @@ use super::heading;
 use super::marks::{NEXT_PASS, cell, is_marked, spoken};
 use super::order::Sides;
 use crate::base::error::{Error, Result};
-use crate::base::text::tokens;
+use crate::base::text::push_tokens;
 use crate::transcript::{Events, Kind};
 
 const BARS: [char; 2] = ['|', '│'];
@@ -228,7 +228,12 @@ fn markdown_lines(cell: &str) -> Vec<Cow<'_, str>> {
 }
 
 pub(super) fn write(events: &Events) -> Vec<u8> {
-    let single_spaced = |line: &[u8]| tokens(line).collect::<Vec<_>>().join(&b' ');
+    let single_spaced = |line: &[u8]| {
+        let mut text = Vec::new();
+        push_tokens(&mut text, line);
+        text.pop();
+        text
+    };
     let width = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
     let rows =
         spoken(events).map(|event| [Kind::Jury, Kind::Solver].map(|side| single_spaced(cell(event, side))));
