@@ -20,6 +20,7 @@ mod shrink;
 mod solve;
 mod stress;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -59,6 +60,7 @@ enum Action {
     Export(export::ExportArgs),
     Stress(stress::StressArgs),
     Shrink(shrink::ShrinkArgs),
+    Verify(verify::VerifyArgs),
     Solve(solve::SolveArgs),
     Jury(jury::JuryArgs),
     List(list::ListArgs),
@@ -81,6 +83,7 @@ impl Action {
             Self::Export(args) => args.run(),
             Self::Stress(args) => args.run(),
             Self::Shrink(args) => args.run(),
+            Self::Verify(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),

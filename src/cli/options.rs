@@ -1,8 +1,11 @@
 //! Flags that several commands share.
 
 use std::ffi::OsString;
+use std::num::NonZeroU8;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::ArgPredicate;
 use clap::{Args, ValueEnum};
 
 use super::console;
@@ -13,7 +16,8 @@ use crate::ops::case::CaseFlags;
 use crate::ops::jury::{GivenInteractor, GivenJury};
 use crate::ops::play::Runner;
 use crate::ops::solver::SolverChoice;
-use crate::problem::Protocol;
+use crate::package::with_stub;
+use crate::problem::{Protocol, UserIo};
 use crate::process::Limits;
 
 /// A year: longer limits mean the same, and would overflow.
@@ -25,6 +29,9 @@ pub(super) struct SolverOptions {
     /// A built-in solver, a name from toolkit.ron, or a source file
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     pub solver: Option<String>,
+    /// A CMS stub to build that source file with
+    #[arg(long, value_name = "FILE", requires = "solver")]
+    pub stub: Option<PathBuf>,
     /// The solver as a command, after `--`
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<OsString>,
@@ -36,6 +43,9 @@ impl SolverOptions {
     pub fn runner(&self) -> Result<Runner> {
         let runner = self.child.runner()?;
         let solver = match &self.solver {
+            Some(name) if let Some(stub) = &self.stub => Some(SolverChoice::Command(
+                with_stub(Path::new(name), stub)?.build(&runner.catalogue.project)?,
+            )),
             Some(name) => Some(SolverChoice::named(name, &runner.catalogue.project)?),
             None if self.command.is_empty() => None,
             None => Some(SolverChoice::command(self.command.clone())),
@@ -94,7 +104,7 @@ pub(super) struct InteractorOptions {
     /// The jury: a command, split into words with no shell; a source file; or a name from toolkit.ron
     #[arg(long, value_name = "COMMAND")]
     pub interactor: Option<String>,
-    /// The interactor's convention: testlib, kattis or plain [default: the file's, else plain]
+    /// The interactor's convention: testlib, kattis, cms or plain [default: the file's, else plain]
     #[arg(long, value_name = "NAME", requires = "interactor", value_parser = Protocol::parse)]
     pub protocol: Option<Protocol>,
     /// A testlib checker, run after the interactor accepts
@@ -106,6 +116,13 @@ pub(super) struct InteractorOptions {
     /// The most passes that a Kattis interactor may ask for [default: 2, or the file's]
     #[arg(long, value_name = "K", requires = "interactor")]
     pub passes: Option<usize>,
+    /// How many of the solver's processes a CMS manager talks to [default: 1, or the file's]
+    #[arg(long, value_name = "K", requires = "interactor")]
+    pub processes: Option<NonZeroU8>,
+    /// How they reach it: std_io or fifo_io [default: std_io, or fifo_io with --stub]
+    #[arg(long, value_name = "NAME", requires = "interactor", value_parser = UserIo::parse)]
+    #[arg(default_value_if("stub", ArgPredicate::IsPresent, "fifo_io"))]
+    pub user_io: Option<UserIo>,
 }
 
 impl InteractorOptions {
@@ -127,6 +144,8 @@ impl InteractorOptions {
             checker,
             arguments: self.interactor_arg.clone(),
             max_passes: self.passes,
+            processes: self.processes.or(named.processes),
+            user_io: self.user_io.or(named.user_io),
         };
         Ok(Runner { jury: Some(GivenJury::Interactor(interactor)), ..runner })
     }

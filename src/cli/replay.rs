@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use super::console;
 use super::exit::ExitKind;
 use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
+use super::package;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
 use crate::ops::case::Case;
@@ -40,6 +41,9 @@ pub(super) struct ReplayArgs {
     /// Print a JSON object
     #[arg(long)]
     json: bool,
+    /// Run against this package's jury; --solver may name a submission, and with none the file's lines are said again
+    #[arg(long, value_name = "DIR", conflicts_with_all = package::JURY_FLAGS, conflicts_with = "play")]
+    package: Option<PathBuf>,
     #[command(flatten)]
     case: CaseOptions,
     #[command(flatten)]
@@ -52,7 +56,11 @@ pub(super) struct ReplayArgs {
 
 impl ReplayArgs {
     pub fn run(self) -> Result<ExitKind> {
-        let runner = self.live.added_to(self.interactor.added_to(self.solver.runner()?)?)?;
+        let (runner, _folder) = match &self.package {
+            Some(folder) => package::runner_to_replay(folder, &self.file, &self.solver)?,
+            None => (self.interactor.added_to(self.solver.runner()?)?, None),
+        };
+        let runner = self.live.added_to(runner)?;
         let case = Case::load(&self.file, &self.case.flags_with(&self.interactor), &runner.catalogue)?;
         if self.strict && !case.has_replies() {
             let message = "the file has no events, so --strict has no recording to hold the solver to";

@@ -1,16 +1,23 @@
 //! The flags that `stress` and `shrink` share, and what both do with a failing case.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressStyle;
+use tempfile::TempDir;
 
 use super::console;
 use super::exit::ExitKind;
 use super::options::{CaseOptions, InteractorOptions, SolverOptions};
+use super::package;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::parallel;
+use crate::base::paths::shown;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury::{GivenInteractor, GivenJury, JuryChoice};
+use crate::ops::package::{PackageJudge, package_generator};
 use crate::ops::play::Runner;
 use crate::ops::report::Report;
 use crate::ops::search::{Generator, Progress, Tester};
@@ -39,6 +46,9 @@ pub(super) struct SearchOptions {
     generator: Option<String>,
     #[command(flatten)]
     solver: SolverOptions,
+    /// Take the jury, the limits and the answers from this package; --solver may name one of its submissions
+    #[arg(long, value_name = "DIR", conflicts_with_all = package::JURY_FLAGS, help_heading = "Outside problems")]
+    pub package: Option<PathBuf>,
 }
 
 /// Everything that a search runs, built once.
@@ -49,6 +59,8 @@ pub(super) struct Setup {
     pub generator: Option<Generator>,
     /// Says so if the file's own solver was passed over.
     pub note: Option<String>,
+    /// Where a package's submission runs.
+    _folder: Option<TempDir>,
 }
 
 impl SearchOptions {
@@ -91,9 +103,26 @@ impl SearchOptions {
             return Err(Error::new(refusal));
         }
         let jury = JuryChoice::decide(case, given.as_ref(), project)?;
-        let generator = program.map(|program| Generator { program, patience: runner.limits.patience() });
+        let generator =
+            program.map(|program| Generator { program, patience: runner.limits.patience(), answer: None });
         let (solver, note) = runner.solver_for(case)?;
-        Ok(Setup { runner, solver, jury, generator, note })
+        Ok(Setup { runner, solver, jury, generator, note, _folder: None })
+    }
+
+    /// The setup with a package's jury, and what all its cases have in common.
+    pub fn set_up_package(&self, folder: &Path) -> Result<(Setup, Case)> {
+        let (package, runner) = package::open(folder, &self.solver.child)?;
+        let solver = package::solver(&package, &self.solver, &runner)?;
+        let judge = Arc::new(PackageJudge::new(package, runner.clone(), self.flags())?);
+        let generator = package_generator(&judge, self.generator.as_deref())?;
+        if generator.answer.is_none() && judge.package.cases.iter().any(|test| test.answer.has_content()) {
+            package::warn("the package's cases have answer files, but a generated case gets an empty one");
+        }
+        let test = judge.typical_test();
+        let (solver, _folder) = solver.on(test)?;
+        let jury = JuryChoice::Interactor(judge.interactor_for(test));
+        let setup = Setup { runner, solver, jury, generator: Some(generator), note: None, _folder };
+        Ok((setup, judge.case_of(None, Vec::new())?))
     }
 
     /// Runs `search` under a progress bar.
@@ -136,7 +165,11 @@ impl SearchOptions {
             ("--interactor", interactor.interactor.clone()),
             ("--checker", interactor.checker.clone()),
             ("--passes", interactor.passes.map(|passes| passes.to_string())),
+            ("--processes", interactor.processes.map(|count| count.to_string())),
+            ("--user-io", interactor.user_io.map(|user_io| user_io.name().to_owned())),
+            ("--package", self.package.as_deref().map(shown)),
             ("--solver", solver.solver.clone()),
+            ("--stub", solver.stub.as_deref().map(shown)),
         ];
         let mut words = vec!["toolkit".to_owned(), "replay".to_owned(), file];
         for (flag, value) in flags {

@@ -36,9 +36,18 @@ pub(super) struct ShrinkArgs {
 
 impl ShrinkArgs {
     pub fn run(self) -> Result<ExitKind> {
-        let runner = self.search.runner()?;
-        let case = Case::load(&self.file, &self.search.flags(), &runner.catalogue)?;
-        let setup = self.search.set_up(&case, runner)?;
+        let (setup, case) = match &self.search.package {
+            Some(folder) => {
+                let (setup, _) = self.search.set_up_package(folder)?;
+                let case = Case::load(&self.file, &self.search.flags(), &setup.runner.catalogue)?;
+                (setup, case)
+            }
+            None => {
+                let runner = self.search.runner()?;
+                let case = Case::load(&self.file, &self.search.flags(), &runner.catalogue)?;
+                (self.search.set_up(&case, runner)?, case)
+            }
+        };
         if self.n.is_some() && setup.generator.is_none() {
             return Err(Error::new(
                 "--n is for a generator; a built-in problem's case shrinks from its own size",

@@ -30,10 +30,11 @@ Examples:
   toolkit stress shuffle --n 20 --runs 5000 --seed 7 -o bug.ron -- ./my_solver
   toolkit stress guess-tree --score --solver sol.py
   toolkit stress binary-tree --against binary-tree-basic --solver sol.cpp
-  toolkit stress --interactor jury.py --generator gen.py -- ./my_solver")]
+  toolkit stress --interactor jury.py --generator gen.py -- ./my_solver
+  toolkit stress --package problems/guess --generator gen.py --solver sol.cpp")]
 pub(super) struct StressArgs {
     /// A built-in problem, or an outside one from toolkit.ron
-    #[arg(required_unless_present = "interactor")]
+    #[arg(required_unless_present_any = ["interactor", "package"], conflicts_with = "package")]
     problem: Option<String>,
     /// How many cases to try [default: every tiny secret, and every shape at each size]
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 40))]
@@ -71,9 +72,15 @@ pub(super) struct StressArgs {
 
 impl StressArgs {
     pub fn run(self) -> Result<ExitKind> {
-        let runner = self.search.runner()?;
-        let base = Case::described(self.base(&runner.catalogue)?, &self.search.flags(), &runner.catalogue)?;
-        let setup = self.search.set_up(&base, runner)?;
+        let (setup, base) = match &self.search.package {
+            Some(folder) => self.search.set_up_package(folder)?,
+            None => {
+                let runner = self.search.runner()?;
+                let base =
+                    Case::described(self.base(&runner.catalogue)?, &self.search.flags(), &runner.catalogue)?;
+                (self.search.set_up(&base, runner)?, base)
+            }
+        };
         let default = format!("{}-failure.ron", name_stem(&base.spec));
         let overwrite = Overwrite::forced_if(self.search.force);
         let output = console::transcript_file(self.output.as_deref(), default.as_ref(), overwrite)?;

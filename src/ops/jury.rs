@@ -1,16 +1,18 @@
 //! Which jury a case faces. It is decided here, once.
 
 use std::ffi::OsString;
+use std::num::NonZeroU8;
 use std::sync::Arc;
 
 use super::case::Case;
 use crate::base::error::{Error, Result};
 use crate::model::Model;
 use crate::players::Terminal;
-use crate::players::interactor::Interactor;
-use crate::problem::Protocol;
+use crate::players::interactor::{Interactor, Staging};
+use crate::problem::{Protocol, UserIo};
 use crate::process::Program;
 use crate::project::{InteractorEntry, Project};
+use crate::transcript::Kind;
 
 #[derive(Clone)]
 pub(crate) enum JuryChoice {
@@ -26,6 +28,8 @@ pub(crate) enum JuryChoice {
 #[derive(Clone)]
 pub(crate) enum GivenJury {
     Interactor(GivenInteractor),
+    /// A package leaves nothing for the case's file to decide.
+    OfPackage(Interactor),
     Person(Terminal),
 }
 
@@ -37,6 +41,9 @@ pub(crate) struct GivenInteractor {
     pub checker: Option<Program>,
     pub arguments: Vec<OsString>,
     pub max_passes: Option<usize>,
+    /// These two are for a CMS manager. Left out, it has as many processes as in the case's file.
+    pub processes: Option<NonZeroU8>,
+    pub user_io: Option<UserIo>,
 }
 
 impl JuryChoice {
@@ -45,6 +52,7 @@ impl JuryChoice {
         match (given, &case.problem.model, &case.problem.entry) {
             (Some(GivenJury::Person(terminal)), ..) => Ok(Self::Person(*terminal)),
             (Some(GivenJury::Interactor(given)), ..) => Ok(Self::Interactor(given.for_case(case)?)),
+            (Some(GivenJury::OfPackage(interactor)), ..) => Ok(Self::Interactor(interactor.clone())),
             (None, Some(model), _) => Ok(Self::Model(Arc::clone(model))),
             _ if case.has_replies() => Ok(Self::Recording),
             (None, None, Some(entry)) => {
@@ -76,7 +84,15 @@ impl JuryChoice {
 
 impl GivenInteractor {
     pub fn new(program: Program) -> Self {
-        Self { program, protocol: None, checker: None, arguments: Vec::new(), max_passes: None }
+        Self {
+            program,
+            protocol: None,
+            checker: None,
+            arguments: Vec::new(),
+            max_passes: None,
+            processes: None,
+            user_io: None,
+        }
     }
 
     /// Builds an interactor that `toolkit.ron` describes.
@@ -91,7 +107,13 @@ impl GivenInteractor {
             None => None,
         };
         let program = project.configured_program(&entry.command)?;
-        Ok(Self { protocol: Some(entry.protocol), checker, ..Self::new(program) })
+        Ok(Self {
+            protocol: Some(entry.protocol),
+            checker,
+            processes: entry.processes,
+            user_io: entry.user_io,
+            ..Self::new(program)
+        })
     }
 
     fn for_case(&self, case: &Case) -> Result<Interactor> {
@@ -100,7 +122,21 @@ impl GivenInteractor {
         if self.checker.is_some() && protocol != Protocol::Testlib {
             return Err(Error::new("--checker needs --protocol testlib"));
         }
+        let recorded_processes =
+            || 1 + case.file.stored.events.iter().filter(|it| it.kind == Kind::NextPass).count();
+        let staging = match (protocol, self.processes) {
+            (Protocol::Cms, processes) => Staging::Manager {
+                processes: match processes {
+                    Some(given) => given.get().into(),
+                    None => recorded_processes().min(u8::MAX.into()),
+                },
+                user_io: self.user_io.unwrap_or_default(),
+            },
+            (_, None) if self.user_io.is_none() => Staging::Live,
+            _ => return Err(Error::new("--processes, --user-io and --stub need --protocol cms")),
+        };
         Ok(Interactor {
+            staging,
             checker: self.checker.clone(),
             arguments: self.arguments.clone(),
             max_passes: self.max_passes,

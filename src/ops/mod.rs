@@ -21,3 +21,4 @@ pub(crate) mod solver;
 pub(crate) mod stored;
 pub(crate) mod stress;
 pub(crate) mod suite;
+pub(crate) mod verify;

@@ -6,20 +6,22 @@ use super::report::Report;
 use super::run::{Concluded, Run};
 use super::solver::SolverChoice;
 use super::stored::{self, is_mishap};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::paths::portable;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::catalogue::Catalogue;
 use crate::model::Oracle;
-use crate::players::interactor::{InteractorInput, InteractorJury};
+use crate::players::cms::{ManagerGame, Party};
+use crate::players::interactor::{Interactor, InteractorInput, InteractorJury, Staging};
 use crate::players::{
     ChildSolver, FunctionSolver, MarkedJury, Observed, PersonJury, PersonSolver, Recording, Script,
     StdioSolver,
 };
-use crate::process::Limits;
-use crate::session::{Judgement, JuryPlayer, Played, SolverPlayer, Spot, converse};
-use crate::transcript::{CaseSpec, Event, Instance, Kind, Players};
+use crate::problem::Protocol;
+use crate::process::{Limits, Program};
+use crate::session::{Judgement, JuryPlayer, Played, Ruling, SolverPlayer, Spot, converse};
+use crate::transcript::{CaseSpec, Event, Events, Instance, Kind, Players};
 use crate::turns::Divergence;
 
 /// Where `--verbose` sends the conversation and the solver's stderr.
@@ -59,20 +61,41 @@ impl Runner {
         if let Some(message) = solver.misfit(case) {
             return Err(case.file.error("problem", message));
         }
-        let mut jury_player = match self.seat(case, jury)? {
-            Oracle::Honest(player) => player,
-            Oracle::Dishonest(judgement) => return Ok(stored::refuse_to_play(case, *judgement)),
-        };
-        let recorded = &case.file.stored.events;
-        if recorded.has_marks() && matches!(jury, JuryChoice::Model(_) | JuryChoice::Recording) {
-            jury_player = Box::new(MarkedJury::new(jury_player, recorded));
-        }
         let pin = self.pin(case, solver);
-        let (played, observed) = self.converse(case, jury_player.as_mut(), solver, pin)?;
+        let (mut played, observed) = match jury.interactor() {
+            Some(manager @ &Interactor { staging: Staging::Manager { processes, user_io }, .. }) => {
+                let game = ManagerGame {
+                    manager,
+                    processes,
+                    user_io,
+                    input: case.spec.input.as_deref().unwrap_or_default(),
+                    seed: case.spec.instance.seed.unwrap_or(0),
+                    limits: self.limits,
+                    watcher: self.live.map(|live| live.event),
+                };
+                self.manage(case, game, solver, pin)?
+            }
+            _ => match self.seat(case, jury)? {
+                Oracle::Honest(mut player) => {
+                    let recorded = &case.file.stored.events;
+                    if recorded.has_marks() && matches!(jury, JuryChoice::Model(_) | JuryChoice::Recording) {
+                        player = Box::new(MarkedJury::new(player, recorded));
+                    }
+                    self.converse(case, player.as_mut(), solver, pin)?
+                }
+                Oracle::Dishonest(judgement) => return Ok(stored::refuse_to_play(case, *judgement)),
+            },
+        };
+        let ruling = played.ruling.take();
         let as_played =
             CaseSpec { instance: instance_as_played(case, jury, &played), pin, ..case.spec.clone() };
         let concluded = Concluded::new(&case.problem, as_played, played)?;
         let judgement = match jury {
+            JuryChoice::SameInteractor(it)
+                if it.protocol == Protocol::Cms && has_the_same_replies(case, &concluded.judgement) =>
+            {
+                concluded.judgement
+            }
             JuryChoice::SameInteractor(_) => blame_changed_reply(case, concluded.judgement),
             _ => concluded.judgement,
         };
@@ -85,7 +108,7 @@ impl Runner {
         // A run against a given secret leaves the proof to `check`.
         let wants_proof = case.spec.instance.secret.is_none() && run.verdict() == Verdict::Accepted;
         let certainty = if wants_proof { run.prove() } else { None };
-        Ok(Report { certainty, notes: notes(case, &run), ..Report::of_live(run) })
+        Ok(Report { certainty, notes: notes(case, &run, ruling.as_ref()), ruling, ..Report::of_live(run) })
     }
 
     fn seat<'a>(&self, case: &'a Case, jury: &'a JuryChoice) -> Result<Oracle<'a>> {
@@ -137,14 +160,37 @@ impl Runner {
                 against_jury(&mut Script::new(&case.file.stored.events, mishap))?
             }
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
-                let (limits, seed, echo) =
-                    (self.limits, solvers_seed(case), self.live.map(|live| live.stderr));
-                let mut child =
-                    ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() };
+                let mut child = self.child(case, program, pin);
                 return Ok((against_jury(&mut child)?, Some(child.observed)));
             }
         };
         Ok((played, None))
+    }
+
+    fn child<'a>(&self, case: &Case, program: &'a Program, pin: Option<u64>) -> ChildSolver<'a> {
+        let (limits, seed, echo) = (self.limits, solvers_seed(case), self.live.map(|live| live.stderr));
+        ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() }
+    }
+
+    fn manage(
+        &self,
+        case: &Case,
+        game: ManagerGame,
+        solver: &SolverChoice,
+        pin: Option<u64>,
+    ) -> Result<(Played, Option<Observed>)> {
+        let mut party = match solver {
+            SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
+                Party::Child(self.child(case, program, pin))
+            }
+            SolverChoice::Recorded => Party::Script(
+                &case.file.stored.events,
+                stored::word(case).filter(|word| is_mishap(word.verdict)),
+            ),
+            _ => return Err(Error::new("a CMS manager needs a solver that is a program of its own")),
+        };
+        let played = game.play(case.rules(), &mut party)?;
+        Ok((played, if let Party::Child(child) = party { Some(child.observed) } else { None }))
     }
 
     fn stderr_to_keep(&self, observed: Option<&Observed>) -> Option<String> {
@@ -205,6 +251,14 @@ fn recorded_score(case: &Case, jury: &JuryChoice, judgement: &Judgement) -> Opti
     if is_same_run && jury.interactor().is_none() { Some(score) } else { None }
 }
 
+/// With a manager, timing can change the order of the two sides' lines, and where they are cut.
+fn has_the_same_replies(case: &Case, judgement: &Judgement) -> bool {
+    let replies = |events: &Events| -> Vec<u8> {
+        events.iter().filter(|event| event.kind == Kind::Jury).flat_map(|event| event.line).copied().collect()
+    };
+    replies(&case.file.stored.events) == replies(judgement.exchanges.events())
+}
+
 /// An interactor that replies otherwise than it did is no judge of the recorded run.
 fn blame_changed_reply(case: &Case, judgement: Judgement) -> Judgement {
     let recorded = case.recorded();
@@ -228,7 +282,7 @@ fn blame_changed_reply(case: &Case, judgement: Judgement) -> Judgement {
     }
 }
 
-fn notes(case: &Case, run: &Run) -> Vec<String> {
+fn notes(case: &Case, run: &Run, ruling: Option<&Ruling>) -> Vec<String> {
     let mut notes = Vec::new();
     let players = &run.transcript.players;
     if let Some(stored) = &case.file.stored.players.interactor_args
@@ -239,6 +293,14 @@ fn notes(case: &Case, run: &Run) -> Vec<String> {
         notes.push(format!(
             "the file's interactor had the arguments {stored}; give each with --interactor-arg"
         ));
+    }
+    if let Some(caveat) = ruling.and_then(|ruling| ruling.evidence.caveat.clone()) {
+        notes.push(caveat);
+    }
+    let was_managed = case.file.stored.players.protocol.as_deref() == Some(Protocol::Cms.name());
+    if was_managed && players.interactor.is_none() && !run.verdict().passes() {
+        let note = "without its CMS manager, a solver gets no FIFOs and no process number; give --package or --interactor";
+        notes.push(note.to_owned());
     }
     if run.case().instance.adaptive && run.verdict() == Verdict::WrongAnswer {
         notes.push("the jury is adaptive: it accepts an answer only if no other fits its replies".to_owned());

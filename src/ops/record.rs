@@ -31,10 +31,6 @@ impl RecordJob {
     }
 }
 
-pub(crate) fn record(case: &Case, runner: &Runner, output: &Path, force: bool) -> Result<Report> {
-    record_to(case, runner, &Destination::claim(output, TRANSCRIPT, Overwrite::forced_if(force))?)
-}
-
 pub(crate) fn record_to(case: &Case, runner: &Runner, output: &Destination) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
     let report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);

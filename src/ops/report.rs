@@ -7,7 +7,7 @@ use super::run::Run;
 use crate::base::place::Place;
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
-use crate::session::Judgement;
+use crate::session::{Judgement, Ruling};
 use crate::transcript::{CaseSpec, Source, Transcript};
 use crate::turns::{Divergence, Exchanges};
 
@@ -28,6 +28,8 @@ pub(crate) struct Report {
     /// The verdict that the fixture expects.
     pub expected: Option<Verdict>,
     pub notes: Vec<String>,
+    /// The last word of a jury that ran just now.
+    pub ruling: Option<Ruling>,
 }
 
 /// A run held against the recording that it was replayed from.
@@ -57,6 +59,7 @@ impl Report {
             replay: None,
             expected: None,
             notes: Vec::new(),
+            ruling: None,
         }
     }
 
@@ -74,7 +77,7 @@ impl Report {
         let case = CaseSpec { input: None, jury_answer: None, ..self.run.transcript.case };
         let transcript = Transcript { case, events: Arc::default(), ..self.run.transcript };
         let judgement = Judgement { exchanges: Exchanges::default(), spot: None, ..self.run.judgement };
-        Self { place, run: Run { transcript, judgement, ..self.run }, ..self }
+        Self { place, ruling: None, run: Run { transcript, judgement, ..self.run }, ..self }
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -32,7 +32,7 @@ pub(crate) struct Concluded {
 
 impl Concluded {
     pub fn new(problem: &ProblemDef, case: CaseSpec, played: Played) -> Result<Self> {
-        let Played { reading, word, secret, score, jury_left } = played;
+        let Played { reading, word, secret, score, jury_left, .. } = played;
         let instance = Instance { secret: secret.or(case.instance.secret), ..case.instance };
         let judgement = problem.judge(&instance, reading, word)?;
         Ok(Self { case: CaseSpec { instance, ..case }, judgement, score, jury_left, stderr: None })

@@ -4,15 +4,10 @@ use std::path::Path;
 
 use super::report::Report;
 use crate::base::error::Result;
-use crate::base::output::{Destination, Overwrite};
+use crate::base::output::Destination;
 use crate::base::paths::{has_suffix, without_gz};
-use crate::transcript::TRANSCRIPT;
 
 const UNFINISHED: &str = ".unfinished.ron";
-
-pub(crate) fn check_target(path: &Path, force: bool) -> Result<()> {
-    Destination::claim(path, TRANSCRIPT, Overwrite::forced_if(force)).map(drop)
-}
 
 /// An interrupted run goes beside a finished transcript, not over it.
 pub(crate) fn save(report: Report, destination: &Destination) -> Result<Report> {

@@ -23,17 +23,22 @@ pub(super) fn sources(
     project: &Project,
     folder: &Path,
     files: &[PathBuf],
+    entry: Option<&Path>,
 ) -> Result<(PathBuf, Vec<PathBuf>), String> {
-    let language = language_of(files);
+    let language = match entry {
+        Some(entry) => Language::of(entry),
+        None => language_of(files),
+    };
     let is_linked = matches!(language, Some(Language::Cpp | Language::C));
     let belongs = |file: &&PathBuf| match Language::of(file) {
         Some(Language::C) => is_linked,
         found => found == language && project.is_source(file),
     };
     let mut all: Vec<PathBuf> = files.iter().filter(belongs).map(|file| folder.join(file)).collect();
-    let index = match all.len() {
-        0 => return Err("no source file of a known language is here".to_owned()),
-        1 => Some(0),
+    let index = match (all.len(), entry) {
+        (0, _) => return Err("no source file of a known language is here".to_owned()),
+        (1, _) => Some(0),
+        (_, Some(entry)) => all.iter().position(|file| *file == folder.join(entry)),
         _ if is_linked => all.iter().position(|file| Language::of(file) == language),
         _ => likeliest_main(&all),
     };
@@ -42,6 +47,11 @@ pub(super) fn sources(
         all.clear();
     }
     Ok((main, all))
+}
+
+/// The file that has a main file's name, by the format's rule.
+pub(super) fn named_main(files: &[PathBuf]) -> Option<&PathBuf> {
+    Some(&files[first_named(files, &MAIN_NAMES)?])
 }
 
 fn likeliest_main(files: &[PathBuf]) -> Option<usize> {

@@ -13,12 +13,14 @@ use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, to_utf8};
 use crate::base::limits::NESTING;
 use crate::base::place::Place;
-use crate::base::text::{quoted, same_name};
+use crate::base::text::{quoted, same_name, unknown_name};
 
 /// An alias shares its anchor's value, so a small file can't grow into a huge tree.
 #[derive(Clone)]
 pub(super) struct Node {
     start: Marker,
+    /// Quotes tell the text `"001"` from a number.
+    pub is_quoted: bool,
     value: Rc<Value>,
 }
 
@@ -36,6 +38,14 @@ impl Node {
 
     pub fn entries(&self) -> &[(String, Node)] {
         if let Value::Map(entries) = &*self.value { entries } else { &[] }
+    }
+
+    pub fn items(&self) -> Option<&[Node]> {
+        if let Value::List(items) = &*self.value { Some(items) } else { None }
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(*self.value, Value::Map(_) | Value::Nothing)
     }
 
     /// A key's value, in any letter case, unless it is missing or left empty.
@@ -73,7 +83,7 @@ impl Yaml {
             let place = Place::new(path, &yaml.text, at..at + 7);
             return Err(Error::at(place, "a merge conflict marker; resolve the conflict first"));
         }
-        let mut reader = Reader { parser: Parser::new_from_str(&yaml.text), anchors: HashMap::new() };
+        let mut reader = YamlReader { parser: Parser::new_from_str(&yaml.text), anchors: HashMap::new() };
         yaml.root = reader.node(0).map_err(|error| yaml.error_at(*error.marker(), error.info()))?;
         match &yaml.root {
             Some(root) if matches!(*root.value, Value::Text(_) | Value::List(_)) => {
@@ -125,12 +135,46 @@ impl Yaml {
         if !matches!(*limits.value, Value::Map(_)) {
             return Err(self.error(limits, "expected indented lines of `key: value` under `limits`"));
         }
-        let Some(node) = limits.get(key) else { return Ok(None) };
+        self.number_at(limits.get(key), key, range, expected)
+    }
+
+    /// The number of a key at the top.
+    pub fn number<T: FromStr + PartialOrd>(
+        &self,
+        key: &str,
+        range: RangeInclusive<T>,
+        expected: &str,
+    ) -> Result<Option<T>> {
+        self.number_at(self.get(key), key, range, expected)
+    }
+
+    pub fn number_at<T: FromStr + PartialOrd>(
+        &self,
+        node: Option<&Node>,
+        key: &str,
+        range: RangeInclusive<T>,
+        expected: &str,
+    ) -> Result<Option<T>> {
+        let Some(node) = node else { return Ok(None) };
         let text = node.text().unwrap_or_default();
         match text.strip_suffix(".0").unwrap_or(text).replace('_', "").parse() {
             Ok(number) if range.contains(&number) => Ok(Some(number)),
             _ => Err(self.error(node, format!("`{key}` must be {expected}"))),
         }
+    }
+
+    /// The meaning of a key at the top whose value is one of a few names.
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let Some(node) = self.get(key) else { return Ok(None) };
+        let text = node.text().unwrap_or_default();
+        match choices.iter().find(|(name, _)| same_name(name, text)) {
+            Some((_, meaning)) => Ok(Some(*meaning)),
+            None => Err(self.error(node, unknown_name(key, text, choices.iter().map(|(name, _)| *name)))),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn error(&self, node: &Node, message: impl Into<String>) -> Error {
@@ -158,12 +202,12 @@ fn tidy(text: &str) -> String {
     text.split_inclusive('\n').map(indent_with_spaces).collect()
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<std::str::Chars<'a>>,
     anchors: HashMap<usize, Node>,
 }
 
-impl Reader<'_> {
+impl YamlReader<'_> {
     /// The next value; `None` at the end of a list, a map or the file.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, ScanError> {
         let (event, start) = self.parser.next_token()?;
@@ -173,6 +217,7 @@ impl Reader<'_> {
                 format!("values are nested deeper than the limit of {NESTING}"),
             ));
         }
+        let is_quoted = matches!(event, Event::Scalar(_, style, ..) if style != TScalarStyle::Plain);
         let (value, anchor) = match event {
             Event::StreamStart | Event::DocumentStart => return self.node(depth),
             Event::Alias(anchor) => {
@@ -195,7 +240,7 @@ impl Reader<'_> {
             Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?), anchor),
             _ => return Ok(None),
         };
-        let node = Node { start, value: Rc::new(value) };
+        let node = Node { start, is_quoted, value: Rc::new(value) };
         self.anchors.insert(anchor, node.clone());
         Ok(Some(node))
     }

@@ -1,6 +1,7 @@
 //! Everyone who can take a side in a conversation.
 
 mod child_solver;
+pub(crate) mod cms;
 mod function_solver;
 pub(crate) mod interactor;
 mod marked;

@@ -12,6 +12,6 @@ pub use form::Form;
 pub(crate) use history::History;
 pub use jury::{Jury, Stop};
 pub(crate) use jury::{Wire, play};
-pub(crate) use protocol::Protocol;
+pub(crate) use protocol::{Protocol, UserIo};
 pub use rules::{Flaw, Problem};
 pub(crate) use rules::{check_distinct, validate_secret};

@@ -7,17 +7,19 @@ use crate::base::text::{same_name, unknown_name};
 pub(crate) enum Protocol {
     Testlib,
     Kattis,
+    Cms,
     #[default]
     Plain,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Plain];
+    pub const ALL: [Self; 4] = [Self::Testlib, Self::Kattis, Self::Cms, Self::Plain];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Testlib => "testlib",
             Self::Kattis => "kattis",
+            Self::Cms => "cms",
             Self::Plain => "plain",
         }
     }
@@ -29,6 +31,40 @@ impl Protocol {
 }
 
 impl TryFrom<String> for Protocol {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Self::parse(&name)
+    }
+}
+
+/// How a solver reaches a CMS manager.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum UserIo {
+    /// On its stdin and stdout.
+    #[default]
+    Standard,
+    /// Through two FIFOs, whose paths are its arguments.
+    Fifos,
+}
+
+impl UserIo {
+    pub const NAMES: [(&str, Self); 2] = [("std_io", Self::Standard), ("fifo_io", Self::Fifos)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    pub fn parse(name: &str) -> Result<Self, String> {
+        match Self::NAMES.into_iter().find(|(known, _)| same_name(known, name)) {
+            Some((_, user_io)) => Ok(user_io),
+            None => Err(unknown_name("user_io", name, Self::NAMES.map(|(name, _)| name))),
+        }
+    }
+}
+
+impl TryFrom<String> for UserIo {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {

@@ -36,6 +36,10 @@ impl Meter {
         self.idle += TICK;
     }
 
+    pub fn seen(&self) -> Usage {
+        self.seen
+    }
+
     pub fn check(&mut self, child: &Child) -> Option<Excess> {
         let sample = os::sample(child.pid);
         self.seen.cpu = self.seen.cpu.max(sample.cpu);

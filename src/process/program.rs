@@ -43,6 +43,22 @@ impl Program {
         which::which(name).is_ok()
     }
 
+    /// The same command, fit to run in another folder: each word that names a file is an absolute path.
+    pub fn anchored(&self) -> Self {
+        let home = self.folder.clone().unwrap_or_default();
+        let mut program = self.clone();
+        for (index, word) in program.argv.iter_mut().enumerate() {
+            let is_on_the_path = index == 0 && Path::new(word).components().count() == 1;
+            if let Ok(path) = std::path::absolute(home.join(&word))
+                && path.is_file()
+                && !is_on_the_path
+            {
+                *word = path.into();
+            }
+        }
+        program
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.argv[0]);
         command.args(&self.argv[1..]);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZeroU8;
 use std::path::Path;
 
 use serde::de::{Error as _, MapAccess, Visitor};
@@ -11,7 +12,7 @@ use super::judge::{JudgeSection, Mebibytes, Seconds};
 use crate::base::error::Result;
 use crate::base::input::read_text;
 use crate::base::text::{quoted, same_name};
-use crate::problem::Protocol;
+use crate::problem::{Protocol, UserIo};
 use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
 
 #[derive(Debug, Default, Deserialize)]
@@ -43,6 +44,9 @@ pub(crate) struct InteractorEntry {
     pub protocol: Protocol,
     #[serde(default, deserialize_with = "optional_command")]
     pub checker: Option<String>,
+    /// These two are for a CMS manager.
+    pub processes: Option<NonZeroU8>,
+    pub user_io: Option<UserIo>,
     pub budget: Option<usize>,
     pub query_prefix: Option<String>,
     /// The solver to run when none is named.

@@ -37,6 +37,25 @@ pub(crate) const JSON: OutputKind = OutputKind {
     },
 };
 
+/// The headline of `verify` is its first line, and in Markdown its third.
+pub(crate) const VERIFY_TEXT: OutputKind = OutputKind {
+    name: "a report of `verify`",
+    recognises: |path| {
+        let is_headline =
+            |line: &String| [" submission", " case", ", time limit "].iter().all(|part| line.contains(part));
+        opening(path).iter().any(is_headline)
+    },
+};
+
+pub(crate) const VERIFY_JSON: OutputKind = OutputKind {
+    name: "a JSON report of `verify`",
+    recognises: |path| {
+        let [first, ..] = opening(path);
+        first.starts_with("{\"submission\":") && first.contains(",\"as_expected\":")
+            || first.starts_with("{\"package\":") && first.contains(",\"time_limit_from\":")
+    },
+};
+
 pub(crate) const PAGE: OutputKind = OutputKind {
     name: "a page",
     recognises: |path| {

@@ -98,7 +98,7 @@ fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, extent: Extent) 
 }
 
 /// Inline code that is safe in a table's cell. Parsers differ on escapes there, so none is used.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     if text.contains(['`', '|', '\\', '<', '&']) { html_code(text) } else { format!("`{text}`") }
 }
 

@@ -22,5 +22,6 @@ pub(crate) mod shrink;
 pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod unified;
+pub(crate) mod verify;
 
 pub(crate) use screen::{Extent, Screen, Tone};

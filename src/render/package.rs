@@ -58,7 +58,7 @@ pub(crate) fn table(screen: Screen, recording: &PackageRecording, runs: &[Packag
 }
 
 fn cells(run: &PackageRun) -> [String; 6] {
-    let name = shown(&run.case.name);
+    let name = visible(&run.case.name).into_owned();
     let Ok(report) = &run.report else { return [&name, "error", "", "", "", ""].map(str::to_owned) };
     let usage = report.run.observed.as_ref().map(|observed| observed.usage);
     let peak = usage.map(|usage| usage.peak_bytes).filter(|&bytes| bytes > 0);
@@ -74,7 +74,7 @@ fn cells(run: &PackageRun) -> [String; 6] {
 }
 
 fn summary(screen: Screen, recording: &PackageRecording, runs: &[PackageRun]) -> Vec<String> {
-    let package = recording.package;
+    let package = &recording.judge.package;
     let reports: Vec<&Report> = runs.iter().filter_map(|run| run.report.as_ref().ok()).collect();
     let mut tally: Vec<(Verdict, usize)> = Vec::new();
     for report in &reports {

@@ -28,6 +28,8 @@ pub(crate) struct Played {
     pub score: Option<f64>,
     /// The jury rejected the run while the solver was still there, and the lines don't show why.
     pub jury_left: bool,
+    /// The jury's own last word, whether or not it decided the verdict.
+    pub ruling: Option<Ruling>,
 }
 
 /// Plays every pass. `watcher` sees each line as it is said.
@@ -66,6 +68,7 @@ pub(crate) fn converse(
             secret: session.jury.settle(),
             score: ending.score(),
             jury_left: ending.jury_rejected_first() && reading.numbers.is_none(),
+            ruling: ending.ruling.clone(),
             word: ending.outcome(),
             reading,
         });

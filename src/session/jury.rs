@@ -103,6 +103,25 @@ pub(crate) struct Ruling {
     pub objected: bool,
     /// It died, rather than ruled.
     pub crashed: bool,
+    pub evidence: Box<Evidence>,
+}
+
+/// What an outside jury left besides its verdict, for a package to judge by.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
+    /// Whether it wrote Kattis's `score.txt`, and its `score_multiplier.txt`.
+    pub has_score: bool,
+    pub has_multiplier: bool,
+    /// All of Kattis's `judgemessage.txt`.
+    pub judge_message: String,
+    /// The output file of a testlib interactor that has no checker.
+    pub output: Vec<u8>,
+    /// It is testlib's presentation error.
+    pub is_about_format: bool,
+    /// It hung or flooded, and we ended it.
+    pub was_stopped: bool,
+    /// Why the real judge might not come to this ruling.
+    pub caveat: Option<String>,
 }
 
 impl Ruling {
@@ -113,6 +132,7 @@ impl Ruling {
             another_pass: false,
             objected: false,
             crashed: false,
+            evidence: Box::default(),
         }
     }
 }

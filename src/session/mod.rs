@@ -11,6 +11,6 @@ mod referee;
 pub(crate) use conversation::{Played, Session, SolverPlayer, converse};
 pub(crate) use fault::{Fault, Spot};
 pub(crate) use judgement::{Judgement, Truth};
-pub(crate) use jury::{Activity, JuryPlayer, Ruling, Said, Turn, Until};
+pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Turn, Until};
 pub(crate) use numbers::{Completed, Numbers};
 pub(crate) use referee::{Grammar, Reading, Rules, SizedRules};

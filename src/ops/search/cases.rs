@@ -55,11 +55,16 @@ impl<'a> Cases<'a> {
         let base = &self.space.base;
         let common = &base.spec.instance;
         base.vary(match &self.space.generator {
-            Some(generator) => CaseSpec {
-                input: Some(generator.generate(planned.seed.unwrap_or(0), planned.n)?),
-                instance: Instance { seed: planned.seed, ..common.clone() },
-                ..base.spec.clone()
-            },
+            Some(generator) => {
+                let seed = planned.seed.unwrap_or(0);
+                let input = generator.generate(seed, planned.n)?;
+                let jury_answer = match &generator.answer {
+                    Some(make) => Some(make(&input, seed)?).filter(|answer| !answer.is_empty()),
+                    None => base.spec.jury_answer.clone(),
+                };
+                let instance = Instance { seed: planned.seed, ..common.clone() };
+                CaseSpec { input: Some(input), jury_answer, instance, ..base.spec.clone() }
+            }
             None => CaseSpec {
                 instance: Instance { subtask: common.subtask, ..planned.clone() },
                 ..base.spec.clone()

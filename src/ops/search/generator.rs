@@ -1,5 +1,6 @@
 //! The command that prints an input for an outside problem, given a seed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::error::{Error, Result};
@@ -13,7 +14,11 @@ const INPUT_BYTES: usize = 32 * MIB;
 pub(crate) struct Generator {
     pub program: Program,
     pub patience: Duration,
+    pub answer: Option<AnswerMaker>,
 }
+
+/// Makes the jury's answer file for an input, which came from this seed.
+pub(crate) type AnswerMaker = Arc<dyn Fn(&[u8], u64) -> Result<Vec<u8>> + Send + Sync>;
 
 impl Generator {
     pub(super) fn mentions(&self, placeholder: &str) -> bool {

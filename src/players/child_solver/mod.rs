@@ -2,7 +2,11 @@
 
 mod relay;
 
-use self::relay::{Relay, past_limit};
+use std::time::Duration;
+
+pub(super) use relay::past_limit;
+
+use self::relay::Relay;
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::pin::Pin;
@@ -13,6 +17,8 @@ use crate::session::{Session, SolverPlayer};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Observed {
     pub usage: Usage,
+    /// The CPU time that the limit is on.
+    pub longest_pass: Duration,
     pub stderr: String,
     pub crash_kind: Option<String>,
     /// Why its randomness could not be pinned.
@@ -40,6 +46,7 @@ impl SolverPlayer for ChildSolver<'_> {
         let usage = meter.close(&mut child);
         self.observed.usage.cpu += usage.cpu;
         self.observed.usage.peak_bytes = self.observed.usage.peak_bytes.max(usage.peak_bytes);
+        self.observed.longest_pass = self.observed.longest_pass.max(usage.cpu);
         self.observed.stderr = child.stderr.tail();
         self.observed.crash_kind = child.stderr.crash_kind();
         self.observed.pin_failure = pin.and_then(|pin| pin.failure());

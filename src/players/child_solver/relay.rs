@@ -260,7 +260,7 @@ fn crash(exit: Exit) -> Option<Outcome> {
     }
 }
 
-pub(super) fn past_limit(excess: Excess, limits: &Limits) -> Outcome {
+pub(in crate::players) fn past_limit(excess: Excess, limits: &Limits) -> Outcome {
     let (verdict, message) = match excess {
         Excess::Time => {
             (Verdict::TimeLimit, format!("passed the time limit of {} s", limits.time.as_secs_f64()))

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use crate::problem::Protocol;
+use crate::package::SecondRun;
+use crate::problem::{Protocol, UserIo};
 use crate::process::Program;
 
 /// How to run an outside problem's jury.
@@ -19,11 +20,35 @@ pub(crate) struct Interactor {
     pub max_passes: Option<usize>,
     /// How long it may take over one turn. Left out, that follows from the solver's time limit.
     pub patience: Option<Duration>,
+    pub staging: Staging,
+}
+
+/// How the jury's program and the solver are brought together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Staging {
+    /// They talk, in as many passes as the protocol allows.
+    Live,
+    /// In each pass the solver reads the input file, and then the program reads all that it wrote.
+    Batch,
+    /// They talk, and the program's output file leads to a second run.
+    Twice(SecondRun),
+    Manager {
+        processes: usize,
+        user_io: UserIo,
+    },
 }
 
 impl Interactor {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, arguments: Vec::new(), checker: None, max_passes: None, patience: None }
+        Self {
+            program,
+            protocol,
+            arguments: Vec::new(),
+            checker: None,
+            max_passes: None,
+            patience: None,
+            staging: Staging::Live,
+        }
     }
 
     /// Its own arguments as they would be typed, for a transcript.

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::command::Interactor;
-use super::protocol;
+use super::command::{Interactor, Staging};
 use super::running::{Halt, Running};
+use super::{passes, protocol};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::text::quoted;
@@ -35,6 +35,8 @@ pub(crate) struct InteractorInput<'a> {
 pub(crate) struct InteractorJury<'a> {
     interactor: &'a Interactor,
     running: Option<Running>,
+    /// In a batch pass, what the solver has written.
+    written: Option<Vec<u8>>,
     folder: TempDir,
     has_input: bool,
     limits: Limits,
@@ -70,6 +72,7 @@ impl<'a> InteractorJury<'a> {
         Ok(Self {
             interactor,
             running: None,
+            written: None,
             folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
             has_input: input.is_some(),
             limits,
@@ -93,7 +96,7 @@ impl<'a> InteractorJury<'a> {
     fn ruling_on(&self, halt: Halt, mut running: Running) -> Ruling {
         match halt {
             Halt::Exited(exit) => self.rule(&mut running.child, exit),
-            Halt::Misbehaved(what_it_did) => jury_error(what_it_did),
+            Halt::Misbehaved(what_it_did) => stopped(jury_error(what_it_did)),
         }
     }
 
@@ -101,29 +104,69 @@ impl<'a> InteractorJury<'a> {
         child.end();
         let ruling =
             self.interactor.protocol.ruling("the interactor", exit, &child.stderr, self.folder.path());
-        match &self.interactor.checker {
+        match self.interactor.staging {
             _ if ruling.another_pass && self.passes >= self.max_passes => {
                 jury_error(format!("asked for more than {} passes", self.max_passes))
             }
-            Some(checker) if ruling.outcome.verdict.passes() => {
-                let checked = self.run_checker(checker);
-                Ruling { score: checked.score.or(ruling.score), ..checked }
-            }
-            _ => ruling,
+            _ if !ruling.outcome.verdict.passes() => ruling,
+            Staging::Twice(_) if self.passes == 1 => Ruling { another_pass: true, ..ruling },
+            _ => self.checked(ruling),
         }
     }
 
-    fn run_checker(&self, checker: &Program) -> Ruling {
-        let mut child = match self.start(checker, "the checker", &[]) {
-            Ok(child) => child,
-            Err(error) => return Ruling::new(Verdict::JuryError, error.message()),
+    /// What becomes of a ruling that passes, once the checker has had its say.
+    fn checked(&self, mut ruling: Ruling) -> Ruling {
+        let folder = self.folder.path();
+        let Some(checker) = &self.interactor.checker else {
+            ruling.evidence.output = fs::read(folder.join(protocol::OUTPUT)).unwrap_or_default();
+            return ruling;
         };
+        if let Err(error) = self.interactor.staging.restore_the_input(folder) {
+            return Ruling::new(
+                Verdict::JuryError,
+                format!("the input can't be given to the checker: {error}"),
+            );
+        }
+        let checked = match self.run_to_its_end(checker, "the checker", &[], b"") {
+            Ok((child, exit)) => Protocol::Testlib.ruling("the checker", exit, &child.stderr, folder),
+            Err(failure) => failure,
+        };
+        Ruling { score: checked.score.or(ruling.score), ..checked }
+    }
+
+    fn run_to_its_end(
+        &self,
+        program: &Program,
+        role: &str,
+        more: &[OsString],
+        stdin: &[u8],
+    ) -> Result<(Child, Exit), Ruling> {
+        let mut child = self
+            .start(program, role, more)
+            .map_err(|error| Ruling::new(Verdict::JuryError, error.message()))?;
+        child.send(stdin);
         child.close_stdin();
         let exit = child.await_exit(self.patience());
         child.end();
         match exit {
-            Some(exit) => Protocol::Testlib.ruling("the checker", exit, &child.stderr, self.folder.path()),
-            None => Ruling::new(Verdict::JuryError, "the checker hangs"),
+            Some(exit) => Ok((child, exit)),
+            None => Err(stopped(Ruling::new(Verdict::JuryError, format!("{role} hangs")))),
+        }
+    }
+
+    fn rule_on_a_batch(&self, written: &[u8]) -> Ruling {
+        let Interactor { program, arguments, staging, .. } = self.interactor;
+        if *staging == Staging::Batch {
+            return match self.run_to_its_end(program, "the validator", arguments, written) {
+                Ok((mut child, exit)) => self.rule(&mut child, exit),
+                Err(failure) => failure,
+            };
+        }
+        match fs::write(self.folder.path().join(protocol::OUTPUT), written) {
+            Ok(()) => self.checked(Ruling::new(Verdict::Accepted, "")),
+            Err(error) => {
+                Ruling::new(Verdict::JuryError, format!("the solver's output can't be kept: {error}"))
+            }
         }
     }
 
@@ -155,24 +198,36 @@ impl<'a> InteractorJury<'a> {
     }
 }
 
+fn stopped(mut ruling: Ruling) -> Ruling {
+    ruling.evidence.was_stopped = true;
+    ruling
+}
+
 fn jury_error(what_it_did: String) -> Ruling {
     Ruling::new(Verdict::JuryError, format!("the interactor {what_it_did}"))
 }
 
 impl JuryPlayer for InteractorJury<'_> {
-    fn open(&mut self, _events: &mut Events) -> Result<Turn> {
+    fn open(&mut self, events: &mut Events) -> Result<Turn> {
         if self.passes > 0 {
-            let next_input = self.folder.path().join(protocol::NEXT_INPUT);
-            fs::rename(&next_input, self.folder.path().join(protocol::INPUT))
-                .map_err(|error| Error::io("move", &next_input, &error))?;
+            self.interactor.staging.hand_over(self.folder.path())?;
         }
         self.passes += 1;
+        if self.interactor.staging.is_batch(self.passes) {
+            passes::say_the_input(self.folder.path(), events)?;
+            self.written = Some(Vec::new());
+            return Ok(Turn::Closed);
+        }
         let child = self.start(&self.interactor.program, "the interactor", &self.interactor.arguments)?;
         self.running = Some(Running::new(child, self.patience()));
         Ok(Turn::Listening)
     }
 
     fn hear(&mut self, said: Said, _events: &mut Events) -> Turn {
+        if let Some(written) = &mut self.written {
+            written.extend([said.line, said.ending].concat());
+            return Turn::Closed;
+        }
         if let Some(running) = &mut self.running {
             running.hear(said.line, said.ending);
         }
@@ -212,6 +267,14 @@ impl JuryPlayer for InteractorJury<'_> {
     }
 
     fn hang_up(&mut self, failure: Option<Verdict>, events: &mut Events) -> Option<Ruling> {
+        if let Some(written) = self.written.take() {
+            // It rules on all that was written, so no rejection of its is the mere effect of an early end.
+            return if failure.is_some() {
+                None
+            } else {
+                Some(Ruling { objected: true, ..self.rule_on_a_batch(&written) })
+            };
+        }
         let mut running = self.running.take()?;
         // A plain jury that finds a fault often sends -1 and waits. Elsewhere -1 may be just a reply.
         let may_have_objected =

@@ -2,8 +2,9 @@
 
 mod command;
 mod jury;
+mod passes;
 mod protocol;
 mod running;
 
-pub(crate) use command::Interactor;
+pub(crate) use command::{Interactor, Staging};
 pub(crate) use jury::{InteractorInput, InteractorJury};

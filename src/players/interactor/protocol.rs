@@ -11,7 +11,7 @@ use crate::base::text::clipped;
 use crate::base::verdict::Verdict::{self, Accepted, JuryError, WrongAnswer};
 use crate::problem::Protocol;
 use crate::process::{Exit, Program, Stderr};
-use crate::session::Ruling;
+use crate::session::{Evidence, Ruling};
 
 pub(super) const INPUT: &str = "input";
 pub(super) const ANSWER: &str = "answer";
@@ -37,7 +37,7 @@ impl Protocol {
             Self::Testlib => &[INPUT, OUTPUT, ANSWER],
             Self::Kattis => &[INPUT, ANSWER, FEEDBACK],
             Self::Plain if has_input => &[INPUT],
-            Self::Plain => &[],
+            Self::Plain | Self::Cms => &[],
         };
         names.iter().map(|name| folder.join(name).into()).collect()
     }
@@ -56,7 +56,7 @@ impl Protocol {
             Ruling { crashed, ..ruling(JuryError, &format!("{role} {exit}{rule}{said}")) }
         };
         match (self, exit) {
-            (_, Exit::Signal(_)) => broken(""),
+            (_, Exit::Signal(_)) | (Self::Cms, _) => broken(""),
             (Self::Plain, Exit::Code(0)) => ruling(Accepted, &said),
             // Home-made juries often judge with `assert`.
             (Self::Plain, _) if has_traceback && !said.starts_with("AssertionError") => broken(""),
@@ -132,7 +132,11 @@ fn testlib(code: i32, stderr: &str) -> Option<Ruling> {
     match code {
         _ if stderr.split_whitespace().next() == Some("FAIL") => Some(ruling(JuryError, stderr)),
         0 => scored(None),
-        1 | 2 | 4 | 8 => Some(ruling(WrongAnswer, stderr)),
+        1 => Some(ruling(WrongAnswer, stderr)),
+        2 | 4 | 8 => {
+            let evidence = Box::new(Evidence { is_about_format: true, ..Evidence::default() });
+            Some(Ruling { evidence, ..ruling(WrongAnswer, stderr) })
+        }
         3 => Some(ruling(JuryError, &format!("the jury reports its own failure\n{stderr}"))),
         7 => scored(number(stderr.strip_prefix("points").unwrap_or(stderr).trim_start())),
         _ => None,
@@ -157,12 +161,20 @@ fn kattis(code: i32, stderr: &str, folder: &Path) -> Ruling {
     let another_pass = folder.join(NEXT_INPUT).exists();
     let score = feedback("score.txt").or_else(|| feedback("score_multiplier.txt"));
     let is_accepted = code == 42;
+    let evidence = Box::new(Evidence {
+        has_score: feedback("score.txt").is_some(),
+        has_multiplier: feedback("score_multiplier.txt").is_some(),
+        judge_message: feedback("judgemessage.txt").unwrap_or_default(),
+        ..Evidence::default()
+    });
     match (is_accepted, score.as_deref().map(number)) {
         (false, _) if another_pass => {
             ruling(JuryError, "the interactor rejected the run, but asked for another pass")
         }
-        (false, _) => ruling(WrongAnswer, &message),
+        (false, _) => Ruling { evidence, ..ruling(WrongAnswer, &message) },
         (true, Some(None)) => ruling(JuryError, "the interactor's score file holds no number"),
-        (true, score) => Ruling { score: score.flatten(), another_pass, ..ruling(Accepted, &message) },
+        (true, score) => {
+            Ruling { score: score.flatten(), another_pass, evidence, ..ruling(Accepted, &message) }
+        }
     }
 }

@@ -45,6 +45,14 @@ impl Builder {
         tool::run(tool::command(argv, folder, subject)?, subject, self.settings.time_limit, str::to_owned)
     }
 
+    /// For a judge that makes itself known by this macro, and not by `ONLINE_JUDGE`.
+    pub fn with_macro(&self, name: &str) -> Self {
+        let mut builder = self.clone();
+        builder.settings.defines.retain(|define| define != "ONLINE_JUDGE");
+        builder.settings.defines.push(name.to_owned());
+        builder
+    }
+
     pub fn knows(&self, path: &Path) -> bool {
         Language::of(path).is_some() || self.own_command(path).is_some()
     }

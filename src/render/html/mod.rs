@@ -11,7 +11,9 @@ mod page;
 mod pictures;
 mod plot;
 mod summary;
+mod verify;
 mod viewer;
 
 pub(crate) use folder::folder_diff;
+pub(crate) use verify::verification;
 pub(crate) use viewer::{diff, show};

@@ -1,0 +1,5 @@
+for guess in range(1, int(input()) + 1):
+    print("?", guess, flush=True)
+    if input() == "equal":
+        print("!", guess)
+        break

@@ -1,0 +1,2 @@
+partial/linear.py:
+  score: 30

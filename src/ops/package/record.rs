@@ -1,0 +1,49 @@
+//! Records one solver on every case of a package.
+
+use std::path::Path;
+
+use super::contender::Contender;
+use super::judge::PackageJudge;
+use crate::base::error::Result;
+use crate::base::output::{Destination, Overwrite};
+use crate::base::parallel;
+use crate::ops::report::Report;
+use crate::ops::save::save;
+use crate::package::TestCase;
+use crate::transcript::TRANSCRIPT;
+
+/// One case's run. Its conversation is on disk only, since a package may have hundreds.
+pub(crate) struct PackageRun<'a> {
+    pub case: &'a TestCase,
+    pub report: Result<Report>,
+}
+
+pub(crate) struct PackageRecording<'a> {
+    pub judge: &'a PackageJudge,
+    pub solver: &'a Contender,
+    pub folder: &'a Path,
+    pub overwrite: Overwrite,
+    pub jobs: usize,
+}
+
+impl<'a> PackageRecording<'a> {
+    /// The runs in the cases' order. After Ctrl-C, those that had not started are missing.
+    pub fn run(&self, on_done: impl Fn(&PackageRun) + Sync) -> Result<Vec<PackageRun<'a>>> {
+        let cases = &self.judge.package.cases;
+        let mut jobs = Vec::new();
+        for (index, case) in cases.iter().enumerate() {
+            let path = self.folder.join(&case.name).with_added_extension("ron");
+            jobs.push((index, Destination::claim_in(self.folder, &path, TRANSCRIPT, self.overwrite)?));
+        }
+        Ok(parallel::map(&jobs, self.jobs, |(index, output)| {
+            let run = PackageRun { case: &cases[*index], report: self.record(*index, output) };
+            on_done(&run);
+            run
+        }))
+    }
+
+    fn record(&self, index: usize, output: &Destination) -> Result<Report> {
+        let report = self.judge.play(index, self.solver, self.judge.runner.limits)?;
+        Ok(save(report, output)?.without_conversation())
+    }
+}

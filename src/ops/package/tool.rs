@@ -1,0 +1,61 @@
+//! A package's programs that talk to nobody: generators and graders.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::base::error::{Error, Result};
+use crate::base::input::read_bytes;
+use crate::base::text::clipped;
+use crate::process::{Exit, Limits, Program, run_within};
+
+const TIME: Duration = Duration::from_secs(60);
+
+pub(super) fn scratch_folder() -> Result<TempDir> {
+    let made = tempfile::Builder::new().prefix("toolkit-").tempdir();
+    made.map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))
+}
+
+/// Runs it in an empty folder. Gives what it printed, or else the `file` that it wrote there.
+/// The error reads on from the program's name.
+pub(super) fn output_of(
+    program: &Program,
+    arguments: &[String],
+    input: &[u8],
+    file: Option<&str>,
+) -> Result<Vec<u8>, String> {
+    let unusable = |error: &dyn std::fmt::Display| format!("can't be run: {error}");
+    let folder = scratch_folder().map_err(|error| unusable(&error))?;
+    let [stdin, stdout, stderr] = [".stdin", ".stdout", ".stderr"].map(|name| folder.path().join(name));
+    let run = || {
+        fs::write(&stdin, input)?;
+        let mut command = program.as_jury(&Limits::default(), 0);
+        command.args(arguments).current_dir(folder.path());
+        command.stdin(File::open(&stdin)?).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        run_within(command, TIME)
+    };
+    match run().map_err(|error| unusable(&error))? {
+        Some(Exit::Code(0)) => {}
+        Some(exit) => return Err(format!("{exit}{}", last_words(&stderr))),
+        None => return Err(format!("did not end within {} s", TIME.as_secs())),
+    }
+    let output = match file {
+        Some(name) if !folder.path().join(name).is_file() => return Err(format!("wrote no file {name}")),
+        Some(name) => folder.path().join(name),
+        None => stdout,
+    };
+    read_bytes(&output).map_err(|error| format!("wrote what can't be used: {error}"))
+}
+
+fn last_words(stderr: &Path) -> String {
+    match read_bytes(stderr).unwrap_or_default().trim_ascii().rsplit(|&byte| byte == b'\n').next() {
+        Some(line) if !line.is_empty() => format!(": {}", clipped(line, 200)),
+        _ => String::new(),
+    }
+}
+
+pub(crate) fn grade_with(grader: &Program, arguments: &[String], results: &str) -> Result<String, String> {
+    Ok(String::from_utf8_lossy(&output_of(grader, arguments, results.as_bytes(), None)?).into_owned())
+}

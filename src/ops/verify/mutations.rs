@@ -1,0 +1,126 @@
+//! The ways in which a good solver's lines are spoilt, to see what the interactor makes of them.
+
+use crate::base::text::{quoted, tokens};
+use crate::transcript::{Events, Kind};
+
+/// What stands in for a token: numbers that few ranges hold, huge ones, and no number at all.
+const STAND_INS: [&str; 6] = ["0", "-1", "2147483647", "99999999999999999999", "x", "1.5"];
+const LEAST_FLOOD: usize = 2000;
+const FLOOD_BYTES: usize = 4 << 20;
+const LONG_TOKEN: usize = 100_000;
+
+/// The lines from `start` up to `end` become `lines`.
+pub(super) struct Mutation {
+    pub description: String,
+    start: usize,
+    end: usize,
+    lines: Vec<Vec<u8>>,
+}
+
+impl Mutation {
+    /// `good`, spoilt. The jury's lines stay only to say when the solver speaks.
+    pub fn apply(&self, good: &Events) -> Events {
+        let mut events = Events::default();
+        for (index, event) in good.iter().enumerate() {
+            if index == self.start {
+                self.lines.iter().for_each(|line| events.push(Kind::Solver, line));
+            }
+            if !(self.start..self.end).contains(&index) {
+                events.push(event.kind, event.line);
+            }
+        }
+        events
+    }
+}
+
+/// `budget` is the most queries that the problem allows, if that is known.
+pub(super) fn mutations(good: &Events, budget: Option<usize>) -> Vec<Mutation> {
+    let is_said = |&index: &usize| {
+        good.get(index).kind == Kind::Solver && !good.get(index).line.trim_ascii().is_empty()
+    };
+    let said: Vec<usize> = (0..good.len()).filter(is_said).collect();
+    let (Some(&first), Some(&last)) = (said.first(), said.last()) else { return Vec::new() };
+    // The first and last line, and the first with each other first token, such as a second kind of query.
+    let mut targets = vec![first, last];
+    for &index in &said {
+        let word = |index: usize| tokens(good.get(index).line).next().filter(|word| number(word).is_none());
+        if targets.len() < 5 && targets.iter().all(|&target| word(target) != word(index)) {
+            targets.push(index);
+        }
+    }
+    targets.sort_unstable();
+    targets.dedup();
+
+    let mut stand_ins: Vec<String> = STAND_INS.map(str::to_owned).into();
+    stand_ins.extend(just_too_large(good).iter().map(i64::to_string));
+    let mut all = Vec::new();
+    for &index in &targets {
+        let name = format!("the solver's line {}", 1 + said.partition_point(|&other| other < index));
+        let line = good.get(index).line;
+        for (change, new) in spoilt_lines(line, &stand_ins) {
+            all.push(Mutation {
+                description: format!("{name} {change}"),
+                start: index,
+                end: index + 1,
+                lines: vec![new],
+            });
+        }
+        let pass_end =
+            (index..good.len()).find(|&it| good.get(it).kind == Kind::NextPass).unwrap_or(good.len());
+        all.push(Mutation {
+            description: format!("an end before {name}"),
+            start: index,
+            end: pass_end,
+            lines: Vec::new(),
+        });
+    }
+    let line = good.get(first).line.to_vec();
+    let times =
+        budget.unwrap_or(0).saturating_add(1).max(LEAST_FLOOD).min(FLOOD_BYTES / (line.len() + 1)).max(2);
+    let description = format!("a flood of the solver's line 1, {times} times");
+    all.push(Mutation { description, start: first, end: first + 1, lines: vec![line; times] });
+    let line = good.get(last).line.to_vec();
+    let description = "the solver's last line said twice".to_owned();
+    all.push(Mutation { description, start: last, end: last + 1, lines: vec![line; 2] });
+    all
+}
+
+fn number(token: &[u8]) -> Option<i64> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+/// One more than each of the jury's first numbers, which usually give the sizes.
+fn just_too_large(good: &Events) -> Vec<i64> {
+    let opening = good.iter().take_while(|event| event.kind == Kind::Jury);
+    let mut numbers: Vec<i64> =
+        opening.flat_map(|event| tokens(event.line)).filter_map(number).take(2).collect();
+    numbers.dedup();
+    numbers.into_iter().map(|number| number.saturating_add(1)).collect()
+}
+
+/// Each changed line, after the words for what changed.
+fn spoilt_lines(line: &[u8], stand_ins: &[String]) -> Vec<(String, Vec<u8>)> {
+    let words: Vec<&[u8]> = tokens(line).collect();
+    let with = |place: usize, new: &[&[u8]]| [&words[..place], new, &words[place + 1..]].concat().join(&b' ');
+    let last = words.len() - 1;
+    let first_number = words.iter().position(|word| number(word).is_some()).unwrap_or(last);
+    let mut places = vec![first_number, last];
+    places.dedup();
+
+    let mut spoilt = vec![
+        ("without its last token".to_owned(), with(last, &[])),
+        (format!("with a last token of {LONG_TOKEN} digits"), with(last, &[&[b'9'; LONG_TOKEN]])),
+    ];
+    if first_number > 0 {
+        spoilt.push((format!("with \"x\" for {}", quoted(words[0])), with(0, &[b"x"])));
+    }
+    for place in places {
+        for stand_in in stand_ins.iter().filter(|it| it.as_bytes() != words[place]) {
+            spoilt.push((
+                format!("with {} as token {}", quoted(stand_in), place + 1),
+                with(place, &[stand_in.as_bytes()]),
+            ));
+        }
+    }
+    spoilt
+}

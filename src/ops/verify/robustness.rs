@@ -1,0 +1,139 @@
+//! Whether the interactor survives a bad solver: it hears a good run, spoilt in one way after another.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::mutations::{Mutation, mutations};
+use super::runs::{Contest, Entrant};
+use super::samples::recite;
+use crate::base::error::Result;
+use crate::base::parallel;
+use crate::base::verdict::Verdict;
+use crate::ops::report::Report;
+use crate::ops::search::Progress;
+use crate::players::interactor::Interactor;
+use crate::process::Limits;
+
+/// With fewer queries than this, a run shows too little of the interactor.
+const ENOUGH_QUERIES: usize = 2;
+/// A hang is a turn that takes this long, and ten times as long as the whole good run.
+const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+/// Each hang costs seconds, so after this many the rest is not tried.
+const MOST_HANGS: usize = 4;
+
+pub(crate) struct Robustness {
+    /// The run that was spoilt.
+    pub submission: String,
+    pub case: String,
+    pub tried: usize,
+    pub has_rules: bool,
+    pub weaknesses: Vec<Weakness>,
+}
+
+pub(crate) struct Weakness {
+    pub kind: WeaknessKind,
+    pub mutation: String,
+    pub message: String,
+    pub transcript: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum WeaknessKind {
+    /// It died, or blamed itself, where it should have rejected the run.
+    Crash,
+    Hang,
+    /// It accepted what the rules forbid.
+    Acceptance,
+}
+
+/// `None` if no accepted submission has a good run.
+pub(super) fn test(
+    contest: &Contest,
+    entrants: &[&Entrant],
+    limits: Limits,
+    jobs: usize,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Option<Robustness>> {
+    let judge = contest.judge;
+    let Some((entrant, case)) = specimen(entrants, judge.package.cases.len()) else { return Ok(None) };
+    let start = Instant::now();
+    let good = judge.play(case, &entrant.contender, limits)?.run;
+    if !good.verdict().passes() {
+        return Ok(None);
+    }
+    let test = &judge.package.cases[case];
+    let patience = Some(LEAST_PATIENCE.max(10 * start.elapsed()));
+    let interactor = Interactor { patience, ..judge.interactor_for(test) };
+    let all: Vec<(usize, Mutation)> =
+        (1..).zip(mutations(&good.transcript.events, good.judgement.budget)).collect();
+
+    progress(Progress::Stage("mutating a good run", Some(all.len())));
+    let hangs = AtomicUsize::new(0);
+    let outcomes = parallel::map(&all, jobs, |(number, mutation)| {
+        progress(Progress::Ran(None));
+        if hangs.load(Ordering::Relaxed) >= MOST_HANGS {
+            return None;
+        }
+        let tried =
+            recite(judge, case, interactor.clone(), Arc::new(mutation.apply(&good.transcript.events)));
+        Some(tried.and_then(|report| {
+            let Some((kind, message)) = weakness(contest, case, &report)? else { return Ok(None) };
+            hangs.fetch_add(usize::from(kind == WeaknessKind::Hang), Ordering::Relaxed);
+            let name = Path::new("mutations").join(format!("{number:02}"));
+            let transcript = contest.keep_as(&name, &report.run.transcript)?;
+            Ok(Some(Weakness { kind, mutation: mutation.description.clone(), message, transcript }))
+        }))
+    });
+    let outcomes = outcomes.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    Ok(Some(Robustness {
+        submission: entrant.submission.source.label.clone(),
+        case: test.name.clone(),
+        tried: outcomes.len(),
+        has_rules: good.problem.grammar.is_some(),
+        weaknesses: outcomes.into_iter().flatten().collect(),
+    }))
+}
+
+/// The first accepted submission, on the case where it asks the fewest queries that are enough.
+fn specimen<'a>(entrants: &[&'a Entrant<'a>], cases: usize) -> Option<(&'a Entrant<'a>, usize)> {
+    for &entrant in entrants.iter().filter(|it| it.submission.expectation.is_accepted(cases)) {
+        let attempts = entrant.attempts();
+        let mut passed = Vec::new();
+        for (case, attempt) in attempts.iter().enumerate() {
+            match attempt {
+                Some(attempt) if attempt.verdict.passes() => {
+                    passed.push((ENOUGH_QUERIES.saturating_sub(attempt.queries), attempt.queries, case))
+                }
+                Some(_) => {}
+                // It belongs to another shard, and has not been run.
+                None => passed.push((usize::MAX, 0, case)),
+            }
+        }
+        if let Some(&(.., case)) = passed.iter().min() {
+            return Some((entrant, case));
+        }
+    }
+    None
+}
+
+fn weakness(contest: &Contest, case: usize, report: &Report) -> Result<Option<(WeaknessKind, String)>> {
+    if let Some(ruling) = &report.ruling
+        && ruling.outcome.verdict == Verdict::JuryError
+    {
+        let kind = if ruling.evidence.was_stopped { WeaknessKind::Hang } else { WeaknessKind::Crash };
+        return Ok(Some((kind, ruling.outcome.message.clone())));
+    }
+    if !report.verdict().passes() {
+        return Ok(None);
+    }
+    let ruled = contest.judge.case(case)?;
+    let reading = ruled.rules().read(&report.run.transcript.events);
+    let judgement = ruled.problem.judge(&ruled.spec.instance, reading, None)?;
+    if judgement.verdict.passes() || judgement.verdict.blames_jury() {
+        return Ok(None);
+    }
+    Ok(Some((WeaknessKind::Acceptance, format!("the interactor accepted, but {}", judgement.message))))
+}

@@ -1,0 +1,150 @@
+//! Runs submissions on cases, and keeps the transcript of each run that goes against the package.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::attempt::Attempt;
+use crate::base::error::Result;
+use crate::base::output::{Destination, Overwrite};
+use crate::base::verdict::Verdict;
+use crate::ops::package::{Contender, PackageJudge};
+use crate::package::grade::Grade;
+use crate::package::scoring::{Scoring, Tally};
+use crate::package::{Package, Submission, TestAnswer, TestInput};
+use crate::process::Limits;
+use crate::transcript::{TRANSCRIPT, Transcript};
+
+/// A submission that was built, and what it has got so far.
+pub(super) struct Entrant<'a> {
+    pub submission: &'a Submission,
+    pub contender: Contender,
+    pub attempts: Mutex<Vec<Option<Attempt>>>,
+    /// Its most telling run so far, in case it turns out that what should have happened never did.
+    pub telling: Mutex<Option<TellingRun>>,
+}
+
+pub(super) struct TellingRun {
+    pub case: usize,
+    pub transcript: Transcript,
+    /// The first failure is the most telling, and else the longest conversation.
+    rank: (bool, usize, std::cmp::Reverse<usize>),
+}
+
+pub(super) struct Contest<'a> {
+    pub judge: &'a PackageJudge,
+    pub scoring: &'a Scoring,
+    /// Where transcripts go.
+    pub folder: &'a Path,
+    pub overwrite: Overwrite,
+    pub keeps_excerpts: bool,
+}
+
+impl<'a> Entrant<'a> {
+    pub fn new(submission: &'a Submission, contender: Contender, cases: usize) -> Self {
+        Self { submission, contender, attempts: Mutex::new(vec![None; cases]), telling: Mutex::new(None) }
+    }
+
+    pub fn attempts(&self) -> std::sync::MutexGuard<'_, Vec<Option<Attempt>>> {
+        self.attempts.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn telling(&self) -> std::sync::MutexGuard<'_, Option<TellingRun>> {
+        self.telling.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+}
+
+/// Whether a run that is too slow counts, or only shows that the limit is not known yet.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LimitIs {
+    Final,
+    Provisional,
+}
+
+impl Contest<'_> {
+    /// Runs it once for `twins`, which are the same test under several names. Gives the verdict.
+    pub fn run(
+        &self,
+        entrant: &Entrant,
+        twins: &[usize],
+        limits: Limits,
+        limit_is: LimitIs,
+    ) -> Result<Verdict> {
+        let report = self.judge.play(twins[0], &entrant.contender, limits)?;
+        let verdict = report.verdict();
+        if verdict == Verdict::Interrupted
+            || verdict == Verdict::TimeLimit && limit_is == LimitIs::Provisional
+        {
+            return Ok(verdict);
+        }
+        let mut attempt = Attempt::new(&self.judge.package, &report);
+        let transcript = report.run.transcript;
+        if self.keeps_excerpts {
+            attempt.keep_excerpt(&transcript.events);
+        }
+        for &case in twins {
+            let grade = Tally::grade_alone(self.scoring, case, &attempt.mark);
+            let expectation = &entrant.submission.expectation;
+            let mut attempt = attempt.clone();
+            if !expectation.permits(case, grade)
+                || grade == Grade::JuryError && !expectation.allows_jury_error()
+            {
+                attempt.transcript = Some(self.keep(entrant.submission, case, &transcript)?);
+            }
+            entrant.attempts()[case] = Some(attempt);
+        }
+
+        let has_failed = !attempt.mark.grade.passes();
+        let rank =
+            (has_failed, if has_failed { 0 } else { transcript.events.len() }, std::cmp::Reverse(twins[0]));
+        let mut telling = entrant.telling();
+        if telling.as_ref().is_none_or(|known| rank > known.rank) {
+            *telling = Some(TellingRun { case: twins[0], transcript, rank });
+        }
+        Ok(verdict)
+    }
+
+    pub fn keep(&self, submission: &Submission, case: usize, transcript: &Transcript) -> Result<PathBuf> {
+        let label = &submission.source.label;
+        let name = Path::new(label.strip_prefix("submissions/").unwrap_or(label))
+            .join(&self.judge.package.cases[case].name);
+        self.keep_as(&name, transcript)
+    }
+
+    pub fn keep_as(&self, name: &Path, transcript: &Transcript) -> Result<PathBuf> {
+        let path = self.folder.join(name).with_added_extension("ron");
+        transcript.save(&Destination::claim_in(self.folder, &path, TRANSCRIPT, self.overwrite)?)?;
+        Ok(path)
+    }
+}
+
+/// The cases, in sets that are one test. Olympiad packages link a test into each group that it fits.
+pub(super) fn twins(package: &Package, cases: &[usize]) -> Vec<Vec<usize>> {
+    let mut sets: Vec<Vec<usize>> = Vec::new();
+    let mut set_of = HashMap::new();
+    for &case in cases {
+        let test = &package.cases[case];
+        let TestInput::File(input) = &test.input else {
+            sets.push(vec![case]);
+            continue;
+        };
+        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let answer = match &test.answer {
+            TestAnswer::File(path) if test.answer.has_content() => Some(real(path)),
+            _ => None,
+        };
+        let key = (
+            real(input),
+            answer,
+            &test.jury_arguments,
+            &test.solver_arguments,
+            test.files.as_ref().map(real),
+        );
+        let set = *set_of.entry(key).or_insert(sets.len());
+        if set == sets.len() {
+            sets.push(Vec::new());
+        }
+        sets[set].push(case);
+    }
+    sets
+}

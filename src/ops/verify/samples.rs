@@ -1,0 +1,152 @@
+//! Whether a statement's sample is a conversation that the interactor would really have.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::runs::Contest;
+use crate::base::error::Result;
+use crate::base::input::{read_bytes, read_text};
+use crate::base::text::{quoted, tokens};
+use crate::ops::case::{Case, CaseFlags};
+use crate::ops::jury::JuryChoice;
+use crate::ops::package::PackageJudge;
+use crate::ops::report::Report;
+use crate::ops::solver::SolverChoice;
+use crate::package::{SampleText, StatementSample};
+use crate::players::interactor::Interactor;
+use crate::transcript::foreign::{self, Format, Hints};
+use crate::transcript::{CaseFile, Events, Kind, Transcript};
+
+/// A sample with no input is tried on this many of the package's.
+const MOST_INPUTS: usize = 20;
+
+pub(crate) struct SampleCheck {
+    pub name: String,
+    pub finding: SampleFinding,
+}
+
+pub(crate) enum SampleFinding {
+    /// The interactor has it on this case.
+    Real(String),
+    Differs {
+        how: String,
+        transcript: Option<PathBuf>,
+    },
+    /// It has no input, and none that was tried gives it.
+    Unknown,
+}
+
+impl SampleCheck {
+    pub fn differs(&self) -> bool {
+        matches!(self.finding, SampleFinding::Differs { .. })
+    }
+}
+
+pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<SampleCheck> {
+    let found = |finding| Ok(SampleCheck { name: sample.name.clone(), finding });
+    let judge = contest.judge;
+    let shown = match read(&sample.text) {
+        Ok(events) => Arc::new(events),
+        Err(error) => {
+            return found(SampleFinding::Differs { how: error.message().to_owned(), transcript: None });
+        }
+    };
+    let cases = match sample.case {
+        Some(case) => case..case + 1,
+        None => 0..judge.package.cases.len().min(MOST_INPUTS),
+    };
+    for case in cases {
+        let test = &judge.package.cases[case];
+        let report = recite(judge, case, judge.interactor_for(test), Arc::clone(&shown))?;
+        match difference(&sample.text, &shown, &report) {
+            None => return found(SampleFinding::Real(test.name.clone())),
+            Some(how) if sample.case.is_some() => {
+                let transcript =
+                    contest.keep_as(&Path::new("statement").join(&sample.name), &report.run.transcript)?;
+                return found(SampleFinding::Differs { how, transcript: Some(transcript) });
+            }
+            Some(_) => {}
+        }
+    }
+    found(SampleFinding::Unknown)
+}
+
+/// Says the solver's lines of `events` to the interactor, with no budget and no rules in between.
+pub(super) fn recite(
+    judge: &PackageJudge,
+    case: usize,
+    interactor: Interactor,
+    events: Arc<Events>,
+) -> Result<Report> {
+    let spec = judge.case(case)?.file.stored.case.clone();
+    let file = CaseFile { stored: Transcript { case: spec, events, ..Transcript::default() }, source: None };
+    let case = Case::resolve(file, &CaseFlags::default(), &Default::default())?;
+    judge.runner.play(&case, &JuryChoice::Interactor(interactor), &SolverChoice::Recorded)
+}
+
+fn read(text: &SampleText) -> Result<Events> {
+    match text {
+        SampleText::Interaction(path) => {
+            Ok(foreign::read(path, read_bytes(path)?, Some(Format::Interaction), Hints::default())?.events)
+        }
+        SampleText::Sides { jury, solver } => {
+            let mut events = Events::default();
+            for (kind, path) in [(Kind::Solver, solver), (Kind::Jury, jury)] {
+                for line in read_text(path)?.lines().filter(|line| !line.trim().is_empty()) {
+                    events.push(kind, line.trim_end().as_bytes());
+                }
+            }
+            Ok(events)
+        }
+    }
+}
+
+/// Each line of the jury's that is not blank, with how many of the solver's came before it.
+fn replies(events: &Events) -> Vec<(&[u8], usize)> {
+    let mut heard = 0;
+    let mut replies = Vec::new();
+    for event in events.iter().filter(|event| !event.line.trim_ascii().is_empty()) {
+        match event.kind {
+            Kind::Jury => replies.push((event.line, heard)),
+            _ => heard += 1,
+        }
+    }
+    replies
+}
+
+fn difference(text: &SampleText, shown: &Events, report: &Report) -> Option<String> {
+    let real = &report.run.transcript.events;
+    let (shown_replies, real_replies) = (replies(shown), replies(real));
+    for (index, (&(line, heard), &(real_line, really_heard))) in
+        shown_replies.iter().zip(&real_replies).enumerate()
+    {
+        let number = index + 1;
+        if !tokens(line).eq(tokens(real_line)) {
+            return Some(format!(
+                "the jury's line {number} is {}, but the interactor says {}",
+                quoted(line),
+                quoted(real_line)
+            ));
+        }
+        if heard < really_heard && matches!(text, SampleText::Interaction(_)) {
+            return Some(format!(
+                "the jury's line {number}, {}, comes before the line that it replies to",
+                quoted(line)
+            ));
+        }
+    }
+    if !report.verdict().passes() {
+        return Some(format!("its solver gets {}: {}", report.verdict(), report.run.message()));
+    }
+    if let Some((line, _)) = shown_replies.get(real_replies.len()) {
+        return Some(format!("the interactor never says {}", quoted(line)));
+    }
+    if let Some((line, _)) = real_replies.get(shown_replies.len()) {
+        return Some(format!("the interactor goes on to say {}", quoted(line)));
+    }
+    let solver_lines = |events: &Events| events.iter().filter(|event| event.kind == Kind::Solver).count();
+    if solver_lines(real) < solver_lines(shown) {
+        return Some("it has more passes than the interactor asks for".to_owned());
+    }
+    None
+}

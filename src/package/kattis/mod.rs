@@ -1,0 +1,75 @@
+//! Kattis/ICPC problem packages, in the legacy and the 2025-09 layout.
+//!
+//! Real packages mix the two, so each file and folder is accepted whichever version the package claims.
+
+mod cases;
+mod groups;
+mod legacy_groups;
+mod programs;
+mod requirements;
+mod settings;
+mod submissions;
+
+use std::path::Path;
+
+use self::cases::DataFolder;
+use self::settings::Kinds;
+use super::constants::Constants;
+use super::model::{Judging, MEBIBYTES, Package, PackageFormat, short_name};
+use super::source::ProgramSource;
+use super::yaml::Yaml;
+use crate::base::error::{Error, Result};
+
+const SETTINGS: &str = "problem.yaml";
+
+pub(super) fn read(folder: &Path) -> Result<Package> {
+    let settings = Yaml::read(&folder.join(SETTINGS))?;
+    if settings.is_empty() {
+        return Err(Error::in_file(settings.path(), "the file is empty"));
+    }
+    let format = settings::format(&settings)?;
+    let kinds = Kinds::of(&settings)?;
+    let passes = settings.limit("validation_passes", 1..=1000, "a whole number from 1 to 1000")?;
+    let passes = passes.unwrap_or(if kinds.has("multi-pass") { 2 } else { 1 });
+    let time_limit = settings::time_limit(folder, &settings)?;
+    let memory_limit = settings.limit("memory", MEBIBYTES, "a whole number of MiB above 0")?;
+    let data = DataFolder::read(folder, &settings, Constants::of(&settings))?;
+    let validator = programs::validator(folder, &data.constants)?;
+
+    let mut warnings = Vec::new();
+    if folder.join("static_validator").exists() {
+        warnings.push("the static validator is not run, and its points are not given".to_owned());
+    }
+    let objective = settings::objective(&settings);
+    let scoring = match format {
+        PackageFormat::KattisLegacy => legacy_groups::read(folder, &data, objective, &kinds, &mut warnings),
+        _ => groups::read(&data, &kinds, &mut warnings),
+    };
+    Ok(Package {
+        name: short_name(folder),
+        folder: folder.to_owned(),
+        format,
+        judging: if kinds.has("interactive") {
+            Judging::Validator { validator, passes }
+        } else {
+            Judging::BatchValidator { validator, passes }
+        },
+        objective,
+        generators: Vec::new(),
+        time_limit,
+        memory_limit,
+        jury_time: settings::validation_time(&settings)?,
+        submissions: submissions::read(folder, format, &data, scoring.as_ref().ok(), &mut warnings),
+        scoring,
+        time_rule: settings::time_rule(&settings, format).map(Some),
+        warnings,
+        cases: data.cases,
+        samples: data.samples,
+        without_input: data.without_input,
+    })
+}
+
+pub(super) fn as_submission(folder: &Path, mut source: ProgramSource) -> Result<ProgramSource> {
+    source.constants = Constants::of(&Yaml::read(&folder.join(SETTINGS))?);
+    submissions::with_included_files(folder, source)
+}

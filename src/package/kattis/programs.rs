@@ -1,0 +1,59 @@
+//! Where a package keeps its validator and its grader.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Error, Result};
+use crate::base::paths::{files_under, shown};
+use crate::package::constants::Constants;
+use crate::package::source::{ProgramSource, is_script};
+use crate::project::build::Language;
+
+pub(super) fn validator(package: &Path, constants: &Constants) -> Result<ProgramSource> {
+    let folders = ["output_validator", "output_validators"].map(|name| package.join(name));
+    let Some(folder) = folders.iter().find(|folder| folder.exists()) else {
+        return Err(Error::in_file(
+            package,
+            "the package has no output_validator or output_validators folder",
+        ));
+    };
+    only_program(package, folder, "validator", constants)
+}
+
+pub(super) fn grader(package: &Path, constants: &Constants) -> Result<ProgramSource> {
+    let folder = package.join("graders");
+    if !folder.exists() {
+        return Err(Error::in_file(package, "a group has `grading: custom`, but there is no graders folder"));
+    }
+    only_program(package, &folder, "grader", constants)
+}
+
+fn only_program(package: &Path, folder: &Path, role: &str, constants: &Constants) -> Result<ProgramSource> {
+    let mut source = ProgramSource::at(package, &innermost(folder, role)?)?;
+    source.constants = constants.clone();
+    Ok(source)
+}
+
+/// Goes down through folders that hold nothing but one program's folder.
+fn innermost(folder: &Path, role: &str) -> Result<PathBuf> {
+    let is_code = |path: &Path| {
+        Language::of(path).is_some() || is_script(path.file_name().unwrap_or_default().as_ref())
+    };
+    let mut code = files_under(folder, &is_code)?;
+    if code.is_empty() {
+        // The project may have a command for its language.
+        code = files_under(folder, &|_| true)?;
+    }
+    let Some(top) = code.iter().filter_map(|file| file.parent()).min_by_key(|it| it.components().count())
+    else {
+        let cause = format!("no {role} is here: no `run` or `build` script, and no known source file");
+        return Err(Error::in_file(folder, cause));
+    };
+    if let Some(other) = code.iter().find(|file| !file.starts_with(top)) {
+        let (one, other) = (shown(top), shown(other.parent().unwrap_or(other)));
+        return Err(Error::in_file(
+            folder,
+            format!("a problem has one {role}, but here are {one} and {other}"),
+        ));
+    }
+    Ok(folder.components().chain(top.components()).collect())
+}

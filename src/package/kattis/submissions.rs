@@ -1,0 +1,238 @@
+//! The folder `submissions/`, with the files of `include/` laid over each program.
+
+use std::path::{Path, PathBuf};
+
+use super::cases::DataFolder;
+use super::requirements::{PatternRule, RulesFile};
+use crate::base::error::Result;
+use crate::base::paths::{files_under, shown};
+use crate::base::text::quoted;
+use crate::package::entry::named_main;
+use crate::package::expectation::{Demand, Expectation};
+use crate::package::model::{PackageFormat, Submission};
+use crate::package::scoring::Scoring;
+use crate::package::source::ProgramSource;
+use crate::package::yaml::{Node, Yaml, read_settings};
+use crate::project::build::Language;
+
+/// The format's code for each language that needs no setup, and an extension of that language.
+const LANGUAGES: [(&str, &str); 7] = [
+    ("c", "c"),
+    ("cpp", "cpp"),
+    ("java", "java"),
+    ("javascript", "js"),
+    ("python3", "py"),
+    ("python3numpy", "py"),
+    ("rust", "rs"),
+];
+
+/// DOMjudge's names in an `@EXPECTED_RESULTS@` comment.
+const DOMJUDGE_RESULTS: [(&str, &str); 11] = [
+    ("CORRECT", "AC"),
+    ("ACCEPTED", "AC"),
+    ("WRONG-ANSWER", "WA"),
+    ("NO-OUTPUT", "WA"),
+    ("OUTPUT-LIMIT", "WA"),
+    ("PRESENTATION-ERROR", "WA"),
+    ("TIMELIMIT", "TLE"),
+    ("TIME-LIMIT-EXCEEDED", "TLE"),
+    ("RUN-ERROR", "RTE"),
+    ("RUN-TIME-ERROR", "RTE"),
+    ("MEMORY-LIMIT", "RTE"),
+];
+
+pub(super) fn read(
+    package: &Path,
+    format: PackageFormat,
+    data: &DataFolder,
+    scoring: Option<&Scoring>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Submission>> {
+    let folder = package.join("submissions");
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let path = folder.join("submissions.yaml");
+    let file = if path.exists() { Yaml::read(&path)? } else { Yaml::parse(&path, "")? };
+    let rules = RulesFile { file: &file, data, scoring };
+
+    let names = names_in(&folder)?;
+    for (pattern, node) in file.entries() {
+        let mut is_used = PatternRule::of_folder(pattern, format).is_some();
+        for name in &names {
+            is_used |= rules.matches(pattern, node, name)?;
+        }
+        if !is_used {
+            warnings.push(format!("{}: {} matches no submission", shown(&path), quoted(pattern)));
+        }
+    }
+    let reader = SubmissionReader { package, format, rules };
+    let mut submissions = Vec::new();
+    for name in &names {
+        let submission = reader.submission(name)?;
+        if submission.expectation.requirements.is_empty() && submission.skipped.is_none() {
+            warnings.push(format!("nothing says what {} should get", submission.source.label));
+        }
+        submissions.push(submission);
+    }
+    Ok(submissions)
+}
+
+/// Each file or folder that is two levels down, such as `accepted/a.cpp`.
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let files =
+        files_under(folder, &|file| file.iter().count() > 1 && !file.iter().any(|it| it == "__pycache__"))?;
+    let name = |file: &PathBuf| file.iter().take(2).collect::<PathBuf>().to_string_lossy().into_owned();
+    let mut names: Vec<String> = files.iter().map(name).collect();
+    names.dedup();
+    Ok(names)
+}
+
+struct SubmissionReader<'a> {
+    package: &'a Path,
+    format: PackageFormat,
+    rules: RulesFile<'a>,
+}
+
+impl SubmissionReader<'_> {
+    fn submission(&self, name: &str) -> Result<Submission> {
+        let mut source = ProgramSource::at(self.package, &self.package.join("submissions").join(name))?;
+        source.constants = self.rules.data.constants.clone();
+        let mut entries = Vec::new();
+        for (pattern, node) in self.rules.file.entries() {
+            if self.rules.matches(pattern, node, name)? {
+                entries.push((pattern.as_str(), node));
+            }
+        }
+        let setting = |key| entries.iter().rev().find_map(|(_, node)| node.get(key));
+        let text = if source.path.is_file() {
+            read_settings(&source.path).unwrap_or_default()
+        } else {
+            String::new()
+        };
+
+        let mut expectation = self.expectation(name, &entries, &text)?;
+        expectation.is_main = setting("model_solution").and_then(Node::text) == Some("true");
+        let language = language(&mut source, setting("language").and_then(Node::text), &text);
+        let skipped = match language {
+            Ok(language) => {
+                include(self.package, &mut source, language)?;
+                None
+            }
+            Err(reason) => Some(reason),
+        };
+        if let Some(node) = setting("entrypoint") {
+            let Some(entry) = entry_point(&source, node.text().unwrap_or_default()) else {
+                return Err(self
+                    .rules
+                    .file
+                    .error(node, format!("{} has no such file or class", source.label)));
+            };
+            source.entry = Some(entry);
+        }
+        Ok(Submission { source, expectation, skipped })
+    }
+
+    fn expectation(&self, name: &str, entries: &[(&str, &Node)], text: &str) -> Result<Expectation> {
+        let folder = name.split('/').next().unwrap_or(name);
+        let everything: Vec<usize> = (0..self.rules.data.cases.len()).collect();
+        let mut expectation = Expectation::labelled(folder);
+        let mut defaults = PatternRule::of_folder(folder, self.format);
+        if let Some(codes) = expected_results(text)
+            && folder != "accepted"
+        {
+            defaults = Some(PatternRule::of_codes(&format!("AC {codes}"), &codes));
+        }
+        if folder == "partially_accepted" && self.format == PackageFormat::KattisLegacy {
+            expectation.require(None, &everything, Demand::PartlyAccepted);
+        }
+        for &(pattern, node) in entries {
+            // The folder's bare name changes the folder's own rule. Any other pattern adds one.
+            let replaced = if pattern == folder { defaults.take() } else { None };
+            self.rules.apply(node, replaced.unwrap_or(PatternRule::of_codes("", "")), &mut expectation)?;
+        }
+        if let Some(rule) = defaults {
+            rule.add_to(&mut expectation, None, &everything);
+        }
+        Ok(expectation)
+    }
+}
+
+/// The format's code for the program's language. The error is why it can't be run.
+fn language<'a>(
+    source: &mut ProgramSource,
+    given: Option<&'a str>,
+    text: &str,
+) -> Result<Option<&'a str>, String> {
+    let Some(code) = given else {
+        if text.starts_with("#!") && text.lines().next().is_some_and(|line| line.contains("python2")) {
+            return Err("it is in Python 2".to_owned());
+        }
+        let known =
+            LANGUAGES.iter().find(|(_, extension)| Language::of_extension(extension) == source.language());
+        return Ok(known.map(|(code, _)| *code));
+    };
+    match LANGUAGES.iter().find(|(known, _)| *known == code) {
+        Some((_, extension)) if Language::of_extension(extension) == source.language() => {}
+        Some((_, extension)) if source.path.is_file() => {
+            source.rename(source.code()[0].with_extension(extension))
+        }
+        // The project may have a command for its extension.
+        None if source.language().is_none() => {}
+        _ => {
+            return Err(format!(
+                "its language is given as {}, which its files can't be built as",
+                quoted(code)
+            ));
+        }
+    }
+    Ok(Some(code))
+}
+
+/// An entry point is a file's name, or the name of a module or class.
+fn entry_point(source: &ProgramSource, name: &str) -> Option<PathBuf> {
+    let module = name.replace('.', "/");
+    let is_named = |file: &&PathBuf| *file == Path::new(name) || file.with_extension("").ends_with(&module);
+    source.code().iter().find(is_named).cloned()
+}
+
+/// The codes that a DOMjudge comment names, with spaces between.
+fn expected_results(text: &str) -> Option<String> {
+    let (_, rest) = text.split_once("@EXPECTED_RESULTS@:")?;
+    let names = rest.lines().next()?.to_uppercase().replace('_', "-");
+    let code = |name: &str| DOMJUDGE_RESULTS.iter().find(|(known, _)| *known == name).map(|(_, code)| *code);
+    let codes: Vec<&str> = names.split([',', ' ']).filter_map(code).collect();
+    if codes.is_empty() { None } else { Some(codes.join(" ")) }
+}
+
+/// A language's own folder takes the place of `include/default`.
+fn include(package: &Path, source: &mut ProgramSource, language: Option<&str>) -> Result<()> {
+    let folders = [language.unwrap_or("default"), "default"].map(|name| package.join("include").join(name));
+    let Some(folder) = folders.iter().find(|folder| folder.is_dir()) else { return Ok(()) };
+    let own_language = source.language();
+    if let [only] = source.code() {
+        source.entry = Some(only.clone());
+    }
+    let mut code = Vec::new();
+    for name in files_under(folder, &|_| true)? {
+        let is_foreign = Language::of(&name).is_some() && Language::of(&name) != own_language;
+        if is_foreign {
+            source.add_resource(&name, &folder.join(&name));
+            continue;
+        }
+        source.add_code(&name, &folder.join(&name));
+        if Language::of(&name).is_some() {
+            code.push(name);
+        }
+    }
+    if let Some(driver) = named_main(&code) {
+        source.entry = Some(driver.clone());
+    }
+    Ok(())
+}
+
+pub(super) fn with_included_files(package: &Path, mut source: ProgramSource) -> Result<ProgramSource> {
+    let language = language(&mut source, None, "").unwrap_or_default();
+    include(package, &mut source, language)?;
+    Ok(source)
+}

@@ -1,0 +1,155 @@
+//! The page of `verify`: the table, in which a cell opens its conversation.
+
+use std::collections::BTreeSet;
+
+use maud::{Markup, html};
+
+use super::page::Page;
+use super::summary::verdict_badge;
+use crate::base::text::{counted, visible};
+use crate::ops::verify::{Attempt, SubmissionResult, Verification};
+use crate::package::grade::Grade;
+use crate::render::Tone;
+use crate::render::verify::{Cell, Replayer, Section, SectionLine, Sheet, headline, outcome, sections};
+use crate::transcript::Kind;
+
+/// With more lines than this in all, only each cell's most telling case has its conversation on the page.
+const MOST_LINES: usize = 60_000;
+
+pub(crate) fn verification(verification: &Verification, replayer: &Replayer) -> String {
+    let sheet = Sheet::new(verification);
+    let attempts = verification.results.iter().flat_map(|result| result.attempts.iter().flatten());
+    let has_room = attempts.map(|attempt| attempt.excerpt.len() + 4).sum::<usize>() <= MOST_LINES;
+    let mut shown = BTreeSet::new();
+    for (row, cells) in sheet.rows.iter().enumerate() {
+        for cell in cells {
+            let cases = if has_room { &cell.cases[..] } else { &[] };
+            shown.extend(cases.iter().chain(&cell.telling).map(|&case| (row, case)));
+        }
+    }
+    let (outcome, tone) = outcome(verification);
+    let body = html! {
+        p.outcome.toned.(class(tone)) { (outcome) }
+        .card.sheet {
+            table {
+                thead { tr { @for title in &sheet.titles { th.count[title.is_number] { (title.text) } } } }
+                tbody {
+                    @for (row, cells) in sheet.rows.iter().enumerate() {
+                        tr { @for it in cells { (cell(verification, row, it, &shown)) } }
+                    }
+                }
+            }
+        }
+        @for it in sections(verification, replayer) { (section(&it)) }
+        @for &(row, case) in &shown { (conversation(verification, row, case, replayer)) }
+    };
+    let page = Page {
+        title: &visible(&verification.package.name),
+        subtitle: &headline(verification),
+        styles: &[include_str!("styles/verify.css")],
+        scripts: &[],
+        body,
+    };
+    page.with_data(&())
+}
+
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Good | Tone::New => "good",
+        Tone::Bad | Tone::Old => "bad",
+        Tone::Warning => "warn",
+        Tone::Faint => "plain",
+        Tone::Plain | Tone::Strong => "ink",
+    }
+}
+
+fn anchor(row: usize, case: usize) -> String {
+    format!("run-{row}-{case}")
+}
+
+fn cell(verification: &Verification, row: usize, cell: &Cell, shown: &BTreeSet<(usize, usize)>) -> Markup {
+    let Some(telling) = cell.telling else {
+        return html! { td.toned.(class(cell.tone)).count[cell.is_number].name[cell.is_quotation] { (cell.text) } };
+    };
+    let result = &verification.results[row];
+    html! {
+        td.group {
+            a.verdict.(class(cell.tone)) href={ "#" (anchor(row, telling)) } { (cell.text) }
+            .ticks {
+                @for &case in &cell.cases {
+                    @let grade = result.tally.grades[case].unwrap_or(Grade::JuryError);
+                    @let title = format!("{}: {grade}", visible(&verification.package.cases[case].name));
+                    @let tone = tone_of(result, case, grade);
+                    @if shown.contains(&(row, case)) {
+                        a.(tone) href={ "#" (anchor(row, case)) } title=(title) aria-label=(title) {}
+                    } @else {
+                        span.(tone) title=(title) {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn tone_of(result: &SubmissionResult, case: usize, grade: Grade) -> &'static str {
+    match grade {
+        _ if !result.submission.expectation.permits(case, grade) => "bad",
+        Grade::JuryError => "bad",
+        Grade::Accepted => "good",
+        _ => "warn",
+    }
+}
+
+fn section(section: &Section) -> Markup {
+    html! {
+        section.card.remarks {
+            h2.toned.(class(section.tone)) { (section.title) }
+            @for line in &section.lines {
+                @match line {
+                    SectionLine::Words(text) => p { (text) },
+                    SectionLine::Command(text) => pre { (text) },
+                }
+            }
+        }
+    }
+}
+
+fn conversation(verification: &Verification, row: usize, case: usize, replayer: &Replayer) -> Markup {
+    let result = &verification.results[row];
+    let Some(attempt) = &result.attempts[case] else { return html! {} };
+    html! {
+        section.card.run id=(anchor(row, case)) {
+            header {
+                h2 { (visible(result.label())) " on " (visible(&verification.package.cases[case].name)) }
+                // A fragment that names nothing closes the panel, and leaves the page where it is.
+                a href="#closed" { "Close" }
+            }
+            p {
+                (verdict_badge(attempt.verdict)) " "
+                span.soft { (counted(attempt.queries, "query")) ", " (format!("{:.2} s", attempt.cpu)) }
+            }
+            @if !attempt.message.is_empty() { p { (visible(&attempt.message)) } }
+            @if !attempt.stderr.is_empty() { p.soft { "stderr: " (attempt.stderr) } }
+            @if let Some(file) = &attempt.transcript { pre { (replayer.command(file, Some(result.label()))) } }
+            (lines(attempt))
+        }
+    }
+}
+
+fn lines(attempt: &Attempt) -> Markup {
+    let gap_before = |place: usize| {
+        if place == 0 { 0 } else { attempt.excerpt[place].0 - attempt.excerpt[place - 1].0 - 1 }
+    };
+    html! {
+        ol.lines {
+            @for (place, (_, kind, text)) in attempt.excerpt.iter().enumerate() {
+                @if gap_before(place) > 0 { li.gap { (gap_before(place)) " more lines" } }
+                @match kind {
+                    Kind::Jury => li.jury { (text) },
+                    Kind::NextPass => li.gap { "next pass or process" },
+                    _ => li.solver { (text) },
+                }
+            }
+        }
+    }
+}

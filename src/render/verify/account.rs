@@ -1,0 +1,304 @@
+//! What stands under the table, in words: surprises, margins, and the checks of the jury.
+
+use std::path::Path;
+
+use crate::base::text::{clipped, counted, visible};
+use crate::ops::verify::{
+    Extreme, Fate, LimitOrigin, Robustness, SampleFinding, SubmissionResult, Verification, WeaknessKind,
+};
+use crate::package::grade::Grade;
+use crate::render::Tone;
+
+/// Of a list that may be long, so many are told in full.
+const MOST_TOLD: usize = 4;
+const MESSAGE_WIDTH: usize = 200;
+
+/// Makes the command that replays a transcript.
+pub(crate) struct Replayer<'a> {
+    pub package: &'a Path,
+    /// The flags that the runs were made with.
+    pub flags: Vec<String>,
+}
+
+impl Replayer<'_> {
+    /// With no submission, the file's own lines are said again.
+    pub fn command(&self, transcript: &Path, submission: Option<&str>) -> String {
+        let word = |path: &Path| match path.to_string_lossy() {
+            text if text.starts_with('-') => format!("./{text}"),
+            text => text.into_owned(),
+        };
+        let mut words = vec![
+            "toolkit".to_owned(),
+            "replay".to_owned(),
+            word(transcript),
+            "--package".to_owned(),
+            word(self.package),
+        ];
+        if let Some(label) = submission {
+            words.extend(["--solver".to_owned(), word(&self.package.join(label))]);
+        }
+        words.extend(self.flags.iter().cloned());
+        visible(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()).into_owned()
+    }
+}
+
+pub(crate) struct Section {
+    pub title: String,
+    pub tone: Tone,
+    pub lines: Vec<SectionLine>,
+}
+
+/// It is printable, and may quote the package or a program.
+pub(crate) enum SectionLine {
+    Words(String),
+    Command(String),
+}
+
+impl SectionLine {
+    pub fn text(&self) -> &str {
+        let (Self::Words(text) | Self::Command(text)) = self;
+        text
+    }
+}
+
+fn words(text: impl AsRef<str>) -> SectionLine {
+    SectionLine::Words(visible(text.as_ref()).into_owned())
+}
+
+pub(crate) fn headline(verification: &Verification) -> String {
+    let package = verification.package;
+    let mut cases = counted(package.cases.len(), "case");
+    if verification.cases < package.cases.len() {
+        cases = format!("{} of {cases}", verification.cases);
+    }
+    let submissions = counted(verification.results.len(), "submission");
+    format!(
+        "{}, {submissions}, {cases}, time limit {} s",
+        package.format.name(),
+        verification.time_limit.seconds
+    )
+}
+
+/// The last line.
+pub(crate) fn outcome(verification: &Verification) -> (String, Tone) {
+    let count = |wanted| verification.results.iter().filter(|it| it.is_as_expected() == wanted).count();
+    let (met, unmet, open) = (count(Some(true)), count(Some(false)), count(None));
+    let mut parts =
+        vec![format!("{met} of {} as expected", counted(verification.results.len(), "submission"))];
+    for (count, noun) in [(unmet, "surprise"), (verification.warnings.len(), "warning")] {
+        if count > 0 {
+            parts.push(counted(count, noun));
+        }
+    }
+    if open > 0 {
+        parts.push(format!("{open} skipped or undecided"));
+    }
+    if verification.results.iter().any(SubmissionResult::blames_jury) {
+        parts.push("the jury is at fault".to_owned());
+    } else if verification.has_weak_jury() {
+        parts.push("but see the checks of the jury".to_owned());
+    }
+    if verification.is_interrupted {
+        parts.push("interrupted".to_owned());
+    }
+    let is_clean = open == 0 && verification.warnings.is_empty() && !verification.has_weak_jury();
+    let tone = match unmet {
+        0 if is_clean => Tone::Good,
+        0 => Tone::Warning,
+        _ => Tone::Bad,
+    };
+    (parts.join(", "), tone)
+}
+
+pub(crate) fn sections(verification: &Verification, replayer: &Replayer) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut add = |title: &str, tone, lines: Vec<SectionLine>| {
+        if !lines.is_empty() {
+            sections.push(Section { title: visible(title).into_owned(), tone, lines });
+        }
+    };
+    for result in &verification.results {
+        add(result.label(), Tone::Bad, surprises(verification, result, replayer));
+    }
+    add("margins", Tone::Strong, margins(verification));
+    let has_false_sample = verification.samples.iter().any(|sample| sample.differs());
+    add(
+        "samples",
+        if has_false_sample { Tone::Warning } else { Tone::Strong },
+        samples(verification, replayer),
+    );
+    if let Some(robustness) = &verification.robustness {
+        let tone = if robustness.weaknesses.is_empty() { Tone::Strong } else { Tone::Warning };
+        add("interactor", tone, interactor(robustness, replayer));
+    }
+    add("warnings", Tone::Warning, verification.warnings.iter().map(words).collect());
+    sections
+}
+
+/// Empty if there is none.
+pub(super) fn surprises(
+    verification: &Verification,
+    result: &SubmissionResult,
+    replayer: &Replayer,
+) -> Vec<SectionLine> {
+    if let Fate::NotBuilt(error) = &result.fate {
+        return error.to_string().lines().take(12).map(words).collect();
+    }
+    if result.is_as_expected() != Some(false) {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    if result.blames_jury() {
+        let broken: Vec<usize> = (0..result.attempts.len())
+            .filter(|&it| result.tally.grades[it] == Some(Grade::JuryError))
+            .collect();
+        if !broken.is_empty() {
+            lines.push(words(format!("the jury fails: {}", instances(verification, result, &broken))));
+        }
+        let of_groups = result.tally.faults.iter().filter(|fault| fault.case.is_none());
+        lines.extend(of_groups.map(|fault| words(format!("the jury fails: {}", fault.cause))));
+    }
+    for surprise in &result.findings.surprises {
+        let mut cases = surprise.cases.clone();
+        cases.retain(|&case| !result.blames_jury() || result.tally.grades[case] != Some(Grade::JuryError));
+        if !cases.is_empty() {
+            lines.push(words(format!("{}, but {}", surprise.text, instances(verification, result, &cases))));
+        } else if !result.blames_jury() {
+            lines.push(words(&surprise.text));
+        }
+    }
+    let kept = result.kept();
+    if let Some(first) = kept.first() {
+        if !first.attempt.stderr.is_empty() {
+            lines.push(words(format!(
+                "stderr on {}: {}",
+                verification.package.cases[first.case].name, first.attempt.stderr
+            )));
+        }
+        lines.push(SectionLine::Command(replayer.command(first.file, Some(result.label()))));
+    }
+    if kept.len() > 1 {
+        lines.push(words(format!("{} kept beside it", counted(kept.len() - 1, "more transcript"))));
+    }
+    lines
+}
+
+/// "secret/03 gets wrong-answer (too many guesses), and so on for 2 more cases".
+fn instances(verification: &Verification, result: &SubmissionResult, cases: &[usize]) -> String {
+    let name = &verification.package.cases[cases[0]].name;
+    let Some(attempt) = &result.attempts[cases[0]] else { return name.clone() };
+    let is_partial = result.tally.grades[cases[0]] == Some(Grade::Partial);
+    let mut text =
+        format!("{name} gets {}", if is_partial { "a partial score" } else { attempt.verdict.name() });
+    if !attempt.message.is_empty() {
+        text += &format!(" ({})", clipped(&attempt.message, MESSAGE_WIDTH));
+    }
+    if cases.len() > 1 {
+        text += &format!(", with {}", counted(cases.len() - 1, "more case"));
+    }
+    text
+}
+
+fn margins(verification: &Verification) -> Vec<SectionLine> {
+    let limit = &verification.time_limit;
+    let share = |part: f64, whole: f64| format!("{:.0}%", 100.0 * part / whole);
+    let place = |run: &Extreme| format!("{} on {}", run.submission, run.case);
+    let mut lines = Vec::new();
+    if let Some(run) = verification.slowest() {
+        let (seconds, share) = (run.attempt.cpu, share(run.attempt.cpu, limit.seconds));
+        lines.push(words(format!(
+            "the slowest accepted run takes {seconds:.2} s, {share} of the time limit: {}",
+            place(&run)
+        )));
+    }
+    if let Some(run) = verification.most_queries()
+        && run.attempt.queries > 0
+    {
+        let queries = counted(run.attempt.queries, "query");
+        lines.push(words(match run.attempt.budget {
+            Some(budget) => {
+                let share = share(run.attempt.queries as f64, budget.max(1) as f64);
+                format!("the longest takes {queries}, {share} of the budget of {budget}: {}", place(&run))
+            }
+            None => format!("the longest takes {queries}: {}", place(&run)),
+        }));
+    }
+    match (limit.origin, limit.by_rule) {
+        (LimitOrigin::Rule, _) => {
+            lines.push(words(format!(
+                "the package has no time limit; the format's rule gives {} s, which was used",
+                limit.seconds
+            )));
+        }
+        (_, Some(seconds)) => {
+            lines.push(words(format!("the format's rule gives a time limit of {seconds} s")))
+        }
+        (_, None) => {}
+    }
+    lines
+}
+
+fn samples(verification: &Verification, replayer: &Replayer) -> Vec<SectionLine> {
+    let mut lines = Vec::new();
+    for sample in &verification.samples {
+        let name = &sample.name;
+        match &sample.finding {
+            SampleFinding::Real(case) => {
+                lines.push(words(format!("{name} is the interactor's real conversation on {case}")))
+            }
+            SampleFinding::Unknown => lines.push(words(format!(
+                "{name} can't be checked: it has no .in file, and no other case gives it"
+            ))),
+            SampleFinding::Differs { how, transcript } => {
+                lines.push(words(format!(
+                    "{name} differs from what the interactor does: {}",
+                    clipped(how, 400)
+                )));
+                if let Some(file) = transcript {
+                    lines.push(SectionLine::Command(replayer.command(file, None)));
+                }
+            }
+        }
+    }
+    lines
+}
+
+fn interactor(robustness: &Robustness, replayer: &Replayer) -> Vec<SectionLine> {
+    let Robustness { submission, case, tried, weaknesses, .. } = robustness;
+    let mutations = format!("{} of {submission} on {case}", counted(*tried, "mutation"));
+    if weaknesses.is_empty() {
+        let caveat = if robustness.has_rules { ", and accepts none that the rules forbid" } else { "" };
+        return vec![words(format!("it survives {mutations}{caveat}"))];
+    }
+    let mut lines = vec![words(format!("it mishandles {} of {mutations}", weaknesses.len()))];
+    for (kind, name) in [
+        (WeaknessKind::Crash, "crash"),
+        (WeaknessKind::Hang, "hang"),
+        (WeaknessKind::Acceptance, "wrongly accepted"),
+    ] {
+        let mut found: Vec<_> = weaknesses.iter().filter(|weakness| weakness.kind == kind).collect();
+        let count = found.len();
+        // Many mutations meet one fault, and differ only in what its message quotes.
+        let gist = |message: &str| {
+            message.split(['"', '\'']).next().unwrap_or_default().replace(char::is_numeric, "")
+        };
+        let mut seen = std::collections::HashSet::new();
+        found.retain(|weakness| seen.insert(gist(&weakness.message)));
+        found.truncate(MOST_TOLD);
+        for weakness in &found {
+            lines.push(words(format!(
+                "{name}: {}: {}",
+                weakness.mutation,
+                clipped(&weakness.message, MESSAGE_WIDTH)
+            )));
+            lines.push(SectionLine::Command(replayer.command(&weakness.transcript, None)));
+        }
+        if count > found.len() {
+            lines.push(words(format!(
+                "{name}: {} more, each with a transcript in the same folder",
+                count - found.len()
+            )));
+        }
+    }
+    lines
+}

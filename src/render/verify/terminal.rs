@@ -1,0 +1,43 @@
+//! The report for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::account::{Replayer, SectionLine, headline, outcome, sections};
+use super::sheet::{Cell, Sheet};
+use crate::base::text::visible;
+use crate::ops::verify::Verification;
+use crate::render::{Screen, Tone};
+
+pub(crate) fn terminal(screen: Screen, verification: &Verification, replayer: &Replayer) -> String {
+    let name = screen.paint(Tone::Strong, visible(&verification.package.name));
+    let mut lines = vec![format!("{name}: {}", headline(verification)), String::new()];
+    lines.extend(table(screen, &Sheet::new(verification)));
+    for section in sections(verification, replayer) {
+        lines.extend([String::new(), screen.paint(section.tone, &section.title)]);
+        for line in &section.lines {
+            lines.push(match line {
+                SectionLine::Words(text) => format!("  {text}"),
+                SectionLine::Command(text) => format!("    {text}"),
+            });
+        }
+    }
+    let (outcome, tone) = outcome(verification);
+    lines.extend([String::new(), screen.paint(tone, outcome)]);
+    lines.join("\n") + "\n"
+}
+
+fn table(screen: Screen, sheet: &Sheet) -> Vec<String> {
+    let rows: Vec<&Vec<Cell>> = [&sheet.titles].into_iter().chain(&sheet.rows).collect();
+    let width_of = |column: usize| rows.iter().map(|row| row[column].text.width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..sheet.titles.len()).map(width_of).collect();
+    let line = |row: &&Vec<Cell>| {
+        let mut line = String::new();
+        for (cell, width) in row.iter().zip(&widths) {
+            let padding = " ".repeat(width - cell.text.width());
+            let text = if cell.text.is_empty() { String::new() } else { screen.paint(cell.tone, &cell.text) };
+            line += &if cell.is_number { format!("{padding}{text}  ") } else { format!("{text}{padding}  ") };
+        }
+        line.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}

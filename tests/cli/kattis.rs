@@ -1,0 +1,226 @@
+//! What the two versions of the Kattis format ask of scores, expectations and programs.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, has};
+use crate::verify::{ECHO, ECHO_VALIDATOR, echo_unless, kattis, replay_command, summary, table};
+
+const SCORING: &str =
+    "problem_format_version: 2025-09\ntype: [scoring, interactive]\nlimits: {time_limit: 5}\n";
+const CASES: [&str; 5] = ["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", "secret/b/2"];
+
+/// A validator for which a second word from the solver is the number to write to `file`.
+fn scoring_validator(file: &str) -> String {
+    format!(
+        "cat $1; read n score; [ \"$n\" = $(cat $1) ] || exit 43; [ -n \"$score\" ] && echo $score > $3/{file}; exit 42"
+    )
+}
+
+fn scores(here: &Sandbox, code: i32) -> serde_json::Value {
+    table(&here.run("verify p --json --case data").exits(code), &["verdict", "score", "as_expected"])
+}
+
+#[test]
+fn legacy_groups_inherit_their_settings_and_add_up() {
+    let here = kattis("type: scoring\nvalidation: custom interactive\n", &CASES);
+    here.write("p/data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample\n");
+    here.write("p/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted\n");
+    here.write("p/data/secret/a/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: min\n");
+    here.write("p/data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: min\n");
+    here.write("p/submissions/partially_accepted/small.sh", echo_unless("1|5", "n=0"));
+    here.write("p/submissions/partially_accepted/full.sh", ECHO);
+    here.write("p/submissions/partially_accepted/none.sh", echo_unless("2|4", "exit 1"));
+    // Only in the legacy format may a crashing submission also be wrong.
+    here.write("p/submissions/run_time_error/both.sh", echo_unless("2) n=0;; 4", "exit 1"));
+    let expected = json!({
+        "echo.sh": ["accepted", 100.0, true],
+        "full.sh": ["accepted", 100.0, false],
+        "none.sh": ["crashed", 0.0, false],
+        "small.sh": ["accepted", 30.0, true],
+        "both.sh": ["wrong-answer", 0.0, true],
+    });
+    assert_eq!(scores(&here, 1), expected);
+}
+
+#[test]
+fn a_legacy_grader_gets_the_results_and_its_flags() {
+    let here = kattis("type: scoring\nvalidation: custom interactive score\n", &["secret/1", "secret/2"]);
+    here.write("p/output_validator/run", scoring_validator("score.txt"));
+    here.write("p/submissions/accepted/echo.sh", "read n; echo $n $((n + 2))");
+    here.write("p/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 10\n");
+    here.write(
+        "p/graders/product/run",
+        "p=$1; while read verdict score; do p=$((p * score)); done; echo AC $p",
+    );
+    assert_eq!(scores(&here, 0), json!({"echo.sh": ["accepted", 120.0, true]}));
+    here.write("p/graders/product/run", "echo fine")
+        .run("verify p")
+        .exits(3)
+        .says("on secret, the grader printed \"fine\"");
+    here.write("p/submissions/accepted/echo.sh", ECHO).run("verify p").exits(3).says("wrote no score.txt");
+}
+
+#[test]
+fn groups_of_2025_have_their_aggregation_and_dependencies() {
+    let here = kattis(SCORING, &[&CASES[..], &["secret/c/1", "secret/c/2"]].concat());
+    here.write("p/output_validator/run", scoring_validator("score_multiplier.txt"));
+    here.write("p/data/secret/a/test_group.yaml", "max_score: 20\n");
+    here.write(
+        "p/data/secret/b/test_group.yaml",
+        "max_score: 30\nscore_aggregation: sum\nrequire_pass: secret/a\n",
+    );
+    here.write("p/data/secret/c/test_group.yaml", "max_score: 50\nscore_aggregation: min\n");
+    here.write("p/submissions/other/half.sh", echo_unless("4|6", "n=\"$n 0.5\""));
+    here.write("p/submissions/other/no_a.sh", echo_unless("3", "n=0"));
+    here.write("p/submissions/other/no_sample.sh", echo_unless("1", "n=0"));
+    let rules = "other/half.sh: {score: [60, 70], secret/b: {score: 22.5}}\n'other/no_*': {required: [WA], message: ''}\n";
+    here.write("p/submissions/submissions.yaml", rules);
+    let expected = json!({
+        "echo.sh": ["accepted", 100.0, true],
+        "half.sh": ["accepted", 67.5, true],
+        "no_a.sh": ["wrong-answer", 50.0, true],
+        "no_sample.sh": ["accepted", 100.0, true],
+    });
+    assert_eq!(scores(&here, 0), expected);
+
+    here.write("p/submissions/other/half.sh", echo_unless("2", "n='2 1'"));
+    here.run("verify p --submission half.sh").exits(3).says("a score in a pass-fail group");
+    here.write("p/output_validator/run", scoring_validator("score.txt"));
+    here.write("p/submissions/other/half.sh", echo_unless("4", "n='4 0.5'"));
+    here.run("verify p --submission half.sh").exits(1).says("the score in secret/b is 15.5, not 22.5");
+}
+
+#[test]
+fn submissions_yaml_replaces_or_adds_to_a_folder_s_rule() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 5}\n", &CASES);
+    here.write("p/submissions/wrong_answer/both.sh", echo_unless("2) n=0;; 4", "exit 1"));
+    let verify = |rules: &str| {
+        here.write("p/submissions/submissions.yaml", rules).run("verify p --submission both.sh")
+    };
+    verify("").exits(1).says("only AC or WA is permitted, but secret/b/1 gets crashed");
+    verify("wrong_answer/*: {permitted: [AC, WA, RTE]}").exits(1);
+    let lenient = "wrong_answer: {permitted: [AC, WA, RTE]}\n";
+    verify(lenient).exits(0);
+    verify(&format!("{lenient}'*/{{both,x}}.sh': {{message: not 0, secret/b: {{required: RTE}}}}")).exits(0);
+    verify(&format!("{lenient}'*/*.sh': {{secret/*/2: {{required: [RTE]}}}}"))
+        .exits(1)
+        .says("no case in secret/*/2 gets RTE");
+    verify(&format!("{lenient}'*': {{message: Not 0}}")).exits(1).says("never says \"Not 0\"");
+    verify(&format!("{lenient}gone.sh: {{required: [WA]}}"))
+        .exits(0)
+        .says("\"gone.sh\" matches no submission");
+    for (rules, cause) in [
+        ("accepted: {permited: [AC]}", "did you mean \"permitted\""),
+        ("accepted: {permitted: [OK]}", "\"OK\" is none of AC"),
+        ("accepted: {secret/z: {permitted: [AC]}}", "matches no group and no case"),
+        ("accepted: {score: 5}", "only for a problem whose `type` has `scoring`"),
+        ("'**': {}", "submissions.yaml:1:"),
+    ] {
+        verify(rules).exits(2).complains(cause);
+    }
+    here.run(&format!("record --package p -- sh -c '{ECHO}'")).exits(0);
+
+    here.write(
+        "p/submissions/wrong_answer/both.sh",
+        format!("# @EXPECTED_RESULTS@: RUN-ERROR\n{}", echo_unless("4", "exit 1")),
+    );
+    verify("").exits(0);
+}
+
+#[test]
+fn faulty_or_foreign_settings_of_a_group_are_never_passed_over() {
+    let here = kattis(SCORING, &CASES[..3]);
+    let verify =
+        |settings: &str| here.write("p/data/secret/a/test_group.yaml", settings).run("verify p --case a");
+    verify("").exits(2).complains("needs a `max_score`");
+    verify("max_score: lots").exits(2).complains("test_group.yaml:1:12");
+    verify("max_score: 100\nscore_aggregation: avg").exits(2).complains("unknown score_aggregation \"avg\"");
+    verify("max_score: 100\nrequire_pass: secret/z").exits(2).complains("is no earlier group");
+    verify("max_score: 100\non_reject: break").exits(0).says("`on_reject` is ignored");
+    here.write("p/data/secret/a/test_group.yaml", "max_score: 120")
+        .run("verify p")
+        .exits(3)
+        .says("secret scores 120");
+}
+
+#[test]
+fn cases_come_in_the_order_of_their_names() {
+    let here =
+        kattis("type: interactive\n", &["secret/a-b", "secret/a", "secret/2", "secret/10", "sample/z"]);
+    let runs = here.run("record --package p --json").exits(0).json_lines();
+    let names: Vec<_> = runs.iter().map(|run| run["case"].as_str().unwrap()).collect();
+    assert_eq!(names, ["sample/z", "secret/10", "secret/2", "secret/a", "secret/a-b"]);
+}
+
+#[test]
+fn a_case_s_arguments_and_files_reach_the_solver_and_its_replay() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 5}\n", &["secret/1", "secret/2"]);
+    here.write("p/data/secret/test_group.yaml", "args: [own]\n")
+        .write("p/data/secret/2.yaml", "args: [cat, number]\n");
+    here.write("p/data/secret/2.files/number", "2\n").write("p/include/default/library", "own() { echo 1; }");
+    here.write("p/submissions/accepted/echo.sh", ". ./library; read n; \"$@\"").run("verify p").exits(0);
+    here.write("mine.sh", "own() { echo 1; }; read n; \"$@\"")
+        .run("record --package p -- sh mine.sh")
+        .exits(0);
+
+    let output = here.write("p/data/secret/2.files/number", "7\n").run("verify p").exits(1);
+    here.run(&replay_command(&output)).exits(1).says("not 7");
+}
+
+#[test]
+fn included_drivers_and_entry_points_start_a_program() {
+    if !has("python3") || !has("g++") {
+        return;
+    }
+    let here = kattis("type: interactive\nconstants: {zero: 0}\nlimits: {time_limit: 9}\n", &["secret/1"]);
+    here.write("p/include/cpp/driver.cpp", "#include <cstdio>\nint f(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n) + {{zero}}); }");
+    here.write("p/submissions/accepted/f.cpp", "int f(int n) { return n; }");
+    here.write("p/include/python3/__main__.py", "import f\nprint(f.f(input()))");
+    here.write("p/submissions/accepted/f.py", "def f(n): return n");
+    here.write("p/submissions/accepted/own/f.py", "f = None")
+        .write("p/submissions/accepted/own/go.py", "print(input())");
+    here.write("p/submissions/submissions.yaml", "accepted/own: {entrypoint: go.py}\n");
+    here.run("verify p --case 1").exits(0).says("4 of 4 submissions as expected");
+    here.write("f.py", "def f(n): return n").run("record --package p --solver f.py").exits(0);
+}
+
+#[test]
+fn a_multi_pass_problem_need_not_be_interactive() {
+    let here = kattis(
+        "problem_format_version: 2025-09\ntype: multi-pass\nlimits: {time_limit: 20}\n",
+        &["secret/1"],
+    );
+    // Far more than a pipe holds goes both ways, and the second input is the first output, reversed.
+    here.write("p/data/secret/1.in", (0..30_000).map(|n| format!("{n}\n")).collect::<String>());
+    let validator = "cat > $3/said; cmp -s $1 $3/said || exit 43\n\
+                     [ -e $3/second ] || { touch $3/second; sort -rn $3/said > $3/nextpass.in; }; exit 42";
+    here.write("p/output_validator/run", validator).write("p/submissions/accepted/echo.sh", "cat");
+    here.write("p/submissions/wrong_answer/sorts.sh", "sort -n")
+        .write("p/submissions/run_time_error/dies.sh", "exit 4");
+    let expected = json!({"echo.sh": ["accepted", null, true], "dies.sh": ["crashed", null, true], "sorts.sh": ["wrong-answer", null, true]});
+    assert_eq!(scores(&here, 0), expected);
+    here.run("record --package p -o out").exits(0);
+    here.run("replay out/secret/1.ron --strict -- cat").exits(0).says("accepted");
+}
+
+#[test]
+fn the_jury_gets_its_validation_time() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 1, validation_time: 0.3}\n", &["secret/1"]);
+    here.write("p/output_validator/run", format!("sleep 100\n{ECHO_VALIDATOR}"));
+    let output = here.run("verify p --json").exits(3).says("for 0.3 s");
+    assert_eq!(summary(&output)["mutations"], json!(null));
+}
+
+#[test]
+fn stress_takes_its_jury_from_the_package() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 5}\n", &["secret/1"]);
+    here.write("p/submissions/wrong_answer/three.sh", echo_unless("3", "n=0"))
+        .write("gen.sh", "echo $(($1 % 5))");
+    here.run("stress --package p").exits(2).complains("give --generator");
+    here.run("stress --package p --generator gen.sh --runs 20").exits(0);
+    let output =
+        here.run("stress --package p --generator gen.sh --runs 40 --solver three.sh --json").exits(1);
+    assert!(here.read("p-failure.ron").contains("not 0"));
+    let again = output.stdout.split('"').find_map(|text| text.strip_prefix("toolkit ")).unwrap();
+    here.run(again).exits(1).says("not 0");
+}
