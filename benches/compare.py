@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 BENCHES = Path(__file__).resolve().parent
+SOLVER = (BENCHES / "solver.cpp").read_text()
 MIB = 1 << 20
 PIPES = "./solver < pipe | ./jury case.in > pipe"
 OUTSIDE = "toolkit record --interactor ./jury --time-limit 600"
@@ -70,6 +71,22 @@ def diff_jobs(old: str, new: str, name: str = "diff two unlike runs") -> list[Jo
     return [git, Job(name, f"toolkit diff {old} {new}", git, 2, f"{old} {new}", 1)]
 
 
+def write_package(folder: str, inputs: dict[str, str], submissions: dict[str, str]) -> None:
+    """A Kattis package of shuffle, with the trivial jury."""
+    files = {
+        "problem.yaml": f"problem_format_version: 2025-09\ntype: interactive\nname: {folder}\n"
+        "uuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 60\n",
+        "output_validator/run": '#!/bin/sh\n"$(dirname "$0")/jury" "$1" && exit 42\nexit 43\n',
+        **{f"data/secret/{name}.in": text for name, text in inputs.items()},
+        **{f"data/secret/{name}.ans": "" for name in inputs},
+        **{f"submissions/{name}": source for name, source in submissions.items()},
+    }
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text)
+    shell(f"cp jury {folder}/output_validator/ && chmod +x {folder}/output_validator/run")
+
+
 def peers(floor: Job) -> list[Job]:
     tees = "./solver < pipe | tee solver.log | ./jury case.in | tee jury.log > pipe"
     jobs = [Job("two `tee`s", tees, floor)]
@@ -77,17 +94,7 @@ def peers(floor: Job) -> list[Job]:
         jobs.append(Job("`oj test-reactive`", "oj test-reactive -c ./solver './jury case.in' 2>&1", floor))
     if shutil.which("bt"):
         # BAPCtools runs only packages. Its time includes starting Python and reading the package.
-        shell("mkdir -p p/data/secret p/output_validator p/submissions/accepted && cp case.in p/data/secret/1.in")
-        shell(
-            f": > p/data/secret/1.ans && cp '{BENCHES}/solver.cpp' p/submissions/accepted/ && cp jury p/output_validator/"
-        )
-        run = Path("p/output_validator/run")
-        run.write_text('#!/bin/sh\n"$(dirname "$0")/jury" "$1" && exit 42\nexit 43\n')
-        run.chmod(0o755)
-        Path("p/problem.yaml").write_text(
-            "problem_format_version: 2025-09\ntype: interactive\nname: p\n"
-            "uuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 60\n"
-        )
+        write_package("p", {"1": Path("case.in").read_text()}, {"accepted/solver.cpp": SOLVER})
         jobs.append(Job("BAPCtools `bt run`", "cd p && bt run --no-generate --no-bar 2>&1 | grep AC", floor))
     return jobs
 
@@ -169,8 +176,32 @@ def crowded() -> list[Job]:
     ]
 
 
+def verify() -> list[Job]:
+    """A package of shuffle: 6 submissions and 30 cases up to n = 3,000, on all cores, already built"""
+    sizes = [round(3000 ** (step / 30)) + 2 for step in range(1, 31)]
+    inputs = {f"{n:04}-{seed}": subprocess.getoutput(f"./generator {n} {seed}") for seed, n in enumerate(sizes)}
+    submissions = {
+        "accepted/plain.cpp": SOLVER,
+        "accepted/mirrored.cpp": SOLVER.replace("argc > 2", "true"),
+        "accepted/twice.cpp": SOLVER.replace("repeats = 1", "repeats = 2"),
+        "wrong_answer/always.cpp": SOLVER.replace("a[y] = next;", "a[y] = 0;"),
+        "wrong_answer/large.cpp": SOLVER.replace("a[y] = next;", "a[y] = next + (n > 1000);"),
+        "run_time_error/large.cpp": SOLVER.replace("int next = n,", "if (n > 1000) abort();\n    int next = n,"),
+    }
+    write_package("shuffle", inputs, submissions)
+    jobs, peer = [], None
+    if shutil.which("bt"):
+        # By default it stops a submission at its first failure, so it makes fewer runs than `verify`.
+        peer = Job("`bt run`", f"cd shuffle && bt run --no-generate --no-bar --jobs {os.cpu_count()} 2>&1")
+        jobs.append(peer)
+    jobs.append(Job("verify", f"toolkit verify shuffle --jobs {os.cpu_count()}", peer, 0.5))
+    for job in jobs:
+        shell(job.command)
+    return jobs
+
+
 def main() -> None:
-    sections = {section.__name__: section for section in (full_size, stress, ten_times, long_lines, crowded)}
+    sections = {section.__name__: section for section in (full_size, stress, ten_times, long_lines, crowded, verify)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=5)

@@ -1,5 +1,6 @@
 //! `--package`, for `record`, `replay` and `stress`.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -157,6 +158,10 @@ impl PackageCommand<'_> {
             jobs,
         };
         let runs = self.record(&recording)?;
+        let notes = runs.iter().flat_map(|run| &run.report).flat_map(|report| report.notes.clone());
+        for warning in notes.chain(judge.warnings()).collect::<BTreeSet<String>>() {
+            warn(&warning);
+        }
         let exit = self.report_each(&runs);
         if !self.json && runs.iter().any(|run| run.report.is_ok()) {
             console::print(render::package::table(console::screen(), &recording, &runs));

@@ -69,12 +69,17 @@ impl Expectation {
 
     /// Whether it must pass every one of the package's `count` cases.
     pub fn is_accepted(&self, count: usize) -> bool {
-        self.requirements.iter().any(|requirement| match &requirement.demand {
-            Demand::Only(grades) => {
-                requirement.cases.len() == count && grades.iter().all(|grade| grade.passes())
+        let mut must_pass = vec![false; count];
+        for requirement in &self.requirements {
+            if let Demand::Only(grades) = &requirement.demand
+                && grades.iter().all(|grade| grade.passes())
+            {
+                requirement.cases.iter().for_each(|&case| must_pass[case] = true);
             }
-            _ => false,
-        })
+        }
+        let may_be_partial =
+            self.requirements.iter().any(|it| it.demand == Demand::AtLeastOnce(vec![Grade::Partial]));
+        !must_pass.contains(&false) && !may_be_partial
     }
 
     pub fn permits(&self, case: usize, grade: Grade) -> bool {

@@ -176,7 +176,8 @@ fn included_drivers_and_entry_points_start_a_program() {
     here.write("p/include/cpp/driver.cpp", "#include <cstdio>\nint f(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n) + {{zero}}); }");
     here.write("p/submissions/accepted/f.cpp", "int f(int n) { return n; }");
     here.write("p/include/python3/__main__.py", "import f\nprint(f.f(input()))");
-    here.write("p/submissions/accepted/f.py", "def f(n): return n");
+    here.write("p/include/default/name.py", "").write("p/include/default/__main__.py", "exit(1)");
+    here.write("p/submissions/accepted/f.py", "import name\ndef f(n): return n");
     here.write("p/submissions/accepted/own/f.py", "f = None")
         .write("p/submissions/accepted/own/go.py", "print(input())");
     here.write("p/submissions/submissions.yaml", "accepted/own: {entrypoint: go.py}\n");

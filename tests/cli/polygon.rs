@@ -96,6 +96,13 @@ fn tests_and_answers_are_made_and_solutions_are_held_to_their_tags() {
         .says("1 wrong-answer");
 }
 
+#[test]
+fn a_main_solution_that_fails_is_a_surprise_and_leaves_no_answer() {
+    let here = polygon();
+    here.write("p/solutions/main.sh", echo_unless("3", "exit 1"));
+    here.run("verify p").exits(1).says("03 gets crashed").says("test 03 is judged with an empty answer file");
+}
+
 fn with_groups(here: &Sandbox) {
     edit(here, r#"cmd="gen 9""#, r#"group="0" points="0""#);
     edit(here, r#"cmd="gen 2""#, r#"cmd="gen 2" group="1" points="10""#);

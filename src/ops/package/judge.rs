@@ -11,6 +11,7 @@ use super::contender::Contender;
 use super::tool::{output_of, scratch_folder};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
+use crate::base::text::counted;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury::JuryChoice;
 use crate::ops::play::Runner;
@@ -29,6 +30,8 @@ const LEAST_JURY_TIME: Duration = Duration::from_secs(10);
 struct TestFiles {
     input: PathBuf,
     answer: Option<PathBuf>,
+    /// Why its answer is empty, though it should not be.
+    shortcoming: Option<String>,
 }
 
 pub(crate) struct PackageJudge {
@@ -118,15 +121,28 @@ impl PackageJudge {
         &self.package.cases[self.package.cases.len() - 1]
     }
 
+    /// What is amiss with the tests that have been made so far.
+    pub fn warnings(&self) -> Vec<String> {
+        let made = self.files.iter().filter_map(|files| files.get()?.as_ref().ok());
+        let shortcomings: Vec<&String> = made.filter_map(|files| files.shortcoming.as_ref()).collect();
+        match shortcomings[..] {
+            [] => Vec::new(),
+            [only] => vec![only.clone()],
+            [first, ..] => {
+                vec![format!("{first}; so it is with {}", counted(shortcomings.len() - 1, "more test"))]
+            }
+        }
+    }
+
     /// The answer file for `input`, as Polygon makes one: what the interactor writes for the main solution.
-    pub fn answer_for(&self, input: &[u8], name: &str) -> Result<Vec<u8>> {
+    /// The inner error says how that solution fails.
+    pub fn answer_for(&self, input: &[u8]) -> Result<Result<Vec<u8>, String>> {
         let main =
             self.main_solution.get_or_init(|| Contender::model_solution(&self.package, self.project()));
-        let failed =
-            |cause: &dyn std::fmt::Display| Error::new(format!("can't make the answer of {name}: {cause}"));
-        let main = main
-            .as_ref()
-            .map_err(|error| failed(&"the main solution can't be run").with_detail(error.to_string()))?;
+        let main = main.as_ref().map_err(|error| {
+            Error::new("the answer files can't be made without a main solution")
+                .with_detail(error.to_string())
+        })?;
         let test = &self.package.cases[0];
         let (solver, _folder) = main.on(test)?;
         let jury = JuryChoice::Interactor(Interactor { checker: None, ..self.interactor_for(test) });
@@ -140,13 +156,13 @@ impl PackageJudge {
             &jury,
             &solver,
         )?;
-        match report.ruling {
+        Ok(match report.ruling {
             Some(ruling) if report.run.verdict().passes() => Ok(ruling.evidence.output),
             _ => {
                 let (verdict, message) = (report.run.verdict(), report.run.message());
-                Err(failed(&format!("the main solution {} gets {verdict}: {message}", solver.label())))
+                Err(format!("the main solution {} gets {verdict}: {message}", solver.label()))
             }
-        }
+        })
     }
 
     fn make_files(&self, index: usize) -> Result<TestFiles> {
@@ -165,14 +181,18 @@ impl PackageJudge {
                 keep("in", output.map_err(failed)?)?
             }
         };
-        let answer = match &test.answer {
-            TestAnswer::Empty => None,
-            TestAnswer::File(path) => Some(path.clone()),
-            TestAnswer::OfMainSolution => {
-                Some(keep("ans", self.answer_for(&read_bytes(&input)?, &format!("test {}", test.name))?)?)
-            }
+        let (answer, shortcoming) = match &test.answer {
+            TestAnswer::Empty => (None, None),
+            TestAnswer::File(path) => (Some(path.clone()), None),
+            TestAnswer::OfMainSolution => match self.answer_for(&read_bytes(&input)?)? {
+                Ok(answer) => (Some(keep("ans", answer)?), None),
+                Err(cause) => (
+                    None,
+                    Some(format!("test {} is judged with an empty answer file, since {cause}", test.name)),
+                ),
+            },
         };
-        Ok(TestFiles { input, answer })
+        Ok(TestFiles { input, answer, shortcoming })
     }
 }
 

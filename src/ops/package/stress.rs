@@ -30,8 +30,11 @@ pub(crate) fn package_generator(judge: &Arc<PackageJudge>, command: Option<&str>
     let mut generator = Generator { program, patience: judge.runner.limits.patience(), answer: None };
     if matches!(judge.package.judging, Judging::Testlib { .. }) {
         let judge = Arc::clone(judge);
-        generator.answer =
-            Some(Arc::new(move |input, seed| judge.answer_for(input, &format!("the seed {seed}"))));
+        generator.answer = Some(Arc::new(move |input, seed| {
+            judge.answer_for(input)?.map_err(|cause| {
+                Error::new(format!("can't make the answer file for the seed {seed}: {cause}"))
+            })
+        }));
     }
     Ok(generator)
 }

@@ -9,6 +9,7 @@ mod samples;
 mod selection;
 mod time_limit;
 mod verifier;
+mod warnings;
 
 pub(crate) use attempt::Attempt;
 pub(crate) use results::{Extreme, Fate, SubmissionResult, Verification};

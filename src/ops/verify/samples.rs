@@ -12,7 +12,7 @@ use crate::ops::jury::JuryChoice;
 use crate::ops::package::PackageJudge;
 use crate::ops::report::Report;
 use crate::ops::solver::SolverChoice;
-use crate::package::{SampleText, StatementSample};
+use crate::package::{Judging, SampleText, StatementSample};
 use crate::players::interactor::Interactor;
 use crate::transcript::foreign::{self, Format, Hints};
 use crate::transcript::{CaseFile, Events, Kind, Transcript};
@@ -32,8 +32,8 @@ pub(crate) enum SampleFinding {
         how: String,
         transcript: Option<PathBuf>,
     },
-    /// It has no input, and none that was tried gives it.
-    Unknown,
+    /// Why it can't be checked.
+    Unknown(&'static str),
 }
 
 impl SampleCheck {
@@ -45,6 +45,9 @@ impl SampleCheck {
 pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<SampleCheck> {
     let found = |finding| Ok(SampleCheck { name: sample.name.clone(), finding });
     let judge = contest.judge;
+    if matches!(judge.package.judging, Judging::Testlib { second_run: Some(_), .. }) {
+        return found(SampleFinding::Unknown("its two files don't show where the second run starts"));
+    }
     let shown = match read(&sample.text) {
         Ok(events) => Arc::new(events),
         Err(error) => {
@@ -68,7 +71,7 @@ pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<Sampl
             Some(_) => {}
         }
     }
-    found(SampleFinding::Unknown)
+    found(SampleFinding::Unknown("it has no .in file, and no other case that was tried gives it"))
 }
 
 /// Says the solver's lines of `events` to the interactor, with no budget and no rules in between.

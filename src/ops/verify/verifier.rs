@@ -8,6 +8,7 @@ use super::results::{Fate, SubmissionResult, Verification};
 use super::runs::{Contest, Entrant, LimitIs, twins};
 use super::selection::Selection;
 use super::time_limit::{self, LimitOrigin, TimeLimit};
+use super::warnings::add_warnings;
 use super::{robustness, samples};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
@@ -16,7 +17,6 @@ use crate::base::{interrupt, parallel};
 use crate::ops::package::{Contender, PackageJudge, grade_with};
 use crate::ops::search::Progress;
 use crate::package::expectation::Findings;
-use crate::package::grade::{Grade, rounded};
 use crate::package::scoring::Tally;
 use crate::package::timing::TimeRule;
 use crate::package::{Package, Submission};
@@ -75,7 +75,7 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
     let limits = time_limit.limits(judge.runner.limits);
     verifier.run_all(&entrants, &cases, limits)?;
 
-    let mut warnings = package.warnings.clone();
+    let mut warnings = [package.warnings.clone(), judge.warnings()].concat();
     if let Some(rule) = &rule {
         if chosen.len() == submissions.len() && cases.len() == package.cases.len() {
             time_limit.by_rule = time_limit.by_rule.or(time_limit::by_rule(rule, &entrants));
@@ -289,42 +289,5 @@ impl Verifier<'_, '_> {
             attempt.transcript = Some(self.contest.keep(submission, telling.case, &telling.transcript)?);
         }
         Ok(result)
-    }
-}
-
-fn add_warnings(verification: &mut Verification, submissions: &[Submission]) {
-    let (package, scoring) = (verification.package, verification.scoring);
-    let is_accepted = |submission: &Submission| submission.expectation.is_accepted(package.cases.len());
-    let mut warnings = Vec::new();
-    if verification.time_limit.origin == LimitOrigin::Default {
-        let seconds = verification.time_limit.seconds;
-        warnings
-            .push(format!("the package gives no time limit, and none can be derived, so it is {seconds} s"));
-    }
-    if !submissions.iter().any(|submission| submission.expectation.is_main || is_accepted(submission)) {
-        warnings.push("no submission is expected to pass every case".to_owned());
-    }
-    for result in &verification.results {
-        if let Fate::Skipped(reason) = &result.fate
-            && !verification.is_interrupted
-            && result.submission.expectation.label.as_deref() != Some("do-not-run")
-        {
-            warnings.push(format!("{} was not run: {reason}", result.label()));
-        }
-        if let (Some(score), Some(best), Some(total)) =
-            (result.score(scoring), scoring.best, result.tally.total)
-            && is_accepted(result.submission)
-            && Grade::PASSES.contains(&total.grade)
-            && score != rounded(best)
-        {
-            warnings.push(format!("{} is accepted, but scores {score} and not {best}", result.label()));
-        }
-        warnings.extend(result.attempts.iter().flatten().find_map(|attempt| attempt.caveat.clone()));
-        warnings.extend(result.tally.doubts.iter().cloned());
-    }
-    for warning in warnings {
-        if !verification.warnings.contains(&warning) {
-            verification.warnings.push(warning);
-        }
     }
 }

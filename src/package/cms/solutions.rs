@@ -88,7 +88,10 @@ pub(super) fn read(package: &Path, task: &str, scoring: &Scoring) -> Result<Vec<
             continue;
         }
         let source = in_task(package, task, ProgramSource::at(package, file)?)?;
-        submissions.push(Submission { source, expectation: expectation(file, scoring)?, skipped: None });
+        let lacks_a_stub = source.entry.is_none() && files.iter().any(|file| is_called(file, "stub"));
+        let skipped =
+            if lacks_a_stub { Some("the task has no stub in its language".to_owned()) } else { None };
+        submissions.push(Submission { source, expectation: expectation(file, scoring)?, skipped });
     }
     Ok(submissions)
 }

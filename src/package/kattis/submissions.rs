@@ -1,5 +1,6 @@
 //! The folder `submissions/`, with the files of `include/` laid over each program.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::DataFolder;
@@ -205,22 +206,29 @@ fn expected_results(text: &str) -> Option<String> {
     if codes.is_empty() { None } else { Some(codes.join(" ")) }
 }
 
-/// A language's own folder takes the place of `include/default`.
+/// A file in the language's own folder takes the place of one in `include/default`, as in problemtools.
 fn include(package: &Path, source: &mut ProgramSource, language: Option<&str>) -> Result<()> {
-    let folders = [language.unwrap_or("default"), "default"].map(|name| package.join("include").join(name));
-    let Some(folder) = folders.iter().find(|folder| folder.is_dir()) else { return Ok(()) };
-    let own_language = source.language();
-    if let [only] = source.code() {
+    let mut included = BTreeMap::new();
+    for folder in ["default", language.unwrap_or("default")].map(|name| package.join("include").join(name)) {
+        if folder.is_dir() {
+            included.extend(
+                files_under(&folder, &|_| true)?.into_iter().map(|name| (name.clone(), folder.join(name))),
+            );
+        }
+    }
+    if let [only] = source.code()
+        && !included.is_empty()
+    {
         source.entry = Some(only.clone());
     }
+    let own_language = source.language();
     let mut code = Vec::new();
-    for name in files_under(folder, &|_| true)? {
-        let is_foreign = Language::of(&name).is_some() && Language::of(&name) != own_language;
-        if is_foreign {
-            source.add_resource(&name, &folder.join(&name));
+    for (name, origin) in included {
+        if Language::of(&name).is_some() && Language::of(&name) != own_language {
+            source.add_resource(&name, &origin);
             continue;
         }
-        source.add_code(&name, &folder.join(&name));
+        source.add_code(&name, &origin);
         if Language::of(&name).is_some() {
             code.push(name);
         }

@@ -246,9 +246,7 @@ fn samples(verification: &Verification, replayer: &Replayer) -> Vec<SectionLine>
             SampleFinding::Real(case) => {
                 lines.push(words(format!("{name} is the interactor's real conversation on {case}")))
             }
-            SampleFinding::Unknown => lines.push(words(format!(
-                "{name} can't be checked: it has no .in file, and no other case gives it"
-            ))),
+            SampleFinding::Unknown(why) => lines.push(words(format!("{name} can't be checked: {why}"))),
             SampleFinding::Differs { how, transcript } => {
                 lines.push(words(format!(
                     "{name} differs from what the interactor does: {}",

@@ -158,7 +158,7 @@ fn package<'a>(verification: &'a Verification, replayer: &Replayer) -> PackageJs
         let sample = &check.name;
         match &check.finding {
             SampleFinding::Real(_) => SampleJson { sample, real: Some(true), message: None, file: None },
-            SampleFinding::Unknown => SampleJson { sample, real: None, message: None, file: None },
+            SampleFinding::Unknown(why) => SampleJson { sample, real: None, message: Some(why), file: None },
             SampleFinding::Differs { how, transcript } => {
                 let file = transcript.as_ref().map(|file| file.to_string_lossy().into_owned());
                 SampleJson { sample, real: Some(false), message: Some(how), file }
