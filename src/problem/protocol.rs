@@ -13,7 +13,7 @@ pub(crate) enum Protocol {
 }
 
 impl Protocol {
-    pub const ALL: [Self; 4] = [Self::Testlib, Self::Kattis, Self::Cms, Self::Plain];
+    pub const ALL: [Self; 4] = [Self::Testlib, Self::Kattis, Self::Plain, Self::Cms];
 
     pub fn name(self) -> &'static str {
         match self {
