@@ -9,6 +9,7 @@ use crate::builtins;
 use crate::catalogue::ProblemDef;
 use crate::model::Oracle;
 use crate::model::native::Native;
+use crate::ops::case::CaseFlags;
 use crate::ops::run::{Concluded, Run};
 use crate::ops::stored;
 use crate::players::FunctionSolver;
@@ -74,5 +75,5 @@ pub fn run(
 /// are known. The stored verdict is taken on trust only for what lines can't show: a crash, a limit,
 /// a stall, or the ruling of a jury that is not at hand, such as a [`Problem`] of your own.
 pub fn check(path: impl AsRef<Path>) -> Result<Run, Error> {
-    Ok(stored::judge_source(Source::read(path.as_ref())?)?.run)
+    Ok(stored::judge_source(Source::read(path.as_ref())?, &CaseFlags::default())?.run)
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::input::decode_text;
+use crate::ops::case::CaseFlags;
 use crate::ops::stored::judge_source;
 use crate::render::{Extent, Screen, show};
 use crate::transcript::Source;
@@ -16,7 +17,7 @@ pub fn transcript(bytes: &[u8]) {
     if let Ok(read) = source.parse() {
         assert_eq!(Source::of(&read, path).parse().ok(), Some(read));
     }
-    let shown = match judge_source(source) {
+    let shown = match judge_source(source, &CaseFlags::default()) {
         Ok(report) => show::conversation(Screen::PLAIN, &report, Extent::Clipped),
         Err(error) => error.to_string(),
     };

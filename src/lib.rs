@@ -40,6 +40,7 @@ mod problem;
 mod process;
 mod project;
 mod render;
+mod rules;
 mod session;
 mod transcript;
 mod turns;

@@ -9,6 +9,7 @@ use crate::model::native::{Native, NativeCases, NativeModel};
 use crate::model::{CaseMaker, Model};
 use crate::problem::{Builtin, Problem};
 use crate::project::InteractorEntry;
+use crate::rules::Forms;
 use crate::session::{Grammar, Judgement, Reading, Rules};
 use crate::transcript::{CaseSpec, Instance, ProblemName};
 
@@ -65,12 +66,38 @@ impl<'a> ProblemDef<'a> {
         Self { grammar: Some(native.grammar()), model: Some(model), ..Self::named(Some(name)) }
     }
 
+    /// This problem, with the forms and the model of a rules file in place of its own.
+    pub fn under(self, rules: Self) -> Self {
+        match self.name {
+            Some(ProblemName::Outside(_)) => {
+                Self { name: self.name, entry: self.entry, solver: self.solver, ..rules }
+            }
+            _ => rules,
+        }
+    }
+
+    /// Its entry, if that names an interactor.
+    pub fn interactor(&self) -> Option<&InteractorEntry> {
+        self.entry.as_ref().filter(|entry| entry.command.is_some())
+    }
+
+    /// Its forms, if a person wrote them.
+    pub fn forms(&self) -> Option<&Forms> {
+        match &self.grammar {
+            Some(Grammar::Forms(forms)) => Some(forms),
+            _ => None,
+        }
+    }
+
     pub fn rules(&self, case: &CaseSpec) -> Rules<'a> {
         Rules::new(self.grammar.clone(), case)
     }
 
     /// `word` is how the conversation ended, where its lines can't show that.
     pub fn judge(&self, instance: &Instance, reading: Reading, word: Option<Outcome>) -> Result<Judgement> {
+        if let Some(error) = reading.error {
+            return Err(error);
+        }
         let truth = match &self.model {
             Some(model) => Some(model.examine(instance, &reading)?),
             None => None,

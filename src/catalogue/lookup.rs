@@ -1,10 +1,12 @@
 //! The built-in problems and the project's, by name.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::ProblemDef;
-use crate::base::error::Result;
-use crate::base::text::unknown_name;
+use super::{ProblemDef, rules_file};
+use crate::base::error::{Error, Result};
+use crate::base::text::{quoted, unknown_name};
 use crate::builtins;
 use crate::project::{InteractorEntry, Project};
 use crate::transcript::{CaseFile, ProblemName};
@@ -13,11 +15,13 @@ use crate::transcript::{CaseFile, ProblemName};
 #[derive(Clone, Default)]
 pub(crate) struct Catalogue {
     pub project: Project,
+    /// Each rules file is read once, however many cases name it.
+    loaded: Arc<Mutex<HashMap<PathBuf, ProblemDef<'static>>>>,
 }
 
 impl Catalogue {
     pub fn here() -> Result<Self> {
-        Ok(Self { project: Project::find()? })
+        Ok(Self { project: Project::find()?, ..Self::default() })
     }
 
     /// What a name on the command line means. The project's problems come before the built-in ones.
@@ -35,6 +39,34 @@ impl Catalogue {
     /// The entry that a word after `--interactor` means. A file of that name comes first.
     pub fn entry_called(&self, word: &str) -> Option<&InteractorEntry> {
         if Path::new(word).is_file() { None } else { self.project.interactor(word) }
+    }
+
+    /// What the word after `--rules` means: a file, else the rules of an entry of the project.
+    pub fn rules_called(&self, word: &str) -> Result<ProblemDef<'static>> {
+        let path = Path::new(word);
+        if path.is_file() || path.extension().is_some() || path.components().count() > 1 {
+            return self.load(path);
+        }
+        // A command that runs nothing has not read the project.
+        let project = Project::find()?;
+        match project.interactor(word).map(|entry| entry.rules.as_deref()) {
+            Some(Some(file)) => Ok(ProblemDef::named(Some(ProblemName::Outside(word.to_owned())))
+                .under(self.load(&project.locate(file))?)),
+            Some(None) => Err(Error::new(format!("in toolkit.ron, {} has no `rules`", quoted(word)))),
+            None => self.load(path),
+        }
+    }
+
+    pub fn rules_of(&self, entry: &InteractorEntry) -> Result<Option<ProblemDef<'static>>> {
+        entry.rules.as_deref().map(|file| self.load(&self.project.locate(file))).transpose()
+    }
+
+    fn load(&self, path: &Path) -> Result<ProblemDef<'static>> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if !loaded.contains_key(path) {
+            loaded.insert(path.to_owned(), rules_file::load(path)?);
+        }
+        Ok(loaded[path].clone())
     }
 
     /// The problem that a file names. Any name will do for an outside one.

@@ -2,6 +2,8 @@
 
 mod definition;
 mod lookup;
+mod rules_file;
 
 pub(crate) use definition::{ProblemDef, needs_a_model};
 pub(crate) use lookup::Catalogue;
+pub(crate) use rules_file::stored_in;

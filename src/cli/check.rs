@@ -8,7 +8,7 @@ use super::options::{CaseOptions, ChildOptions, InteractorOptions};
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::text::counted;
-use crate::ops::case::Case;
+use crate::ops::case::{Case, CaseFlags};
 use crate::ops::check::check;
 use crate::ops::play::Runner;
 use crate::ops::record::fixtures_in;
@@ -21,6 +21,7 @@ use crate::render::json;
 Examples:
   toolkit check mine.ron
   toolkit check transcripts --strict
+  toolkit check run.ron --rules rules.ron
   toolkit check run.ron --budget 20 --query-prefix ask
   toolkit check run.ron --interactor jury.cpp --protocol testlib")]
 pub(super) struct CheckArgs {
@@ -56,7 +57,10 @@ impl CheckArgs {
             Some(_) => self.interactor.added_to(self.child.runner()?)?,
             None => Runner::default(),
         };
-        let flags = self.case.flags_with(&self.interactor);
+        let flags = CaseFlags {
+            skips_project_rules: true,
+            ..self.case.flags_with(&self.interactor, &runner.catalogue)?
+        };
         let (json, batch) = (self.json, Batch::of(files.len()));
         let check_one = |file: &PathBuf| match Case::load(file, &flags, &runner.catalogue)
             .and_then(|case| check(&case, &runner))

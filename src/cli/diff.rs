@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::ExitKind;
+use super::options::RulesOption;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{is_ron, shown};
+use crate::catalogue::Catalogue;
 use crate::ops::case_files::CaseFiles;
 use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Margin, Status, is_nothing_compared};
 use crate::ops::git::{Change, Revision, allows_color};
@@ -65,6 +67,8 @@ pub(super) struct DiffArgs {
     /// Print one JSON object for each case
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    #[command(flatten)]
+    rules: RulesOption,
 }
 
 impl DiffArgs {
@@ -113,7 +117,7 @@ impl DiffArgs {
     }
 
     fn files(&self, old: Source, new: Source) -> Result<ExitKind> {
-        let diff = Diff::of_sources(old, new)?;
+        let diff = Diff::of_sources(old, new, &self.rules.flags(&Catalogue::default())?)?;
         self.deliver(&self.draw(self.screen(), &diff), &[CaseDiff::of_files(&diff)])
     }
 
@@ -137,7 +141,7 @@ impl DiffArgs {
     }
 
     fn folders(&self, old: CaseFiles, new: CaseFiles) -> Result<ExitKind> {
-        let folder = FolderDiff::new(old, new, self.gate())?;
+        let folder = FolderDiff::new(old, new, self.gate(), self.rules.flags(&Catalogue::default())?)?;
         if interrupt::requested() {
             return Ok(ExitKind::Interrupted);
         }

@@ -32,6 +32,7 @@ enum Origin {
 Examples:
   toolkit import data/sample/1.interaction --outside guess -o 1.ron
   toolkit import runpipe.log --problem shuffle -o run.ron
+  toolkit import sample.txt --rules rules.ron -o sample.ron
   pbpaste | toolkit import - --problem guess-tree -o sample.ron")]
 pub(super) struct ImportArgs {
     /// The log or sample; - is standard input
@@ -49,7 +50,7 @@ pub(super) struct ImportArgs {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     from: Option<Origin>,
     /// Who speaks first in a sample whose layout doesn't say
-    #[arg(long, value_name = "SIDE", conflicts_with = "problem")]
+    #[arg(long, value_name = "SIDE", conflicts_with_all = ["problem", "rules"])]
     first: Option<Side>,
     #[command(flatten)]
     case: CaseOptions,
@@ -71,10 +72,11 @@ impl ImportArgs {
         });
         let first = self.first.map(|side| if side == Side::Jury { Kind::Jury } else { Kind::Solver });
         let problem = self.problem.map(ProblemName::BuiltIn).or(self.outside.map(ProblemName::Outside));
+        let catalogue = Catalogue::here()?;
         let case = Case::described(
             CaseSpec { problem, ..CaseSpec::default() },
-            &self.case.flags(),
-            &Catalogue::here()?,
+            &self.case.flags(&catalogue)?,
+            &catalogue,
         )?;
         let import = import(ImportJob {
             input: self.file,

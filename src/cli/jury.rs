@@ -39,7 +39,7 @@ pub(super) struct JuryArgs {
 impl JuryArgs {
     pub fn run(self) -> Result<ExitKind> {
         let runner = Runner::default();
-        let case = Case::load(&self.file, &self.case.flags(), &runner.catalogue)?;
+        let case = Case::load(&self.file, &self.case.flags(&runner.catalogue)?, &runner.catalogue)?;
         let output =
             console::optional_file(self.output.as_deref(), TRANSCRIPT, Overwrite::forced_if(self.force))?;
         let mut run = runner.play(&case, &runner.jury_for(&case)?, &SolverChoice::Stdio)?;

@@ -152,22 +152,42 @@ impl InteractorOptions {
 }
 
 #[derive(Args)]
+pub(super) struct RulesOption {
+    /// The problem's rules: forms in a .ron file, a model in a .py file, or a name from toolkit.ron
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<String>,
+}
+
+impl RulesOption {
+    pub fn flags(&self, catalogue: &Catalogue) -> Result<CaseFlags> {
+        let rules = self.rules.as_deref().map(|word| catalogue.rules_called(word)).transpose()?;
+        Ok(CaseFlags { rules, ..CaseFlags::default() })
+    }
+}
+
+#[derive(Args)]
 pub(super) struct CaseOptions {
-    /// Allow this many queries, in place of the problem's own budget
+    #[command(flatten)]
+    pub rules: RulesOption,
+    /// Allow this many queries, or this cost, in place of the problem's own budget
     #[arg(long, value_name = "Q")]
     pub budget: Option<usize>,
-    /// For an outside problem, count as queries exactly the lines that start with this
-    #[arg(long, value_name = "TEXT")]
+    /// For a problem with no rules, count as queries exactly the lines that start with this
+    #[arg(long, value_name = "TEXT", conflicts_with = "rules")]
     pub query_prefix: Option<String>,
 }
 
 impl CaseOptions {
-    pub fn flags(&self) -> CaseFlags {
-        CaseFlags { budget: self.budget, query_prefix: self.query_prefix.clone(), ..CaseFlags::default() }
+    pub fn flags(&self, catalogue: &Catalogue) -> Result<CaseFlags> {
+        Ok(CaseFlags {
+            budget: self.budget,
+            query_prefix: self.query_prefix.clone(),
+            ..self.rules.flags(catalogue)?
+        })
     }
 
-    pub fn flags_with(&self, interactor: &InteractorOptions) -> CaseFlags {
-        CaseFlags { interactor: interactor.interactor.clone(), ..self.flags() }
+    pub fn flags_with(&self, interactor: &InteractorOptions, catalogue: &Catalogue) -> Result<CaseFlags> {
+        Ok(CaseFlags { interactor: interactor.interactor.clone(), ..self.flags(catalogue)? })
     }
 }
 

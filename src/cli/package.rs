@@ -144,7 +144,8 @@ impl PackageCommand<'_> {
             ));
         }
         let solver = solver(&package, self.solver, &runner)?;
-        let judge = PackageJudge::new(package, self.live.added_to(runner)?, self.case.flags())?;
+        let flags = self.case.flags(&runner.catalogue)?;
+        let judge = PackageJudge::new(package, self.live.added_to(runner)?, flags)?;
         let jobs = match self.jobs {
             _ if self.live.verbose => 1,
             Some(jobs) => jobs.into(),

@@ -97,9 +97,12 @@ impl RecordArgs {
             return PackageCommand { folder, output, jobs, solver, case, live, json }.run();
         }
         let runner = self.live.added_to(self.interactor.added_to(self.solver.runner()?)?)?;
-        let flags = self.case.flags_with(&self.interactor);
+        let flags = self.case.flags_with(&self.interactor, &runner.catalogue)?;
         let named = self.named_problem(&runner.catalogue)?;
-        if named.is_some() || runner.jury.is_some() && self.targets.is_empty() {
+        if named.is_some()
+            || (runner.jury.is_some() || flags.rules.is_some() && !Path::new(FIXTURES).exists())
+                && self.targets.is_empty()
+        {
             let case = self.described_case(named, &flags, &runner)?;
             let output = console::transcript_file(
                 self.output.as_deref(),

@@ -10,6 +10,7 @@ use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions}
 use super::package;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
+use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
 use crate::ops::repeat::repeat;
 use crate::ops::replay::replay;
@@ -32,6 +33,9 @@ pub(super) struct ReplayArgs {
     /// Fail if the solver leaves the recording
     #[arg(long)]
     strict: bool,
+    /// Fail if nobody could judge the run
+    #[arg(long)]
+    require_verdict: bool,
     /// Run the solver this many times, and fail if the runs differ
     #[arg(long, value_name = "K", conflicts_with = "play", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     repeat: Option<usize>,
@@ -61,7 +65,11 @@ impl ReplayArgs {
             None => (self.interactor.added_to(self.solver.runner()?)?, None),
         };
         let runner = self.live.added_to(runner)?;
-        let case = Case::load(&self.file, &self.case.flags_with(&self.interactor), &runner.catalogue)?;
+        let case = Case::load(
+            &self.file,
+            &self.case.flags_with(&self.interactor, &runner.catalogue)?,
+            &runner.catalogue,
+        )?;
         if self.strict && !case.has_replies() {
             let message = "the file has no events, so --strict has no recording to hold the solver to";
             return Err(case.file.error("events", message));
@@ -88,6 +96,8 @@ impl ReplayArgs {
         }
         let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.divergence.is_some());
         let is_flaky = repeats.is_some_and(|repeats| repeats.odd.is_some());
-        Ok(ExitKind::of_report(&run).max(ExitKind::failure_if(self.strict && has_diverged || is_flaky)))
+        let lacks_verdict = self.require_verdict && run.verdict() == Verdict::Unjudged;
+        Ok(ExitKind::of_report(&run)
+            .max(ExitKind::failure_if(self.strict && has_diverged || is_flaky || lacks_verdict)))
     }
 }

@@ -68,12 +68,12 @@ impl SearchOptions {
         self.interactor.added_to(self.solver.runner()?)
     }
 
-    pub fn flags(&self) -> CaseFlags {
-        self.case.flags_with(&self.interactor)
+    pub fn flags(&self, runner: &Runner) -> Result<CaseFlags> {
+        self.case.flags_with(&self.interactor, &runner.catalogue)
     }
 
     pub fn set_up(&self, case: &Case, runner: Runner) -> Result<Setup> {
-        let (project, entry) = (&runner.catalogue.project, case.problem.entry.as_ref());
+        let (project, entry) = (&runner.catalogue.project, case.problem.interactor());
         let program = match (&self.generator, entry.and_then(|entry| entry.generator.as_ref())) {
             (Some(command), _) => Some(project.program(command)?),
             (None, Some(command)) => Some(project.configured_program(command)?),
@@ -113,7 +113,7 @@ impl SearchOptions {
     pub fn set_up_package(&self, folder: &Path) -> Result<(Setup, Case)> {
         let (package, runner) = package::open(folder, &self.solver.child)?;
         let solver = package::solver(&package, &self.solver, &runner)?;
-        let judge = Arc::new(PackageJudge::new(package, runner.clone(), self.flags())?);
+        let judge = Arc::new(PackageJudge::new(package, runner.clone(), self.flags(&runner)?)?);
         let generator = package_generator(&judge, self.generator.as_deref())?;
         if generator.answer.is_none() && judge.package.cases.iter().any(|test| test.answer.has_content()) {
             package::warn("the package's cases have answer files, but a generated case gets an empty one");
@@ -162,6 +162,7 @@ impl SearchOptions {
         let flags = [
             ("--time-limit", solver.child.time_limit.map(|seconds| seconds.to_string())),
             ("--memory-limit", solver.child.memory_limit.map(|size| size.to_string())),
+            ("--rules", self.case.rules.rules.clone()),
             ("--interactor", interactor.interactor.clone()),
             ("--checker", interactor.checker.clone()),
             ("--passes", interactor.passes.map(|passes| passes.to_string())),

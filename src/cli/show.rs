@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::console;
 use super::exit::ExitKind;
+use super::options::RulesOption;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
+use crate::catalogue::Catalogue;
 use crate::ops::stored::judge_source;
 use crate::render::{Extent, Screen, html, json, kinds, show};
 use crate::transcript::Source;
@@ -40,6 +42,8 @@ pub(super) struct ShowArgs {
     /// Print the judgement as a JSON object
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    #[command(flatten)]
+    rules: RulesOption,
 }
 
 impl ShowArgs {
@@ -50,7 +54,7 @@ impl ShowArgs {
             ShowFormat::Html => kinds::PAGE,
         };
         let output = console::optional_file(self.output.as_deref(), kind, Overwrite::forced_if(self.force))?;
-        let report = judge_source(Source::read(&self.file)?)?;
+        let report = judge_source(Source::read(&self.file)?, &self.rules.flags(&Catalogue::default())?)?;
         let screen = if self.output.is_some() { Screen::PLAIN } else { console::screen() };
         let text = match self.format {
             _ if self.json => json::line(&json::report(&report)),

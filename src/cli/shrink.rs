@@ -39,12 +39,13 @@ impl ShrinkArgs {
         let (setup, case) = match &self.search.package {
             Some(folder) => {
                 let (setup, _) = self.search.set_up_package(folder)?;
-                let case = Case::load(&self.file, &self.search.flags(), &setup.runner.catalogue)?;
+                let case =
+                    Case::load(&self.file, &self.search.flags(&setup.runner)?, &setup.runner.catalogue)?;
                 (setup, case)
             }
             None => {
                 let runner = self.search.runner()?;
-                let case = Case::load(&self.file, &self.search.flags(), &runner.catalogue)?;
+                let case = Case::load(&self.file, &self.search.flags(&runner)?, &runner.catalogue)?;
                 (self.search.set_up(&case, runner)?, case)
             }
         };

@@ -76,8 +76,11 @@ impl StressArgs {
             Some(folder) => self.search.set_up_package(folder)?,
             None => {
                 let runner = self.search.runner()?;
-                let base =
-                    Case::described(self.base(&runner.catalogue)?, &self.search.flags(), &runner.catalogue)?;
+                let base = Case::described(
+                    self.base(&runner.catalogue)?,
+                    &self.search.flags(&runner)?,
+                    &runner.catalogue,
+                )?;
                 (self.search.set_up(&base, runner)?, base)
             }
         };

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::ExitKind;
-use super::options::{SolverOptions, shard};
+use super::options::{RulesOption, SolverOptions, shard};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
 use crate::base::{interrupt, parallel};
-use crate::ops::case::CaseFlags;
 use crate::ops::suite::{Suite, SuiteMode, Tested};
 use crate::render::kinds::JUNIT;
 use crate::render::{junit, suite};
@@ -46,6 +45,8 @@ pub(super) struct TestArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
     solver: SolverOptions,
 }
 
@@ -54,7 +55,9 @@ impl TestArgs {
         let overwrite = Overwrite::forced_if(self.force);
         let junit_file = console::optional_file(self.junit.as_deref(), JUNIT, overwrite)?;
         let mode = if self.update { SuiteMode::Update(overwrite) } else { SuiteMode::Compare };
-        let suite = Suite::open(self.solver.runner()?, CaseFlags::default(), mode)?;
+        let runner = self.solver.runner()?;
+        let flags = self.rules.flags(&runner.catalogue)?;
+        let suite = Suite::open(runner, flags, mode)?;
         let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
         let names: Vec<&Path> =
             suite.names(&self.filters)?.into_iter().skip(number - 1).step_by(count).collect();
@@ -91,8 +94,10 @@ impl TestArgs {
 
     /// A bare update would store the runs of other solvers, or of other cases.
     fn how_to_accept(&self) -> &'static str {
-        let is_bare =
-            self.filters.is_empty() && self.solver.solver.is_none() && self.solver.command.is_empty();
+        let is_bare = self.filters.is_empty()
+            && self.rules.rules.is_none()
+            && self.solver.solver.is_none()
+            && self.solver.command.is_empty();
         if is_bare { "run `toolkit test --update`" } else { "run this again as `toolkit test --update ...`" }
     }
 }

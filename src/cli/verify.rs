@@ -105,7 +105,8 @@ impl VerifyArgs {
         };
         progress(Progress::Stage("building the jury", Some(1)));
         build_jury(&package, &runner.catalogue.project, jobs)?;
-        let judge = PackageJudge::new(package, runner, self.budget.flags())?;
+        let flags = self.budget.flags(&runner.catalogue)?;
+        let judge = PackageJudge::new(package, runner, flags)?;
         let options = VerifyOptions {
             selection: Selection {
                 submissions: self.submission.clone(),

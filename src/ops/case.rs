@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
-use crate::catalogue::{Catalogue, ProblemDef, needs_a_model};
+use crate::catalogue::{Catalogue, ProblemDef, needs_a_model, stored_in};
 use crate::project::InteractorEntry;
 use crate::session::Rules;
-use crate::transcript::{CaseFile, CaseSpec, Instance};
+use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName};
 use crate::turns::Exchanges;
 
 /// What a command line says of every case that it touches.
@@ -15,6 +15,10 @@ use crate::turns::Exchanges;
 pub(crate) struct CaseFlags {
     pub budget: Option<usize>,
     pub query_prefix: Option<String>,
+    /// What `--rules` names.
+    pub rules: Option<ProblemDef<'static>>,
+    /// Whether to pass over the rules of the project's entries, which may be code.
+    pub skips_project_rules: bool,
     /// The word after `--interactor`, which may name an entry of the project.
     pub interactor: Option<String>,
     /// The pin for a case that has none.
@@ -41,35 +45,54 @@ impl Case {
     }
 
     /// A flag comes before the file, and the file before the project.
-    pub fn resolve(file: CaseFile, flags: &CaseFlags, catalogue: &Catalogue) -> Result<Self> {
-        let problem = catalogue.problem_of(&file)?;
-        let stored = &file.stored.case;
+    pub fn resolve(file: impl Into<Arc<CaseFile>>, flags: &CaseFlags, catalogue: &Catalogue) -> Result<Self> {
+        let file = file.into();
+        let problem = problem_in_force(&file, flags, catalogue)?;
+        let stored = inherited(&file, &problem);
         let mut budget = flags.budget.or(stored.budget);
         let mut query_prefix = flags.query_prefix.clone().or(stored.query_prefix.clone());
-        if problem.grammar.is_none()
-            && let Some(entry) = entry_in_force(&problem, &file, flags, catalogue)
-        {
-            budget = budget.or(entry.budget);
-            query_prefix = query_prefix.or(entry.query_prefix.clone());
+        match (entry_in_force(&problem, &file, flags, catalogue), &problem.grammar) {
+            (Some(entry), None) => {
+                budget = budget.or(entry.budget);
+                query_prefix = query_prefix.or(entry.query_prefix.clone());
+            }
+            (Some(entry), Some(_)) if entry.rules.is_some() => budget = budget.or(entry.budget),
+            _ => {}
         }
         if problem.grammar.is_some() && query_prefix.is_some() {
             return Err(needless_prefix(&problem, &file, flags));
         }
         let spec = CaseSpec {
             problem: problem.name.clone(),
-            instance: complete(&problem, &file)?,
+            instance: complete(&problem, &file, &stored.instance)?,
             budget,
+            rules: problem.forms().map(|forms| forms.spec.clone()),
             query_prefix,
             pin: stored.pin.or(flags.fallback_pin),
-            ..stored.clone()
+            ..stored
         };
-        Ok(Self { problem, spec, file: Arc::new(file) })
+        Ok(Self { problem, spec, file })
+    }
+
+    /// The same file, with no flags and no project.
+    pub fn as_stored(&self) -> Result<Self> {
+        Self::resolve(Arc::clone(&self.file), &CaseFlags::default(), &Catalogue::default())
+    }
+
+    /// What a report should say of its rules.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.problem.forms().map(|forms| forms.warnings.clone()).unwrap_or_default();
+        if self.file.stored.case.rules.is_some() && self.file.stored.case.rules != self.spec.rules {
+            notes.push("the rules in force differ from those stored in the file".to_owned());
+        }
+        notes
     }
 
     /// Another case of the same problem.
     pub fn vary(&self, spec: CaseSpec) -> Result<Self> {
         let file = CaseFile::describing(spec);
-        let spec = CaseSpec { instance: complete(&self.problem, &file)?, ..file.stored.case.clone() };
+        let instance = complete(&self.problem, &file, &file.stored.case.instance)?;
+        let spec = CaseSpec { instance, ..file.stored.case.clone() };
         Ok(Self { problem: self.problem.clone(), spec, file: Arc::new(file) })
     }
 
@@ -79,12 +102,56 @@ impl Case {
 
     /// The conversation in its file.
     pub fn recorded(&self) -> Exchanges {
-        self.rules().read(&self.file.stored.events).exchanges
+        self.rules().without_budget().read(&self.file.stored.events).exchanges
     }
 
     pub fn has_replies(&self) -> bool {
         self.file.stored.has_replies()
     }
+
+    /// Whether its file is of a run, even one in which nothing was said.
+    pub fn is_recording(&self) -> bool {
+        self.has_replies() || self.file.stored.result.verdict.is_some()
+    }
+}
+
+/// Rules come from the command line, else from the project, else from the file.
+fn problem_in_force(
+    file: &CaseFile,
+    flags: &CaseFlags,
+    catalogue: &Catalogue,
+) -> Result<ProblemDef<'static>> {
+    let named = catalogue.problem_of(file)?;
+    let entry = match &flags.interactor {
+        Some(word) if named.grammar.is_none() => catalogue.entry_called(word).or(named.entry.as_ref()),
+        _ => named.entry.as_ref(),
+    };
+    let rules = match (&flags.rules, entry) {
+        (Some(rules), _) => Some(rules.clone()),
+        (None, Some(entry)) if entry.rules.is_some() && !flags.skips_project_rules => {
+            catalogue.rules_of(entry)?
+        }
+        _ => stored_in(file)?,
+    };
+    Ok(match rules {
+        Some(rules) => named.under(rules),
+        None => named,
+    })
+}
+
+/// The file's case, without what gives way to rules that it was not recorded under.
+fn inherited(file: &CaseFile, problem: &ProblemDef) -> CaseSpec {
+    let mut case = file.stored.case.clone();
+    if problem.forms().is_some() && case.rules.is_none() {
+        case.query_prefix = None;
+        if file.stored.result.queries.is_some() {
+            case.budget = None;
+        }
+        if let Some(ProblemName::BuiltIn(_)) = case.problem {
+            case.instance = Instance { n: case.instance.n, seed: case.instance.seed, ..Instance::default() };
+        }
+    }
+    case
 }
 
 /// The entry whose interactor is to run. A recording is held to what it stores, not to the project.
@@ -103,18 +170,17 @@ fn entry_in_force<'a>(
 
 fn needless_prefix(problem: &ProblemDef, file: &CaseFile, flags: &CaseFlags) -> Error {
     let name = problem.name.as_ref().map_or("this problem", |name| name.as_str());
-    let reason = format!("is for outside problems; the rules of {name} say what a query is");
+    let reason = format!("is for problems with no rules; the rules of {name} say what a query is");
     match flags.query_prefix {
         Some(_) => file.error("problem", format!("--query-prefix {reason}")),
         None => file.error("query_prefix", format!("a query prefix {reason}")),
     }
 }
 
-fn complete(problem: &ProblemDef, file: &CaseFile) -> Result<Instance> {
+fn complete(problem: &ProblemDef, file: &CaseFile, instance: &Instance) -> Result<Instance> {
     if let Some(cases) = &problem.cases {
         return cases.complete(file);
     }
-    let instance = &file.stored.case.instance;
     let fields = [
         ("secret", instance.secret.is_some() && problem.name.is_none()),
         ("shape", instance.shape.is_some()),

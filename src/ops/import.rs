@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::case::{Case, CaseFlags};
+use super::sample_order;
 use crate::base::error::{Error, Result};
 use crate::base::input::{read_bytes, read_stream};
 use crate::base::output::{Destination, Overwrite};
@@ -38,12 +39,20 @@ pub(crate) fn import(job: ImportJob) -> Result<Import> {
     } else {
         (input.as_path(), read_bytes(&input)?)
     };
-    let hints = Hints { has_rules: case.problem.grammar.is_some(), first };
-    let imported = foreign::read(name, bytes, format, hints)?;
+    let leaves_order = case.spec.rules.is_some();
+    let hints = Hints { has_rules: case.problem.grammar.is_some(), leaves_order, first };
+    let mut imported = foreign::read(name, bytes, format, hints)?;
+    if leaves_order && matches!(imported.format, Format::Sample | Format::Columns) {
+        imported.events = sample_order::by_rules(&imported.events, &case.rules(), name)?;
+    }
 
     // A log doesn't say how its run ended, so the verdict is left to `check`.
     let events = Arc::new(imported.events);
-    let queries = Some(case.rules().read(&events).queries);
+    let reading = case.rules().read(&events);
+    if let Some(error) = reading.error {
+        return Err(error);
+    }
+    let queries = Some(reading.queries);
     let result =
         StoredResult { queries, unfinished: imported.end == LogEnd::Truncated, ..StoredResult::default() };
     let transcript = Transcript { case: case.spec, result, events, ..Transcript::default() };

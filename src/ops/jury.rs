@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::case::Case;
 use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::model::Model;
 use crate::players::Terminal;
 use crate::players::interactor::{Interactor, Staging};
@@ -49,7 +50,7 @@ pub(crate) struct GivenInteractor {
 impl JuryChoice {
     /// The command line's jury; else the problem's model; else the file's replies; else the project's interactor.
     pub fn decide(case: &Case, given: Option<&GivenJury>, project: &Project) -> Result<Self> {
-        match (given, &case.problem.model, &case.problem.entry) {
+        match (given, &case.problem.model, case.problem.interactor()) {
             (Some(GivenJury::Person(terminal)), ..) => Ok(Self::Person(*terminal)),
             (Some(GivenJury::Interactor(given)), ..) => Ok(Self::Interactor(given.for_case(case)?)),
             (Some(GivenJury::OfPackage(interactor)), ..) => Ok(Self::Interactor(interactor.clone())),
@@ -58,10 +59,11 @@ impl JuryChoice {
             (None, None, Some(entry)) => {
                 Ok(Self::Interactor(GivenInteractor::of_entry(entry, project)?.for_case(case)?))
             }
+            (None, None, None) if case.is_recording() => Ok(Self::Recording),
             (None, None, None) => Err(case.file.error(
                 "outside",
                 "nothing here can stand in for the jury: it needs `events`, `replies`, a built-in `problem`, \
-                 or an `outside` problem that toolkit.ron has an interactor for",
+                 a model after --rules, or an `outside` problem that toolkit.ron has an interactor for",
             )),
         }
     }
@@ -106,7 +108,12 @@ impl GivenInteractor {
             Some(command) => Some(project.configured_program(command)?),
             None => None,
         };
-        let program = project.configured_program(&entry.command)?;
+        let Some(command) = &entry.command else {
+            return Err(Error::new(
+                "in toolkit.ron, this problem has no interactor's `command`; name it with --rules",
+            ));
+        };
+        let program = project.configured_program(command)?;
         Ok(Self {
             protocol: Some(entry.protocol),
             checker,
@@ -121,6 +128,13 @@ impl GivenInteractor {
         let protocol = self.protocol.or(stored).unwrap_or_default();
         if self.checker.is_some() && protocol != Protocol::Testlib {
             return Err(Error::new("--checker needs --protocol testlib"));
+        }
+        if let (Some(checker), None, Protocol::Testlib) =
+            (&case.file.stored.players.checker, &self.checker, protocol)
+        {
+            let message =
+                format!("this run was judged with the checker {}; give it with --checker", quoted(checker));
+            return Err(case.file.error("checker", message));
         }
         let recorded_processes =
             || 1 + case.file.stored.events.iter().filter(|it| it.kind == Kind::NextPass).count();

@@ -14,6 +14,7 @@ pub(crate) mod repeat;
 pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod run;
+mod sample_order;
 pub(crate) mod save;
 pub(crate) mod search;
 pub(crate) mod shrink;

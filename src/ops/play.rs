@@ -15,14 +15,14 @@ use crate::model::Oracle;
 use crate::players::cms::{ManagerGame, Party};
 use crate::players::interactor::{Interactor, InteractorInput, InteractorJury, Staging};
 use crate::players::{
-    ChildSolver, FunctionSolver, MarkedJury, Observed, PersonJury, PersonSolver, Recording, Script,
-    StdioSolver,
+    ChildSolver, FunctionSolver, MarkedJury, Observed, PersonJury, PersonSolver, Recording, RecordingByForms,
+    Script, StdioSolver,
 };
 use crate::problem::Protocol;
 use crate::process::{Limits, Program};
-use crate::session::{Judgement, JuryPlayer, Played, Ruling, SolverPlayer, Spot, converse};
+use crate::session::{Judgement, JuryPlayer, Played, Ruling, SolverPlayer, converse};
 use crate::transcript::{CaseSpec, Event, Events, Instance, Kind, Players};
-use crate::turns::Divergence;
+use crate::turns::{Divergence, Spot};
 
 /// Where `--verbose` sends the conversation and the solver's stderr.
 #[derive(Clone, Copy)]
@@ -115,8 +115,14 @@ impl Runner {
         let stored = &case.file.stored;
         Ok(Oracle::Honest(match jury {
             JuryChoice::Model(model) => return model.oracle(&case.spec, &case.file),
+            JuryChoice::Recording if let Some(fault) = stored::jurys_fault(case)? => {
+                return Ok(Oracle::Dishonest(Box::new(fault)));
+            }
+            JuryChoice::Recording if case.spec.rules.is_some() => {
+                Box::new(RecordingByForms::new(stored, &case.rules()))
+            }
             JuryChoice::Recording => Box::new(Recording::new(stored, &case.rules())),
-            JuryChoice::Person(terminal) => Box::new(PersonJury::new(*terminal, &case.rules())),
+            JuryChoice::Person(terminal) => Box::new(PersonJury::new(*terminal)),
             JuryChoice::Interactor(interactor) | JuryChoice::SameInteractor(interactor) => {
                 let input = InteractorInput {
                     input: case.spec.input.as_deref(),
@@ -237,6 +243,7 @@ fn players(case: &Case, jury: &JuryChoice, solver: &SolverChoice) -> Players {
             interactor: Some(interactor.program.label.clone()),
             interactor_args: interactor.spelt_arguments(),
             protocol: Some(interactor.protocol.name().to_owned()),
+            checker: interactor.checker.as_ref().map(|checker| checker.label.clone()),
         },
         None => Players { solver, command, ..Players::default() },
     }
@@ -283,7 +290,7 @@ fn blame_changed_reply(case: &Case, judgement: Judgement) -> Judgement {
 }
 
 fn notes(case: &Case, run: &Run, ruling: Option<&Ruling>) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = case.notes();
     let players = &run.transcript.players;
     if let Some(stored) = &case.file.stored.players.interactor_args
         && players.interactor.is_some()

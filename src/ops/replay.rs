@@ -4,11 +4,16 @@ use super::case::Case;
 use super::play::Runner;
 use super::report::{Replay, Report};
 use crate::base::error::Result;
+use crate::base::verdict::Verdict;
 use crate::turns::Divergence;
 
 pub(crate) fn replay(case: &Case, runner: &Runner) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
-    let report = runner.play(case, &runner.jury_for(case)?.true_to_the_file(), &solver)?.with_notes(note);
+    let mut report = runner.play(case, &runner.jury_for(case)?.true_to_the_file(), &solver)?.with_notes(note);
+    if report.verdict() == Verdict::Unjudged {
+        let note = "nobody has judged this run; give its interactor or its model, or fail on this with --require-verdict";
+        report.notes.push(note.to_owned());
+    }
     let mut replay = None;
     if report.is_live && !case.file.stored.events.is_empty() {
         let recorded = case.recorded();

@@ -46,8 +46,10 @@ impl Concluded {
             None => judgement.n().or(case.instance.n),
         };
         let instance = Instance { n, ..case.instance.clone() };
+        // Stored rules hold their own budget.
+        let budget = if case.rules.is_some() { case.budget } else { judgement.budget };
         Transcript {
-            case: CaseSpec { instance, budget: judgement.budget, ..case.clone() },
+            case: CaseSpec { instance, budget, ..case.clone() },
             players,
             result: StoredResult {
                 verdict: Some(judgement.verdict),

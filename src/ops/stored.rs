@@ -10,12 +10,12 @@ use crate::base::place::Place;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::catalogue::Catalogue;
 use crate::model::Oracle;
-use crate::session::{Judgement, Rules};
+use crate::session::Judgement;
 use crate::transcript::{CaseFile, CaseSpec, Players, Source, Transcript};
 
-/// A file as it stands, with no flags and no project.
-pub(crate) fn judge_source(source: Source) -> Result<Report> {
-    judge(&Case::resolve(CaseFile::parse(source)?, &CaseFlags::default(), &Catalogue::default())?)
+/// A file as it stands, with no project.
+pub(crate) fn judge_source(source: Source, flags: &CaseFlags) -> Result<Report> {
+    judge(&Case::resolve(CaseFile::parse(source)?, flags, &Catalogue::default())?)
 }
 
 /// The judgement alone, with no proof.
@@ -28,29 +28,49 @@ pub(crate) fn judge(case: &Case) -> Result<Report> {
         return Ok(report(case, *judgement));
     }
     require_events(case)?;
-    let judge_by =
-        |rules: Rules| case.problem.judge(&case.spec.instance, rules.read(&stored.events), word(case));
-    let judgement = judge_by(case.rules())?;
     if is_as_stored(case) {
+        let judgement = judge_lines(case, word(case))?;
         return Ok(Report { disagreements: disagreements(case, &judgement), ..report(case, judgement) });
     }
-    // What the file stores is held against the file's own budget, not against the command line's.
-    let own = judge_by(case.problem.rules(&stored.case))?;
-    let was_cut_short = own.verdict == Verdict::OverBudget && stored.result.verdict.is_some();
-    let judgement = match judgement.verdict {
-        Verdict::Unjudged | Verdict::NoAnswer if was_cut_short => {
-            let message = "the run was stopped at its old budget, before the answer".to_owned();
-            Judgement { verdict: Verdict::NoAnswer, message, ..judgement }
-        }
-        _ => judgement,
+    // What the file stores is held against the file's own budget and rules, not against the command line's.
+    let own = case.as_stored().and_then(|own| judge_lines(&own, word(&own))).ok();
+    let stopped_by = match (&own, stored.result.verdict) {
+        (Some(own), Some(_)) if own.is_in_the_lines => Some(own.verdict),
+        _ => None,
     };
-    Ok(Report { disagreements: disagreements(case, &own), ..report(case, judgement) })
+    let judgement = judge_lines(case, if stopped_by.is_some() { None } else { word(case) })?;
+    let cut_short = |how| format!("the run was stopped {how}, before the answer");
+    let (verdict, message) = match (judgement.verdict, stopped_by) {
+        (Verdict::NoAnswer, Some(Verdict::OverBudget)) => (Verdict::NoAnswer, cut_short("at its old budget")),
+        (Verdict::Unjudged, Some(Verdict::OverBudget)) if judgement.tally.is_none() => {
+            (Verdict::NoAnswer, cut_short("at its old budget"))
+        }
+        (Verdict::NoAnswer, Some(_)) if case.spec.rules != stored.case.rules => {
+            (Verdict::NoAnswer, cut_short("by its old rules"))
+        }
+        _ => (judgement.verdict, judgement.message.clone()),
+    };
+    let disagreements = own.map(|own| disagreements(case, &own)).unwrap_or_default();
+    Ok(Report { disagreements, ..report(case, Judgement { verdict, message, ..judgement }) })
+}
+
+fn judge_lines(case: &Case, word: Option<Outcome>) -> Result<Judgement> {
+    case.problem.judge(&case.spec.instance, case.rules().read(&case.file.stored.events), word)
+}
+
+/// The judgement on a recorded jury that no solver should be made to face.
+pub(super) fn jurys_fault(case: &Case) -> Result<Option<Judgement>> {
+    if require_events(case).is_err() {
+        return Ok(None);
+    }
+    let judgement = judge(case)?.run.judgement;
+    Ok(if judgement.verdict.blames_jury() { Some(judgement) } else { None })
 }
 
 fn report(case: &Case, judgement: Judgement) -> Report {
     let transcript = Transcript { case: case.spec.clone(), ..case.file.stored.clone() };
     let run = Run { problem: case.problem.clone(), transcript, judgement, observed: None };
-    Report::of_stored(run, case.file.source.as_ref())
+    Report::of_stored(run, case.file.source.as_ref()).with_notes(case.notes())
 }
 
 /// No solver can be run against a file that contradicts itself, so the file's own verdict stands.
@@ -69,8 +89,8 @@ pub(super) fn refuse_to_play(case: &Case, judgement: Judgement) -> Report {
 
 /// Whether the case is held to just what its file says.
 pub(super) fn is_as_stored(case: &Case) -> bool {
-    let CaseSpec { budget, query_prefix, .. } = &case.file.stored.case;
-    *budget == case.spec.budget && *query_prefix == case.spec.query_prefix
+    let CaseSpec { budget, query_prefix, rules, .. } = &case.file.stored.case;
+    *budget == case.spec.budget && *query_prefix == case.spec.query_prefix && *rules == case.spec.rules
 }
 
 pub(super) fn require_events(case: &Case) -> Result<()> {

@@ -144,9 +144,9 @@ impl Suite {
         let path = self.transcripts.label.join(file);
         let Some(fixture) = self.fixtures.read(name)? else { return self.orphan(tested, &path) };
         let stored = self.stored(name).transpose();
-        let stored_pin = match &stored {
-            Some(Ok(stored)) => stored.spec.pin,
-            _ => None,
+        let (stored_pin, stored_rules) = match &stored {
+            Some(Ok(stored)) => (stored.spec.pin, stored.spec.rules.clone()),
+            _ => (None, None),
         };
         let flags = CaseFlags { fallback_pin: stored_pin, ..self.flags.clone() };
         let case = Case::resolve(CaseFile::parse(fixture)?, &flags, &self.runner.catalogue)?;
@@ -166,9 +166,9 @@ impl Suite {
             Some(stored) => stored.and_then(|it| compare(name, &it, report)).unwrap_or_else(Finding::Damaged),
             None => Finding::Missing,
         };
-        // A new pin is stored even if the lines are the same, since later runs depend on it.
+        // A new pin and new rules are stored even if the lines are the same, since later runs depend on them.
         if let SuiteMode::Update(overwrite) = self.mode
-            && (!tested.is_settled() || update.case.pin != stored_pin)
+            && (!tested.is_settled() || update.case.pin != stored_pin || update.case.rules != stored_rules)
         {
             update.save(&Destination::claim_in(&self.transcripts.label, &path, TRANSCRIPT, overwrite)?)?;
             tested.is_updated = true;

@@ -21,10 +21,10 @@ pub(super) struct Node {
     start: Marker,
     /// Quotes tell the text `"001"` from a number.
     pub is_quoted: bool,
-    value: Rc<Value>,
+    value: Rc<YamlValue>,
 }
 
-enum Value {
+enum YamlValue {
     Nothing,
     Text(String),
     List(Vec<Node>),
@@ -33,19 +33,19 @@ enum Value {
 
 impl Node {
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &*self.value { Some(text.trim()) } else { None }
+        if let YamlValue::Text(text) = &*self.value { Some(text.trim()) } else { None }
     }
 
     pub fn entries(&self) -> &[(String, Node)] {
-        if let Value::Map(entries) = &*self.value { entries } else { &[] }
+        if let YamlValue::Map(entries) = &*self.value { entries } else { &[] }
     }
 
     pub fn items(&self) -> Option<&[Node]> {
-        if let Value::List(items) = &*self.value { Some(items) } else { None }
+        if let YamlValue::List(items) = &*self.value { Some(items) } else { None }
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(*self.value, Value::Map(_) | Value::Nothing)
+        matches!(*self.value, YamlValue::Map(_) | YamlValue::Nothing)
     }
 
     /// A key's value, in any letter case, unless it is missing or left empty.
@@ -57,7 +57,7 @@ impl Node {
             Some(node) => node,
             None => own(own(self, "<<")?, key)?,
         };
-        if matches!(*node.value, Value::Nothing) { None } else { Some(node) }
+        if matches!(*node.value, YamlValue::Nothing) { None } else { Some(node) }
     }
 }
 
@@ -86,7 +86,7 @@ impl Yaml {
         let mut reader = YamlReader { parser: Parser::new_from_str(&yaml.text), anchors: HashMap::new() };
         yaml.root = reader.node(0).map_err(|error| yaml.error_at(*error.marker(), error.info()))?;
         match &yaml.root {
-            Some(root) if matches!(*root.value, Value::Text(_) | Value::List(_)) => {
+            Some(root) if matches!(*root.value, YamlValue::Text(_) | YamlValue::List(_)) => {
                 Err(yaml.error(root, "expected lines of `key: value`"))
             }
             _ => Ok(yaml),
@@ -112,8 +112,8 @@ impl Yaml {
     pub fn words(&self, node: &Node) -> Result<Vec<String>> {
         let wrong = |node| self.error(node, "expected a string or a list of strings");
         let items = match &*node.value {
-            Value::Text(text) => return Ok(text.split_whitespace().map(str::to_owned).collect()),
-            Value::List(items) => items,
+            YamlValue::Text(text) => return Ok(text.split_whitespace().map(str::to_owned).collect()),
+            YamlValue::List(items) => items,
             _ => return Err(wrong(node)),
         };
         let mut words = Vec::new();
@@ -132,7 +132,7 @@ impl Yaml {
         expected: &str,
     ) -> Result<Option<T>> {
         let Some(limits) = self.get("limits") else { return Ok(None) };
-        if !matches!(*limits.value, Value::Map(_)) {
+        if !matches!(*limits.value, YamlValue::Map(_)) {
             return Err(self.error(limits, "expected indented lines of `key: value` under `limits`"));
         }
         self.number_at(limits.get(key), key, range, expected)
@@ -227,17 +227,17 @@ impl YamlReader<'_> {
                 };
             }
             Event::Scalar(text, TScalarStyle::Plain, anchor, _) if ["", "~", "null"].contains(&&*text) => {
-                (Value::Nothing, anchor)
+                (YamlValue::Nothing, anchor)
             }
-            Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),
+            Event::Scalar(text, _, anchor, _) => (YamlValue::Text(text), anchor),
             Event::SequenceStart(anchor, _) => {
                 let mut items = Vec::new();
                 while let Some(item) = self.node(depth + 1)? {
                     items.push(item);
                 }
-                (Value::List(items), anchor)
+                (YamlValue::List(items), anchor)
             }
-            Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?), anchor),
+            Event::MappingStart(anchor, _) => (YamlValue::Map(self.entries(depth + 1)?), anchor),
             _ => return Ok(None),
         };
         let node = Node { start, is_quoted, value: Rc::new(value) };

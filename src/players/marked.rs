@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
 use crate::transcript::{Events, Kind, Mark, Secret};
+use crate::turns::Part;
 
 /// Says the file's very bytes while the solver does. The oracle listens along, and takes over if it doesn't.
 pub(crate) struct MarkedJury<'a> {
@@ -43,7 +44,7 @@ impl<'a> MarkedJury<'a> {
     }
 
     /// Says all that the recorded jury said before it heard more.
-    fn speak(&mut self, events: &mut Events) -> Turn {
+    fn say_recorded(&mut self, events: &mut Events) -> Turn {
         while let Some(index) = self.next {
             for mark in self.recorded.marks_after(index) {
                 if mark == Mark::SolverCloses && !self.has_heard_end_of_file {
@@ -80,7 +81,7 @@ impl JuryPlayer for MarkedJury<'_> {
             }
         }
         self.turn = self.oracle.open(&mut Events::default())?;
-        Ok(self.speak(events))
+        Ok(self.say_recorded(events))
     }
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
@@ -92,7 +93,12 @@ impl JuryPlayer for MarkedJury<'_> {
             let mut unheard = Events::default();
             self.turn = self.oracle.hear(said, if self.next.is_some() { &mut unheard } else { events });
         }
-        self.speak(events)
+        self.say_recorded(events)
+    }
+
+    fn speak(&mut self, part: Part, test: usize, events: &mut Events) -> Turn {
+        self.next = None;
+        self.oracle.speak(part, test, events)
     }
 
     fn reacts_to(&mut self, start_of_line: &[u8]) -> bool {
@@ -107,7 +113,7 @@ impl JuryPlayer for MarkedJury<'_> {
     fn hear_end_of_file(&mut self, events: &mut Events) -> Turn {
         events.mark(Mark::SolverCloses);
         self.has_heard_end_of_file = true;
-        self.speak(events)
+        self.say_recorded(events)
     }
 
     fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
@@ -116,7 +122,7 @@ impl JuryPlayer for MarkedJury<'_> {
 
     fn hang_up(&mut self, failure: Option<Verdict>, events: &mut Events) -> Option<Ruling> {
         self.has_heard_end_of_file = true;
-        self.speak(events);
+        self.say_recorded(events);
         match &self.turn {
             Turn::Left(ruling) => Some(ruling.clone()),
             _ => self.oracle.hang_up(failure, events),

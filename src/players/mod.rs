@@ -7,6 +7,7 @@ pub(crate) mod interactor;
 mod marked;
 mod person;
 mod recording;
+mod recording_by_forms;
 mod script;
 mod stdio;
 
@@ -15,5 +16,6 @@ pub(crate) use function_solver::FunctionSolver;
 pub(crate) use marked::MarkedJury;
 pub(crate) use person::{PersonJury, PersonSolver, Terminal};
 pub(crate) use recording::Recording;
+pub(crate) use recording_by_forms::RecordingByForms;
 pub(crate) use script::Script;
 pub(crate) use stdio::{StdioSolver, StdioWire};

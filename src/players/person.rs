@@ -4,8 +4,9 @@ use super::stdio::take_turns;
 use crate::base::error::Result;
 use crate::base::verdict::Outcome;
 use crate::process::OwnPipes;
-use crate::session::{Completed, JuryPlayer, Rules, Said, Session, SolverPlayer, Turn, Until};
+use crate::session::{JuryPlayer, Said, Session, SolverPlayer, Turn, Until};
 use crate::transcript::{Event, Events, Kind};
+use crate::turns::Part;
 
 /// How the person is shown the other side's lines, and asked for their own.
 #[derive(Clone, Copy)]
@@ -32,16 +33,14 @@ impl SolverPlayer for PersonSolver {
 pub(crate) struct PersonJury {
     terminal: Terminal,
     input: OwnPipes,
-    /// Under a problem's rules it is known when a line is due, without watching the solver.
-    knows_rules: bool,
 }
 
 impl PersonJury {
-    pub fn new(terminal: Terminal, rules: &Rules) -> Self {
-        Self { terminal, input: OwnPipes::default(), knows_rules: rules.grammar.is_some() }
+    pub fn new(terminal: Terminal) -> Self {
+        Self { terminal, input: OwnPipes::default() }
     }
 
-    fn speak(&mut self, events: &mut Events) -> Turn {
+    fn ask(&mut self, events: &mut Events) -> Turn {
         (self.terminal.prompt)(Kind::Jury);
         let Some(line) = self.input.read() else {
             (self.terminal.drop_prompt)();
@@ -53,16 +52,20 @@ impl PersonJury {
 }
 
 impl JuryPlayer for PersonJury {
-    fn open(&mut self, events: &mut Events) -> Result<Turn> {
-        Ok(if self.knows_rules { self.speak(events) } else { Turn::Listening })
+    fn open(&mut self, _events: &mut Events) -> Result<Turn> {
+        Ok(Turn::Listening)
     }
 
-    fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
+    fn hear(&mut self, said: Said, _events: &mut Events) -> Turn {
         (self.terminal.show)(Event { kind: Kind::Solver, line: said.line });
-        if said.completed == Completed::Query { self.speak(events) } else { Turn::Listening }
+        Turn::Listening
+    }
+
+    fn speak(&mut self, _part: Part, _test: usize, events: &mut Events) -> Turn {
+        self.ask(events)
     }
 
     fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
-        if until == Until::Speech { self.speak(events) } else { Turn::Listening }
+        if until == Until::Speech { self.ask(events) } else { Turn::Listening }
     }
 }

@@ -28,9 +28,12 @@ pub(crate) struct Recording<'a> {
     exchanges: Exchanges,
     /// The exchange that comes next and its key, while the solver keeps to the recording.
     next: Option<(usize, Key)>,
-    /// The exchanges of each test case. An answer or a new pass ends one, and its replies with it.
+    /// The exchanges of each test case. Whatever may end one is taken to, and its replies end with it.
     cases: Vec<Range<usize>>,
     case: usize,
+    is_one_test: bool,
+    /// The file gives one message two replies within a test case, so a reply may depend on what came before.
+    has_state: OnceCell<bool>,
     replies: OnceCell<Replies<'a>>,
     /// The solver's message so far.
     pending: Key,
@@ -43,7 +46,12 @@ pub(crate) struct Recording<'a> {
 impl<'a> Recording<'a> {
     pub fn new(file: &'a Transcript, rules: &Rules) -> Self {
         let (rule, exchanges) = (rules.query_rule.clone(), rules.read(&file.events).exchanges);
-        let ends = (1..).zip(exchanges.iter()).filter(|&(_, it)| it.is_next_pass() || is_answer(it));
+        let is_one_test = is_plainly_one_test(&exchanges, &rule);
+        let ends_one = |it: Exchange| {
+            it.is_next_pass()
+                || it.solver_lines().next().is_some_and(|line| may_end_a_test(line, &rule, is_one_test))
+        };
+        let ends = (1..).zip(exchanges.iter()).filter(|&(_, it)| ends_one(it));
         let bounds: Vec<usize> =
             [0].into_iter().chain(ends.map(|(end, _)| end)).chain([exchanges.len()]).collect();
         Self {
@@ -52,6 +60,8 @@ impl<'a> Recording<'a> {
             exchanges,
             cases: bounds.windows(2).map(|pair| pair[0]..pair[1]).collect(),
             case: 0,
+            is_one_test,
+            has_state: OnceCell::new(),
             next: (!file.events.is_empty()).then(|| (0, Key::new())),
             replies: OnceCell::new(),
             pending: Key::new(),
@@ -82,7 +92,7 @@ impl<'a> Recording<'a> {
     }
 
     fn end_message(&mut self) {
-        if self.rule.role_of(&self.pending) == Role::Answer {
+        if may_end_a_test(&self.pending, &self.rule, self.is_one_test) {
             self.next_case();
         }
         self.pending.clear();
@@ -143,8 +153,8 @@ impl<'a> Recording<'a> {
         Some(self.advance(index + 1))
     }
 
-    fn index_replies(&self) -> Replies<'a> {
-        let case = self.cases.get(self.case).cloned().unwrap_or_default();
+    fn index_replies(&self, case: usize) -> Replies<'a> {
+        let case = self.cases.get(case).cloned().unwrap_or_default();
         let recorded = case
             .filter_map(|index| self.exchanges.get(index))
             .filter(|it| !it.is_opening() && !it.is_next_pass());
@@ -165,10 +175,16 @@ impl<'a> Recording<'a> {
     }
 
     fn look_up(&mut self, events: &mut Events) -> Turn {
-        let replies = self.replies.get_or_init(|| self.index_replies());
+        let replies = self.replies.get_or_init(|| self.index_replies(self.case));
+        let is_ambiguous = |case| self.index_replies(case).values().any(Option::is_none);
+        let has_state = *self.has_state.get_or_init(|| (0..self.cases.len()).any(is_ambiguous));
         match replies.range::<Key, _>((Bound::Included(&self.pending), Bound::Unbounded)).next() {
             Some((query, None)) if *query == self.pending => {
                 return unanswered(format!("the file has different replies to {}", quoted(query)));
+            }
+            Some((query, Some(reply))) if *query == self.pending && has_state && !reply.is_empty() => {
+                let why = "the file shows a jury whose replies depend on what came before";
+                return unanswered(format!("{why}, so it has none to {} at this point", quoted(query)));
             }
             Some((query, Some(reply))) if *query == self.pending => {
                 reply.iter().for_each(|line| events.push(Kind::Jury, line));
@@ -189,6 +205,34 @@ impl<'a> Recording<'a> {
         self.rule.role_of(&self.pending) == Role::Answer
             || self.rule.role_of(&self.pending) != Role::Query && ends_with_plain_answer
     }
+}
+
+/// Only a marked query is sure to leave its test running.
+fn may_end_a_test(message: &[u8], rule: &QueryRule, is_one_test: bool) -> bool {
+    match rule.role_of(message) {
+        Role::Query => false,
+        Role::Answer => true,
+        _ => !is_one_test,
+    }
+}
+
+/// Whether the messages with no mark can only be queries: they and their replies all look alike, and
+/// a reply that ends the file comes nowhere else.
+fn is_plainly_one_test(exchanges: &Exchanges, rule: &QueryRule) -> bool {
+    let is_unmarked =
+        |it: &Exchange| it.solver_lines().next().is_some_and(|line| rule.role_of(line) == Role::Message);
+    let is_number = |token: &[u8]| token.last().is_some_and(u8::is_ascii_digit);
+    let shape =
+        |it: Exchange| (it.solver_tokens().count(), it.jury_events().len(), it.jury_tokens().all(is_number));
+    let replied = || {
+        exchanges
+            .iter()
+            .filter(|it| !it.is_opening() && it.role() != Role::Answer && !it.jury_events().is_empty())
+    };
+    let (Some(first), Some(last)) = (replied().next(), exchanges.iter().next_back()) else { return true };
+    let endings = replied().filter(|it| it.jury_tokens().eq(last.jury_tokens())).count();
+    replied().all(|it| it.is_query() && is_unmarked(&it) && shape(it) == shape(first))
+        && (!last.is_query() || endings <= 1)
 }
 
 fn is_answer(exchange: Exchange) -> bool {

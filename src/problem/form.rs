@@ -1,8 +1,12 @@
 //! The shape of one message: how many values it has, their names and their range.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::base::text::{clipped, plain_number, quoted};
+use crate::rules::{
+    Element, Excerpt, Field, Formula, Item, ListType, MessageForm, NAMELESS, Scalar, Type, Value,
+};
 
 /// The values of a query, a reply or an answer. The referee reads and checks tokens by it.
 #[derive(Clone, Debug)]
@@ -60,7 +64,43 @@ impl Form {
                 let width = self.names.len();
                 format!("{}_{}", self.names[index % width], index / width + 1)
             }
-            Layout::Word => "the word".to_owned(),
+            Layout::Word => NAMELESS.to_owned(),
+        }
+    }
+
+    /// The form as the referee reads it, after the `mark` that starts the message.
+    pub(crate) fn message_form(&self, mark: Option<&str>) -> MessageForm {
+        let number = || {
+            let bounds = [*self.range.start(), *self.range.end()].map(Formula::constant);
+            Type::Scalar(Scalar::Range(Box::new(bounds)))
+        };
+        let field = |slot, name: &str, of| {
+            Item::Field(Field { name: name.to_owned(), slot, of, at: Excerpt::default() })
+        };
+        let named = || self.names.iter().enumerate().map(|(slot, name)| field(slot, name, number()));
+        let list = |name, element, count| {
+            let list = ListType { element, count: Formula::constant(count), is_permutation: false };
+            field(0, name, Type::List(Arc::new(list)))
+        };
+        let mut items: Vec<Item> =
+            mark.iter().map(|&mark| Item::Literal(mark.to_owned(), Excerpt::default())).collect();
+        match self.layout {
+            Layout::Named => items.extend(named()),
+            Layout::List(name) => items.push(list(name, Element::Value(number()), self.count)),
+            Layout::Rows => {
+                items.push(list("", Element::Row(named().collect()), self.count / self.names.len().max(1)))
+            }
+            Layout::Word => {
+                let words =
+                    self.names.iter().zip(0..).map(|(&word, index)| (word.to_owned(), Value::Int(index)));
+                items.push(field(0, NAMELESS, Type::Scalar(Scalar::OneOf(words.collect()))));
+            }
+        }
+        MessageForm {
+            items: items.into(),
+            slots: self.names.len() + 1,
+            size: Some(self.count),
+            ..MessageForm::default()
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZeroU8;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -19,7 +19,8 @@ use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ProjectFile {
     pub solvers: Named<CommandLine>,
-    pub interactors: Named<InteractorEntry>,
+    #[serde(alias = "problems")]
+    pub interactors: Named<UsableEntry>,
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Mebibytes>,
     pub judge: JudgeSection,
@@ -38,8 +39,9 @@ impl ProjectFile {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InteractorEntry {
-    #[serde(deserialize_with = "command")]
-    pub command: String,
+    #[serde(default, deserialize_with = "optional_command")]
+    pub command: Option<String>,
+    pub rules: Option<PathBuf>,
     #[serde(default)]
     pub protocol: Protocol,
     #[serde(default, deserialize_with = "optional_command")]
@@ -85,8 +87,19 @@ impl TryFrom<String> for BuildLine {
     }
 }
 
-fn command<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    CommandLine::deserialize(from).map(|command| command.0)
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "InteractorEntry")]
+pub(super) struct UsableEntry(pub InteractorEntry);
+
+impl TryFrom<InteractorEntry> for UsableEntry {
+    type Error = &'static str;
+
+    fn try_from(entry: InteractorEntry) -> Result<Self, Self::Error> {
+        match (&entry.command, &entry.rules) {
+            (None, None) => Err("a problem needs its interactor's `command`, or `rules`, or both"),
+            _ => Ok(Self(entry)),
+        }
+    }
 }
 
 fn optional_command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {

@@ -25,6 +25,8 @@ pub(crate) struct Project {
     pub tuning: Tuning,
     /// The folder of the project file, if there is one.
     folder: Option<PathBuf>,
+    /// The same folder, as seen from here.
+    way_up: PathBuf,
     solvers: Named<String>,
     interactors: Named<InteractorEntry>,
     pub builder: Builder,
@@ -44,7 +46,8 @@ impl Project {
             memory_limit: file.memory_limit.map(|size| size.0),
             folder: Some(folder.to_owned()),
             solvers: file.solvers.map(|command| command.0),
-            interactors: file.interactors,
+            interactors: file.interactors.map(|entry| entry.0),
+            way_up: "../".repeat(levels_up).into(),
             builder: Builder::new(folder, file.build.map(|command| command.0), settings),
         })
     }
@@ -64,6 +67,11 @@ impl Project {
 
     pub fn interactor_names(&self) -> impl Iterator<Item = &str> {
         self.interactors.names()
+    }
+
+    /// A path that the project file names.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        self.way_up.join(path)
     }
 
     /// Whether this is the path of a file, or a command that starts with a source file.

@@ -33,7 +33,8 @@ pub(crate) fn verdicts(screen: Screen, case: &CaseDiff) -> String {
 }
 
 pub(crate) fn queries(screen: Screen, case: &CaseDiff) -> String {
-    let counts = both(case, |run| run.queries.to_string());
+    let counts = if case.has_costs() { "cost " } else { "" }.to_owned()
+        + &both(case, |run| run.total_cost.to_string());
     match case.counts() {
         Some((old, new)) => counts + &change(screen, old, new),
         None => counts,
@@ -76,6 +77,9 @@ pub(crate) fn note(case: &CaseDiff, gate: Option<Gate>) -> String {
         && let Some(objection) = gate.objection(case)
     {
         notes.push(match (objection, gate.margin, case.counts()) {
+            (Regression::MoreQueries(_), _, Some((old, new))) if new <= old => {
+                format!("fails the gate ({})", dearest_test(case))
+            }
             (Regression::MoreQueries(_), Margin::Percent(_), Some((old @ 1.., new))) => {
                 format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
             }
@@ -132,6 +136,9 @@ pub(crate) fn totals(screen: Screen, folder: &FolderDiff) -> String {
     let totals = folder.totals();
     let (old, new, cases) = (totals.old, totals.new, counted(totals.cases, "comparable case"));
     match totals.cases {
+        1.. if folder.cases.iter().any(CaseDiff::has_costs) => {
+            format!("cost {old} → {new}{} in {cases}", change(screen, old, new))
+        }
         0 => "no case has counts that can be compared".to_owned(),
         _ if old == new => format!("{} in {cases}, as before", counted(new, "query")),
         _ => format!("{old} → {new}{} queries in {cases}", change(screen, old, new)),
@@ -145,8 +152,16 @@ pub(crate) fn regression(screen: Screen, case: &CaseDiff, regression: Regression
         Regression::Score | Regression::ScoreLost => {
             format!("score {}", both(case, |run| or_none(run.score)))
         }
+        Regression::MoreQueries(_) if case.counts().is_some_and(|(old, new)| new <= old) => {
+            dearest_test(case)
+        }
+        Regression::MoreQueries(_) if case.has_costs() => queries(screen, case),
         Regression::MoreQueries(_) => queries(screen, case) + " queries",
     }
+}
+
+pub(super) fn dearest_test(case: &CaseDiff) -> String {
+    format!("the most for one test: {}", both(case, |run| run.cost.to_string()))
 }
 
 /// The gate's decision, in words that quote no file.
@@ -155,7 +170,8 @@ pub(crate) fn gate(screen: Screen, gate: Gate, cases: &[CaseDiff]) -> String {
     if is_nothing_compared(cases) {
         return format!("{failed}: no case is on both sides, so nothing was compared");
     }
-    let over = format!("more queries than the margin of {}", gate.margin);
+    let spent = if cases.iter().any(CaseDiff::has_costs) { "cost" } else { "queries" };
+    let over = format!("more {spent} than the margin of {}", gate.margin);
     let mut faults: BTreeMap<&str, usize> = BTreeMap::new();
     for case in cases {
         let fault = match gate.objection(case) {

@@ -44,7 +44,14 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
         Sameness::Unknown => "unknown: a file has no secret or input".to_owned(),
         Sameness::Changed(how) => incomparable(&format!("changed: {}", clipped(how, 200))),
     };
-    rows.extend([("queries", queries), ("budget", budget), ("case", case)]);
+    rows.push(("queries", queries));
+    if brief.has_costs() {
+        rows.push(("cost", both(&|report| report.run.judgement.total_cost().to_string())));
+    }
+    if let Some(tests) = new.exchanges().tests() {
+        rows.push(("tests", format!("{tests}; {}", cases::dearest_test(&brief))));
+    }
+    rows.extend([("budget", budget), ("case", case)]);
     rows.push(match &diff.divergence {
         Some(divergence) => ("diverges", format!("at {}", divergence.title)),
         None if diff.is_identical() => ("result", "identical".to_owned()),

@@ -33,6 +33,16 @@ pub(super) fn pairs<'a>(hunk: &[DiffOp], diff: &'a Diff) -> impl Iterator<Item =
 }
 
 pub(super) fn lines(screen: Screen, pairs: &[Pair]) -> Vec<String> {
+    let test = |pair: &Pair| pair.new.or(pair.old).and_then(Exchange::test_title);
+    let mut lines = Vec::new();
+    for pairs in pairs.chunk_by(|one, next| test(one) == test(next)) {
+        lines.extend(test(&pairs[0]).map(|title| screen.paint(Tone::Faint, format!("  {title}"))));
+        lines.extend(lines_of_a_test(screen, pairs));
+    }
+    lines
+}
+
+fn lines_of_a_test(screen: Screen, pairs: &[Pair]) -> Vec<String> {
     if screen.width >= SIDE_BY_SIDE
         && let Some(lines) = side_by_side(screen, pairs)
     {

@@ -7,7 +7,7 @@ use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
 use crate::ops::report::{Replay, Report};
-use crate::turns::Exchanges;
+use crate::turns::{Exchanges, Spending};
 
 /// Exchanges shown before a fault or a divergence.
 const CONTEXT: usize = 3;
@@ -55,12 +55,36 @@ pub(crate) fn headline(screen: Screen, report: &Report) -> String {
     }
 }
 
-/// "6 of 13 queries".
+/// "6 of 13 queries", or "40 tests, 230 queries, at most 7 of 7 in a test".
 pub(crate) fn budget_used(report: &Report) -> String {
-    match report.run.judgement.budget {
-        Some(budget) => format!("{} of {}", report.run.judgement.queries, counted(budget, "query")),
-        None => counted(report.run.judgement.queries, "query"),
+    let judgement = &report.run.judgement;
+    let Spending { announced, cost, total_cost, total_budget, has_costs, .. } =
+        judgement.tally.unwrap_or_default();
+    let of = |budget: Option<usize>| budget.map(|budget| format!(" of {budget}")).unwrap_or_default();
+    let mut parts: Vec<_> = announced.map(|tests| counted(tests, "test")).into_iter().collect();
+    let has_several = announced.is_some_and(|tests| tests > 1);
+    parts.push(match judgement.budget {
+        Some(budget) if !has_costs && !has_several => {
+            format!("{} of {}", judgement.queries, counted(budget, "query"))
+        }
+        _ => counted(judgement.queries, "query"),
+    });
+    let (spent, most) = (if has_costs { "cost " } else { "" }, of(judgement.budget));
+    if has_several {
+        // The budget may differ from test to test, and then this one is not the dearest test's.
+        let most = if judgement.budget < Some(cost) && judgement.verdict != Verdict::OverBudget {
+            String::new()
+        } else {
+            most
+        };
+        parts.push(format!("{spent}at most {cost}{most} in a test"));
+    } else if has_costs {
+        parts.push(format!("cost {cost}{most}"));
     }
+    if total_budget.is_some() {
+        parts.push(format!("{spent}{total_cost}{} in all", of(total_budget)));
+    }
+    parts.join(", ")
 }
 
 /// Says so if the budget is not the problem's own.
@@ -89,6 +113,10 @@ pub(super) fn explanation(screen: Screen, report: &Report) -> Vec<String> {
             Some(place) => indented(place),
             None => last_exchanges(screen, report),
         });
+        if let Some(rule) = &report.run.judgement.rule {
+            lines.push("  the rule:".to_owned());
+            lines.extend(indented(rule));
+        }
         lines.extend(stderr_tail(screen, report));
     }
     if let Some(expected) = report.expected
@@ -167,7 +195,15 @@ fn facts(screen: Screen, report: &Report) -> Vec<String> {
         && result.verdict.is_some()
         && run.verdict() == Verdict::Accepted
     {
-        facts.push("this is the interactor's verdict; the problem's rules are not built in".to_owned());
+        facts.push(
+            match run.case().rules {
+                Some(_) => {
+                    "the forms and the budgets hold; that the answers are right is the recorded jury's word"
+                }
+                None => "this is the interactor's verdict; the problem's rules are not built in",
+            }
+            .to_owned(),
+        );
     }
     if let Some(solver) = solver(report) {
         facts.push(solver);

@@ -123,9 +123,9 @@ fn clip_token(token: &[u8], other: &[u8], width: usize) -> String {
     format!("…{}", clipped(&token[start..], width - 1))
 }
 
-/// A query's number, and nothing for other exchanges.
+/// A query's number in its test, and nothing for other exchanges.
 pub(crate) fn label(exchange: Exchange) -> String {
-    if exchange.is_query() { exchange.number().to_string() } else { String::new() }
+    if exchange.is_query() { (exchange.queries_before_in_test() + 1).to_string() } else { String::new() }
 }
 
 fn sign(tone: Tone) -> char {

@@ -4,14 +4,14 @@ use std::os::fd::RawFd;
 use std::sync::Arc;
 
 use super::decide::Ending;
-use super::referee::Referee;
-use super::{Activity, Completed, JuryPlayer, Reading, Rules, Ruling, Said, Turn, Until};
+use super::{Activity, JuryPlayer, Reading, Referee, Rules, Ruling, Said, Turn, Until};
 use crate::base::error::Result;
 use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::TRAILING_LINES;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::Line;
 use crate::transcript::{Event, Events, Kind, Mark, Secret};
+use crate::turns::Part;
 
 pub(crate) trait SolverPlayer {
     /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
@@ -53,7 +53,7 @@ pub(crate) fn converse(
     };
     loop {
         session.turn = session.jury.open(&mut session.events)?;
-        session.judge_new_events();
+        session.hear_what_the_jury_owes();
         let failure = solver.play(&mut session)?;
         let ending = session.part(failure);
         if ending.leads_to_another_pass() {
@@ -151,7 +151,7 @@ impl Session<'_> {
         if let Some(mark) = mark {
             self.events.mark(mark);
         }
-        let completed = self.judge_new_events();
+        self.judge_new_events();
         if self.referee.has_fault() {
             if let Some(refusal) = self.referee.refusal() {
                 self.events.push(Kind::Jury, refusal.as_bytes());
@@ -160,10 +160,25 @@ impl Session<'_> {
             self.count_trailing_line();
         } else {
             let ending = self.events.ending(self.events.len() - 1);
-            let said = Said { line, ending, completed, numbers: self.referee.numbers() };
-            self.turn = self.jury.hear(said, &mut self.events);
+            let (message, numbers) = (self.referee.heard().first(), self.referee.numbers());
+            let awaits_reply = matches!(self.referee.jury_owes(), Some((Part::Reply, _)));
+            self.turn =
+                self.jury.hear(Said { line, ending, message, awaits_reply, numbers }, &mut self.events);
         }
+        self.hear_what_the_jury_owes();
+    }
+
+    fn hear_what_the_jury_owes(&mut self) {
         self.judge_new_events();
+        while self.is_listening()
+            && let Some((part, test)) = self.referee.jury_owes()
+        {
+            self.turn = self.jury.speak(part, test, &mut self.events);
+            if self.judged == self.events.len() {
+                return;
+            }
+            self.judge_new_events();
+        }
     }
 
     fn count_trailing_line(&mut self) {
@@ -222,26 +237,29 @@ impl Session<'_> {
         self.referee.expecting()
     }
 
-    fn judge_new_events(&mut self) -> Completed {
-        let mut completed = Completed::Nothing;
+    fn judge_new_events(&mut self) {
         self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         while self.judged < self.events.len() {
             let event = self.events.get(self.judged);
             if let Some(watcher) = self.watcher {
                 watcher(event);
             }
-            completed = self.referee.see(event);
+            self.referee.see(event);
             self.judged += 1;
             self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         }
-        completed
     }
 
     /// The solver has gone. Hears the jury out, and gathers who ended first and how.
     fn part(&mut self, failure: Option<Outcome>) -> Ending {
         self.wait(Until::Reading);
+        // A line that fits no form may be a refusal, and only the jury's own end can tell.
+        let may_have_refused = self.referee.doubts_the_jury() && !interrupt::requested();
+        if may_have_refused && matches!(self.turn, Turn::Listening) {
+            self.turn = self.jury.catch_up(Until::Reading, &mut self.events);
+        }
         let jury_first = matches!(self.turn, Turn::Left(_));
-        let is_decided = self.is_over();
+        let is_decided = self.is_over() && !may_have_refused;
         let ruling = match std::mem::replace(&mut self.turn, Turn::Closed) {
             Turn::Left(ruling) => Some(ruling),
             _ if is_decided => None,
@@ -250,7 +268,11 @@ impl Session<'_> {
         self.judge_new_events();
         self.delivered = self.events.len();
         let solver = if interrupt::requested() { Some(Outcome::interrupted()) } else { failure };
-        let ruling = if self.referee.has_fault() { None } else { ruling };
+        let ruling = match ruling {
+            Some(ruling) if may_have_refused && (jury_first || ruling.objected) => Some(ruling),
+            _ if self.referee.has_fault() => None,
+            ruling => ruling,
+        };
         Ending { solver, ruling, jury_first, headway: self.referee.headway() }
     }
 }

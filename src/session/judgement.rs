@@ -1,9 +1,11 @@
 //! The verdict: one pure function of what the referee read, what a model knows, and how the run ended.
 
-use super::{Fault, Numbers, Reading, Spot};
+use super::{Numbers, Reading, UnderForms};
+use crate::base::place::Place;
+use crate::base::text::first_mark;
 use crate::base::verdict::{Outcome, Verdict};
-use crate::transcript::Secret;
-use crate::turns::Exchanges;
+use crate::transcript::{Events, Kind, Secret};
+use crate::turns::{Breach, Exchanges, Fault, Spending, Spot};
 
 /// What a model makes of the replies and the answer.
 #[derive(Default)]
@@ -18,11 +20,20 @@ pub(crate) struct Judgement {
     /// Empty when there is nothing to add to the verdict.
     pub message: String,
     pub queries: usize,
+    /// That of the test at fault, else the largest.
     pub budget: Option<usize>,
     /// The problem's own budget, which `budget` may have replaced.
     pub own_budget: Option<usize>,
     pub at_query: Option<usize>,
+    pub at_test: Option<usize>,
     pub spot: Option<Spot>,
+    /// The rule that was broken.
+    pub rule: Option<Place>,
+    /// Whether the solver kept to the forms and the budgets; `None` with no forms, or if the jury broke them.
+    pub legal: Option<bool>,
+    /// Whether the lines show the fault, whatever any jury said.
+    pub is_in_the_lines: bool,
+    pub tally: Option<Spending>,
     pub exchanges: Exchanges,
     pub numbers: Option<Numbers>,
     pub witness: Option<Secret>,
@@ -31,33 +42,47 @@ pub(crate) struct Judgement {
 impl Judgement {
     /// The first fault in the lines; else how the run was cut short; else what is missing.
     /// `word` is how it ended, where the lines can't show that.
-    pub fn new(reading: Reading, truth: Option<Truth>, word: Option<Outcome>) -> Self {
+    pub fn new(mut reading: Reading, truth: Option<Truth>, word: Option<Outcome>) -> Self {
         let has_model = truth.is_some();
         let Truth { witness, fault: untruth } = truth.unwrap_or_default();
-        let in_the_lines = [untruth, reading.fault].into_iter().flatten().min_by_key(Fault::event);
-        let finding = match (in_the_lines, word, reading.shortfall) {
+        let in_the_lines = [untruth, reading.fault.take()].into_iter().flatten().min_by_key(Fault::event);
+        let shortfall = reading.shortfall.take();
+        let refusal = refusal(&reading, in_the_lines.as_ref(), word.as_ref());
+        let is_in_the_lines = in_the_lines.is_some() && refusal.is_none();
+        let finding = match (refusal.or(in_the_lines), word, shortfall) {
             (Some(fault), ..) => fault,
-            (_, Some(word), _) if word.verdict == Verdict::Unanswered => {
-                Fault::new(word.verdict, word.message).in_query(reading.awaited_query)
+            (_, Some(word), Some(cut)) if word.verdict == Verdict::NoAnswer && is_cut_off(&reading, &cut) => {
+                cut
             }
-            (_, Some(word), _) if !word.verdict.passes() => Fault::new(word.verdict, word.message),
+            (_, Some(word), _) if !word.verdict.passes() => of_failure(&reading, word),
             (_, _, Some(shortfall)) => shortfall,
             _ if has_model => Fault::new(Verdict::Accepted, ""),
-            (_, Some(word), _)
-                if word.verdict == Verdict::Accepted && reading.exchanges.events().is_empty() =>
-            {
-                Fault::new(Verdict::JuryError, "the jury accepted, though neither side said anything")
-            }
-            (_, Some(word), _) => Fault::new(word.verdict, word.message),
-            (_, None, _) => Fault::new(Verdict::Unjudged, ""),
+            (_, word, _) => of_clean_run(&reading, word),
         };
+
+        let under_forms = reading.under_forms.as_ref();
+        let own_budget = match under_forms {
+            Some(read) if !finding.verdict.passes() => read.own_budget.or(read.largest_budget),
+            Some(read) => read.largest_budget,
+            None => None,
+        };
+        let rule = || Some(under_forms?.notation.as_ref()?.source.place(finding.rule.as_ref()?));
         Self {
             verdict: finding.verdict,
             queries: reading.queries,
-            budget: reading.budget,
-            own_budget: reading.own_budget,
+            budget: reading.budget.or(own_budget),
+            own_budget,
             at_query: finding.query,
+            at_test: under_forms.and_then(|read| test_at_fault(read, &finding)),
             spot: finding.spot(reading.exchanges.events()),
+            rule: rule(),
+            legal: under_forms.and_then(|_| is_legal(&finding)),
+            is_in_the_lines,
+            tally: under_forms.map(|read| match read.notation {
+                Some(_) => read.tally,
+                // There a query is charged as soon as it begins.
+                None => Spending { cost: reading.queries, total_cost: reading.queries, ..read.tally },
+            }),
             message: finding.message,
             exchanges: reading.exchanges,
             numbers: reading.numbers,
@@ -65,8 +90,115 @@ impl Judgement {
         }
     }
 
+    /// What is held against the budget: the most that one test spent.
+    pub fn cost(&self) -> usize {
+        self.tally.map_or(self.queries, |tally| tally.cost)
+    }
+
+    pub fn total_cost(&self) -> usize {
+        self.tally.map_or(self.queries, |tally| tally.total_cost)
+    }
+
+    /// Whether the rules give moves costs of their own.
+    pub fn has_costs(&self) -> bool {
+        self.tally.is_some_and(|tally| tally.has_costs)
+    }
+
     /// The size that the jury opened with.
     pub fn n(&self) -> Option<usize> {
         Some(self.numbers.as_ref()?.n)
+    }
+}
+
+fn written_rules(reading: &Reading) -> Option<&UnderForms> {
+    reading.under_forms.as_ref().filter(|read| read.notation.is_some())
+}
+
+fn is_cut_off(reading: &Reading, shortfall: &Fault) -> bool {
+    written_rules(reading).is_some() && shortfall.breach == Some(Breach::Solver)
+}
+
+/// A line of the jury's that fits no form may have been its way to say no.
+fn refusal(reading: &Reading, fault: Option<&Fault>, word: Option<&Outcome>) -> Option<Fault> {
+    let read = written_rules(reading)?;
+    let minus_one = final_minus_one(reading.exchanges.events());
+    let is_refused_by_minus_one = match fault {
+        Some(fault) if fault.breach == Some(Breach::Jury) => minus_one == Some(fault.event()),
+        Some(fault) if fault.is_in_a_jurys_line() => false,
+        Some(_) => return None,
+        // It may be the last reply, and then it is no refusal.
+        None => read.is_answered && !read.is_all_right && minus_one.is_some() && ends_on_a_sign_off(reading),
+    };
+    match word {
+        Some(word) if word.verdict == Verdict::WrongAnswer && fault.is_some() => {
+            Some(of_failure(reading, word.clone()))
+        }
+        Some(word) if word.verdict != Verdict::Unjudged => None,
+        _ if is_refused_by_minus_one => {
+            Some(of_failure(reading, Outcome::new(Verdict::WrongAnswer, "the jury refuses it with -1")))
+        }
+        _ => None,
+    }
+}
+
+fn final_minus_one(events: &Events) -> Option<usize> {
+    let last = (0..events.len()).rfind(|&index| first_mark(events.get(index).line).is_some())?;
+    let event = events.get(last);
+    if event.kind == Kind::Jury && event.line.trim_ascii() == b"-1" { Some(last) } else { None }
+}
+
+/// Whether the last move is an answer, to which no form allows a reply that is not right.
+fn ends_on_a_sign_off(reading: &Reading) -> bool {
+    reading.exchanges.iter().next_back().is_some_and(|last| last.looks_like_answer())
+}
+
+/// A jury's rejection belongs to the last message that it read.
+fn of_failure(reading: &Reading, word: Outcome) -> Fault {
+    let is_rejection = matches!(word.verdict, Verdict::WrongAnswer | Verdict::IllegalQuery);
+    match written_rules(reading).and_then(|read| read.last_move) {
+        Some((position, event)) if is_rejection => {
+            let place = format!("{position}: ");
+            let message = if word.message.starts_with(&place) { word.message } else { place + &word.message };
+            Fault {
+                query: position.query(),
+                test: Some(position.test),
+                ..Fault::new(word.verdict, message).at(event, 0)
+            }
+        }
+        _ if word.verdict == Verdict::Unanswered => {
+            Fault::new(word.verdict, word.message).in_query(reading.awaited_query)
+        }
+        _ => Fault::new(word.verdict, word.message),
+    }
+}
+
+fn of_clean_run(reading: &Reading, word: Option<Outcome>) -> Fault {
+    match (word, written_rules(reading)) {
+        (Some(word), _) if word.verdict == Verdict::Accepted && reading.exchanges.events().is_empty() => {
+            Fault::new(Verdict::JuryError, "the jury accepted, though neither side said anything")
+        }
+        (Some(word), _) if word.verdict == Verdict::Accepted => Fault::new(word.verdict, word.message),
+        (_, Some(read)) if read.is_all_right => Fault::new(Verdict::Accepted, ""),
+        (Some(word), _) if !word.message.is_empty() => Fault::new(word.verdict, word.message),
+        (_, Some(_)) => Fault::new(
+            Verdict::Unjudged,
+            "every message fits its form, within the budgets; no jury has said whether the answers are right",
+        ),
+        (_, None) => Fault::new(Verdict::Unjudged, ""),
+    }
+}
+
+fn test_at_fault(read: &UnderForms, finding: &Fault) -> Option<usize> {
+    match finding.test.unwrap_or(read.tally.tests) {
+        test @ 1.. if !finding.verdict.passes() => Some(test),
+        _ => None,
+    }
+}
+
+fn is_legal(finding: &Fault) -> Option<bool> {
+    match (finding.breach, finding.verdict) {
+        (Some(Breach::Jury), _) => None,
+        (Some(Breach::Solver), _) | (_, Verdict::IllegalQuery | Verdict::OverBudget) => Some(false),
+        _ => Some(true),
     }
 }

@@ -2,10 +2,11 @@
 
 use std::os::fd::RawFd;
 
-use super::{Completed, Numbers};
+use super::Numbers;
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::transcript::{Events, Secret};
+use crate::turns::{Message, Part};
 
 /// A jury speaks by adding its lines to `events`.
 pub(crate) trait JuryPlayer {
@@ -13,6 +14,11 @@ pub(crate) trait JuryPlayer {
     fn open(&mut self, events: &mut Events) -> Result<Turn>;
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn;
+
+    /// The forms have it say `part` now, in this test. A jury that runs by itself needs no telling.
+    fn speak(&mut self, _part: Part, _test: usize, _events: &mut Events) -> Turn {
+        Turn::Listening
+    }
 
     /// The solver waits, in the middle of a line. If the jury has something to say to that much, it will
     /// `hear` it as a line. If not, it will hear the whole line later.
@@ -55,8 +61,9 @@ pub(crate) struct Said<'a> {
     pub line: &'a [u8],
     /// Its newline, if it had one.
     pub ending: &'a [u8],
-    /// These two are known only under a problem's rules.
-    pub completed: Completed,
+    /// The rest is known only under a problem's forms: first, the message that the line completes.
+    pub message: Option<&'a Message>,
+    pub awaits_reply: bool,
     pub numbers: Option<&'a Numbers>,
 }
 

@@ -2,15 +2,15 @@
 
 mod conversation;
 mod decide;
-mod fault;
 mod judgement;
 mod jury;
 mod numbers;
+mod reading;
 mod referee;
 
 pub(crate) use conversation::{Played, Session, SolverPlayer, converse};
-pub(crate) use fault::{Fault, Spot};
 pub(crate) use judgement::{Judgement, Truth};
 pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Turn, Until};
-pub(crate) use numbers::{Completed, Numbers};
-pub(crate) use referee::{Grammar, Reading, Rules, SizedRules};
+pub(crate) use numbers::{Numbers, SizedRules};
+pub(crate) use reading::{Reading, UnderForms};
+pub(crate) use referee::{Grammar, Referee, Rules};

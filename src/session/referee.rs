@@ -2,27 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Completed, Fault, Numbers};
+use super::{Numbers, Reading, SizedRules, UnderForms};
+use crate::base::error::Error;
 use crate::base::limits::{BLANK_LINES, CONVERSATION_BYTES, CONVERSATION_LINES, MIB, WIRE_LINE_BYTES};
 use crate::base::text::first_mark;
 use crate::base::verdict::Verdict;
-use crate::problem::{Form, Problem, Subtask};
+use crate::rules::Forms;
 use crate::transcript::{CaseSpec, Event, Events, Kind};
-use crate::turns::{Counter, Exchanges, Headway, QueryRule};
+use crate::turns::{Counter, Dialect, Fault, FormReader, Headway, Message, Part, QueryRule, Stoppage};
 
 /// What a problem lets each side say.
 #[derive(Clone)]
 pub(crate) enum Grammar<'a> {
+    Forms(Arc<Forms>),
     Sized(SizedRules<'a>),
-}
-
-/// The forms of a [`Problem`], which follow from the `n` that the jury opens with.
-#[derive(Clone, Copy)]
-pub(crate) struct SizedRules<'a> {
-    pub problem: &'a dyn Problem,
-    /// Why an `n` inside the problem's range still has no secret.
-    pub check_size: fn(usize) -> Result<(), String>,
-    pub subtasks: &'static [Subtask],
 }
 
 /// What a conversation is held to. With no grammar, that is only the budget.
@@ -41,42 +34,38 @@ impl<'a> Rules<'a> {
         Self { grammar, subtask: case.instance.subtask, budget: case.budget, query_rule }
     }
 
+    /// For reading a conversation to its end, whatever it costs.
+    pub fn without_budget(&self) -> Self {
+        Self { budget: Some(usize::MAX), ..self.clone() }
+    }
+
     pub fn read(&self, events: &Arc<Events>) -> Reading {
+        self.read_each(events, |_| {})
+    }
+
+    /// Hands over each message that passes its form and the budgets.
+    pub fn read_each(&self, events: &Arc<Events>, mut take: impl FnMut(&Message)) -> Reading {
         let mut referee = Referee::new(self.clone());
+        referee.heard().iter().for_each(&mut take);
         for event in events.iter() {
             referee.see(event);
+            referee.heard().iter().for_each(&mut take);
         }
         referee.finish(Arc::clone(events))
     }
 }
 
-/// All that the lines alone say of a conversation.
-pub(crate) struct Reading {
-    pub exchanges: Exchanges,
-    pub numbers: Option<Numbers>,
-    pub fault: Option<Fault>,
-    /// What is missing, if the conversation simply ends here.
-    pub shortfall: Option<Fault>,
-    pub queries: usize,
-    /// The number of the query that the last message is, or would be with a reply.
-    pub awaited_query: usize,
-    pub budget: Option<usize>,
-    pub own_budget: Option<usize>,
-}
-
-impl Reading {
-    pub fn first_fault(self) -> Option<Fault> {
-        self.fault.or(self.shortfall)
-    }
-}
-
-pub(super) struct Referee<'a> {
+pub(crate) struct Referee<'a> {
     rules: Rules<'a>,
+    by_forms: Option<(Arc<Forms>, FormReader)>,
+    /// It cuts the turns if there are no forms, or once they have been broken.
     counter: Counter,
     numbers: Option<Numbers>,
+    /// That of a [`SizedRules`], once `n` is known.
     own_budget: Option<usize>,
     fault: Option<Fault>,
-    /// Past the budget the lines can still be read and counted; past any other fault they can't.
+    error: Option<Error>,
+    /// Where each query costs one, the lines past the budget are still read and counted.
     gave_up: bool,
     queries: usize,
     seen: usize,
@@ -86,39 +75,78 @@ pub(super) struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub fn new(rules: Rules<'a>) -> Self {
-        Self {
+        let reader = |forms: Arc<Forms>, dialect, budget| {
+            (Arc::clone(&forms), FormReader::new(&forms, dialect, budget))
+        };
+        let by_forms = rules.grammar.as_ref().map(|grammar| match grammar {
+            Grammar::Forms(forms) => reader(Arc::clone(forms), Dialect::Notation, rules.budget),
+            Grammar::Sized(sized) => reader(Arc::new(sized.forms(None)), Dialect::Trait, None),
+        });
+        let mut referee = Self {
             counter: Counter::new(rules.query_rule.clone()),
             rules,
+            by_forms,
             numbers: None,
             own_budget: None,
             fault: None,
+            error: None,
             gave_up: false,
             queries: 0,
             seen: 0,
             bytes: 0,
             blank_lines: 0,
+        };
+        if let Some((forms, reader)) = &mut referee.by_forms
+            && let Err(halt) = reader.settle(forms)
+        {
+            referee.give_up(halt);
         }
+        referee
     }
 
     pub fn has_fault(&self) -> bool {
-        self.fault.is_some()
+        self.fault.is_some() || self.error.is_some()
     }
 
-    pub fn numbers(&self) -> Option<&Numbers> {
+    /// Whether the fault is a line of the jury's that may have been its refusal, or that says wrong.
+    pub(super) fn doubts_the_jury(&self) -> bool {
+        matches!(self.rules.grammar, Some(Grammar::Forms(_)))
+            && self.fault.as_ref().is_some_and(|fault| fault.is_in_a_jurys_line())
+    }
+
+    pub(super) fn numbers(&self) -> Option<&Numbers> {
         self.numbers.as_ref()
     }
 
-    pub fn headway(&self) -> Headway {
-        self.counter.headway()
+    fn reader(&self) -> Option<&FormReader> {
+        Some(&self.by_forms.as_ref()?.1)
+    }
+
+    /// The messages that the last event completed.
+    pub(super) fn heard(&self) -> &[Message] {
+        self.reader().map(|reader| &reader.heard[..]).unwrap_or_default()
+    }
+
+    /// What the forms have the jury say next, and in which test.
+    pub fn jury_owes(&self) -> Option<(Part, usize)> {
+        let reader = self.reader()?;
+        Some((reader.jury_owes()?, reader.position().test))
+    }
+
+    pub(super) fn headway(&self) -> Headway {
+        match self.reader() {
+            Some(reader) => reader.headway(),
+            None => self.counter.headway(),
+        }
     }
 
     /// Whether the rules leave the jury nothing more to say.
-    pub fn is_answered(&self) -> bool {
+    pub(super) fn is_answered(&self) -> bool {
         self.numbers.as_ref().is_some_and(|numbers| numbers.answer().is_some())
     }
 
     /// What the jury says to the fault just found.
-    pub fn refusal(&self) -> Option<&'a str> {
+    pub(super) fn refusal(&self) -> Option<&'a str> {
         match (&self.rules.grammar, self.fault.as_ref()?.verdict) {
             (Some(Grammar::Sized(rules)), Verdict::IllegalQuery | Verdict::OverBudget) => {
                 rules.problem.refusal()
@@ -127,28 +155,45 @@ impl<'a> Referee<'a> {
         }
     }
 
-    pub fn expecting(&self) -> String {
-        match &self.numbers {
-            Some(numbers) => numbers.expecting(),
+    pub(super) fn expecting(&self) -> String {
+        match self.reader() {
+            Some(reader) => reader.expecting(),
             None => "the solver's next line".to_owned(),
         }
     }
 
-    pub fn see(&mut self, event: Event) -> Completed {
+    pub fn see(&mut self, event: Event) {
         let index = self.seen;
         self.seen += 1;
-        self.counter.see(index, event);
-        if self.gave_up {
-            return Completed::Nothing;
+        if let Some((_, reader)) = &mut self.by_forms {
+            reader.heard.clear();
         }
-        match self.read(event, index) {
-            Ok(completed) => completed,
-            Err(fault) => {
-                self.gave_up = true;
+        if self.gave_up {
+            return self.counter.see(index, event);
+        }
+        if let Err(fault) = self.check_size(event, index) {
+            self.give_up(fault.into());
+            return self.counter.see(index, event);
+        }
+        if let Err(halt) = self.read(event, index) {
+            self.give_up(halt);
+        }
+    }
+
+    fn give_up(&mut self, halt: Stoppage) {
+        self.gave_up = true;
+        if let Some((_, reader)) = &mut self.by_forms {
+            self.queries = reader.position().queries;
+            self.counter = reader.hand_over();
+            reader.heard.retain(|message| message.event < halt.event());
+        }
+        match (halt, &self.by_forms) {
+            (Stoppage::Fault(fault), _) => {
                 self.queries = self.queries.max(fault.query.unwrap_or(0));
-                self.fault.get_or_insert(fault);
-                Completed::Nothing
+                self.fault.get_or_insert(*fault);
             }
+            (Stoppage::Rules(error), Some((forms, _))) => self.error = Some(forms.source.error(&error)),
+            (Stoppage::Rules(_), None) => {}
         }
     }
 
@@ -157,7 +202,7 @@ impl<'a> Referee<'a> {
         if event.kind == Kind::Solver {
             self.blank_lines = if first_mark(event.line).is_none() { self.blank_lines + 1 } else { 0 };
         }
-        let illegal = |message| Err(Fault::illegal_query(self.queries + 1, message).at(index, 0));
+        let illegal = |flaw: String| Err(Fault::illegal_query(self.queries + 1, &flaw).at(index, 0));
         if event.kind == Kind::Endless {
             return illegal(format!("the line is longer than the limit of {} MiB", WIRE_LINE_BYTES / MIB));
         }
@@ -172,71 +217,81 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    fn read(&mut self, event: Event, index: usize) -> Result<Completed, Fault> {
-        self.check_size(event, index)?;
-        let Some(Grammar::Sized(rules)) = self.rules.grammar else {
-            if self.counter.queries() > self.queries {
-                self.count_query(self.counter.last_start());
-            }
-            return Ok(Completed::Nothing);
+    fn read(&mut self, event: Event, index: usize) -> Result<(), Stoppage> {
+        let Some((forms, reader)) = &mut self.by_forms else {
+            self.counter.see(index, event);
+            self.count_queries(self.counter.queries(), self.counter.last_start());
+            return Ok(());
         };
-        let jury_error = |message: &str| Err(Fault::new(Verdict::JuryError, message).at(index, 0));
-        match (event.kind, &mut self.numbers) {
-            (Kind::NextPass, _) => return jury_error("this problem has only one pass"),
-            (Kind::Jury, Some(numbers)) => numbers.jury_line(index, event.line)?,
-            (_, Some(numbers)) => {
-                let completed = numbers.solver_line(rules.problem, index, event.line)?;
-                if numbers.queries() > self.queries {
-                    self.count_query(index);
-                }
-                return Ok(completed);
+        let read = reader.see(forms, index, event);
+        let queries = reader.position().queries;
+        let Some(Grammar::Sized(sized)) = self.rules.grammar else {
+            self.queries = queries;
+            return read;
+        };
+        for message in &reader.heard {
+            if let Some(numbers) = &mut self.numbers {
+                numbers.add(sized.problem, message)?;
+                continue;
             }
-            _ if first_mark(event.line).is_none() => {}
-            (Kind::Jury, None) => self.open(rules, event.line).map_err(|fault| fault.at(index, 0))?,
-            _ => return jury_error("the jury must open with a line holding n"),
+            let n = message.values[0].as_int().unwrap_or(0) as usize;
+            if let Err(flaw) = (sized.check_size)(n) {
+                let fault = Fault::new(Verdict::Inconsistent, format!("the opening is impossible: {flaw}"));
+                return Err(fault.by_the_jury(message.position).at(index, 0).into());
+            }
+            *forms = Arc::new(sized.forms(Some(n)));
+            (self.numbers, self.own_budget) =
+                (Some(Numbers::new(n)), Some(sized.budget(n, self.rules.subtask)));
         }
-        Ok(Completed::Nothing)
-    }
-
-    fn open(&mut self, rules: SizedRules, line: &[u8]) -> Result<(), Fault> {
-        let impossible =
-            |flaw| Fault::new(Verdict::Inconsistent, format!("the opening is impossible: {flaw}"));
-        let n = Form::named(&["n"], rules.problem.sizes()).read(0, line.trim_ascii()).map_err(impossible)?;
-        (rules.check_size)(n).map_err(impossible)?;
-        self.own_budget = Some(match self.rules.subtask {
-            Some(number) => (rules.subtasks[number - 1].budget)(n),
-            None => rules.problem.budget(n),
-        });
-        self.numbers = Some(Numbers::new(rules.problem, n));
+        read?;
+        self.count_queries(queries, index);
         Ok(())
     }
 
-    fn count_query(&mut self, event: usize) {
-        self.queries += 1;
+    /// Where each query costs one, it is charged as soon as it begins, in `event`.
+    fn count_queries(&mut self, begun: usize, event: usize) {
+        self.queries = begun;
         if let Some(budget) = self.rules.budget.or(self.own_budget)
-            && self.queries > budget
+            && begun > budget
             && self.fault.is_none()
         {
-            let message = format!("query {} is over the budget of {budget}", self.queries);
-            self.fault = Some(Fault::new(Verdict::OverBudget, message).in_query(self.queries).at(event, 0));
+            let message = format!("query {begun} is over the budget of {budget}");
+            self.fault = Some(Fault::new(Verdict::OverBudget, message).in_query(begun).at(event, 0));
         }
     }
 
-    pub fn finish(self, events: Arc<Events>) -> Reading {
-        let shortfall = match (&self.numbers, &self.rules.grammar) {
-            (Some(numbers), _) => numbers.shortfall(),
-            (None, Some(_)) => Some(Fault::new(Verdict::JuryError, "the jury never opens with n")),
-            (None, None) => None,
-        };
+    pub(super) fn finish(mut self, events: Arc<Events>) -> Reading {
+        let mut awaited_query = self.queries + usize::from(self.counter.has_query_in_waiting());
+        let (mut shortfall, mut under_forms) = (None, None);
+        if let Some((forms, mut reader)) = self.by_forms {
+            if !self.gave_up {
+                shortfall = reader.shortfall(&forms);
+                self.queries = reader.position().queries;
+                self.counter = reader.hand_over();
+            }
+            awaited_query = self.queries;
+            let is_notation = matches!(self.rules.grammar, Some(Grammar::Forms(_)));
+            let accounts = reader.accounts();
+            under_forms = Some(UnderForms {
+                notation: if is_notation { Some(forms) } else { None },
+                tally: accounts.tally,
+                own_budget: self.own_budget.or(accounts.own_budget),
+                largest_budget: self.own_budget.or(accounts.largest_budget),
+                last_move: reader.last_move,
+                is_answered: reader.is_answered(),
+                is_all_right: reader.is_all_right(),
+            });
+        }
         Reading {
-            awaited_query: self.queries + usize::from(self.counter.has_query_in_waiting()),
             exchanges: self.counter.finish(events),
             numbers: self.numbers,
             fault: self.fault,
+            error: self.error,
             shortfall,
             queries: self.queries,
-            budget: self.rules.budget.or(self.own_budget),
-            own_budget: self.own_budget,
+            awaited_query,
+            budget: self.rules.budget,
+            under_forms,
         }
     }
 }

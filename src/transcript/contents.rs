@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Events;
 use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
+use crate::rules::RulesSpec;
 
 /// The newest format version that this release reads.
 pub(super) const VERSION: u64 = 2;
@@ -29,6 +30,8 @@ pub(crate) struct CaseSpec {
     pub problem: Option<ProblemName>,
     pub instance: Instance,
     pub budget: Option<usize>,
+    /// The problem's forms, if it has some that are not built in.
+    pub rules: Option<RulesSpec>,
     pub query_prefix: Option<String>,
     pub objective: Option<Objective>,
     /// The seed that the solver's sources of randomness are pinned to.
@@ -103,6 +106,7 @@ pub(crate) struct Players {
     pub interactor: Option<String>,
     pub interactor_args: Option<String>,
     pub protocol: Option<String>,
+    pub checker: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

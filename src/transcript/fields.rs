@@ -15,8 +15,8 @@ use crate::base::verdict::Verdict;
 
 #[rustfmt::skip]
 pub(super) const FIELDS: &[&str] = &[
-    "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix", "objective",
-    "interactor", "interactor_args", "protocol", "solver", "command", "pin", "expect", "verdict", "unfinished",
+    "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix", "objective", "rules",
+    "interactor", "interactor_args", "protocol", "checker", "solver", "command", "pin", "expect", "verdict", "unfinished",
     "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
 ];
 /// The kinds, then the marks.
@@ -116,6 +116,7 @@ fn read_field<'de, A: MapAccess<'de>>(
         "secret" => case.instance.secret = map.next_value()?,
         "budget" => case.budget = map.next_value()?,
         "query_prefix" => case.query_prefix = map.next_value()?,
+        "rules" => case.rules = map.next_value()?,
         "objective" => case.objective = map.next_value()?,
         "pin" => case.pin = map.next_value()?,
         "input" => case.input = bytes(map)?,
@@ -123,6 +124,7 @@ fn read_field<'de, A: MapAccess<'de>>(
         "interactor" => players.interactor = map.next_value()?,
         "interactor_args" => players.interactor_args = map.next_value()?,
         "protocol" => players.protocol = map.next_value()?,
+        "checker" => players.checker = map.next_value()?,
         "solver" => players.solver = map.next_value()?,
         "command" => players.command = map.next_value()?,
         "expect" => *expect = verdict(map)?,

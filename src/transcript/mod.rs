@@ -10,6 +10,7 @@ mod plain_events;
 mod properties;
 mod read;
 mod recorded;
+mod rules_field;
 pub(crate) mod syntax;
 mod write;
 

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
 use crate::base::output::Destination;
 use crate::base::text::{is_unsafe, push_escaped};
+use crate::rules::RulesSpec;
 
 const SECRET_VALUES_PER_LINE: usize = 16;
 /// Room on a line for a field's name, and for one more character.
@@ -37,7 +38,10 @@ impl Transcript {
 
     /// The oldest version that has all its fields, so that older releases read as many files as they can.
     fn version(&self) -> u64 {
-        if self.case.objective.is_some() || self.events.has_marks() { 2 } else { 1 }
+        let Self { case, players, events, .. } = self;
+        let newer =
+            [case.objective.is_some(), case.rules.is_some(), players.checker.is_some(), events.has_marks()];
+        if newer.contains(&true) { 2 } else { 1 }
     }
 
     fn header(&self) -> String {
@@ -59,6 +63,7 @@ impl Transcript {
         header.text("interactor", &players.interactor);
         header.text("interactor_args", &players.interactor_args);
         header.text("protocol", &players.protocol);
+        header.text("checker", &players.checker);
         header.text("solver", &players.solver);
         header.text("command", &players.command);
         header.plain("pin", case.pin);
@@ -70,6 +75,7 @@ impl Transcript {
         header.plain("score", result.score.map(|score| format!("{score:?}")));
         header.text("message", &result.message);
         header.text("stderr", &result.stderr);
+        header.plain("rules", case.rules.as_ref().map(rules_literal));
         header.text("input", &case.input);
         header.text("jury_answer", &case.jury_answer);
         header.plain("secret", case.instance.secret.as_ref().map(secret_literal));
@@ -211,6 +217,34 @@ fn literal(bytes: &[u8]) -> String {
         None => bytes.iter().map(|&byte| char::from(byte)).for_each(&mut push),
     }
     out + "\""
+}
+
+fn rules_literal(rules: &RulesSpec) -> String {
+    let string = |text: &String| literal(text.as_bytes());
+    let amount = |text: &String| {
+        if text.parse::<u64>().is_ok_and(|it| it.to_string() == *text) { text.clone() } else { string(text) }
+    };
+    let moves = |moves: &[String]| match moves {
+        [] => None,
+        _ => Some(format!("[{}]", moves.iter().map(string).collect::<Vec<_>>().join(", "))),
+    };
+    let sums: Vec<_> =
+        rules.sums.iter().map(|(name, most)| format!("{}: {}", string(name), amount(most))).collect();
+    let fields = [
+        ("name", rules.name.as_ref().map(string)),
+        ("tests", rules.tests.as_ref().map(string)),
+        ("opening", rules.opening.as_ref().map(string)),
+        ("setup", rules.setup.as_ref().map(string)),
+        ("prompt", rules.prompt.as_ref().map(string)),
+        ("queries", moves(&rules.queries)),
+        ("answer", if let [only] = &rules.answers[..] { Some(string(only)) } else { moves(&rules.answers) }),
+        ("budget", rules.budget.as_ref().map(amount)),
+        ("total_budget", rules.total_budget.as_ref().map(amount)),
+        ("sums", if sums.is_empty() { None } else { Some(format!("{{{}}}", sums.join(", "))) }),
+        ("ignore_case", if rules.ignore_case { Some("true".to_owned()) } else { None }),
+    ];
+    let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("        {name}: {},\n", value?)));
+    format!("(\n{}    )", lines.collect::<String>())
 }
 
 fn secret_literal(secret: &Secret) -> String {

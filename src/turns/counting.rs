@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Position;
 use super::exchange::{Exchanges, Role, Span};
 use crate::base::text::first_mark;
 use crate::transcript::{Event, Events, Kind};
@@ -52,7 +53,8 @@ pub(crate) struct Counter {
     /// While the jury replies to several messages at once: how many they are, and its lines so far.
     batch: usize,
     batch_replies: Vec<u32>,
-    queries: u32,
+    /// The test that the forms had come to, and the queries so far.
+    position: Position,
     /// By the last line that starts with `?` or `!`; `None` while the solver is silent.
     headway: Option<Headway>,
 }
@@ -62,8 +64,14 @@ impl Counter {
         Self { rule, ..Self::default() }
     }
 
+    /// Goes on from the exchanges that forms have cut.
+    pub(super) fn resume(spans: Vec<Span>, position: Position) -> Self {
+        let waiting = spans.iter().rposition(|span| span.jury.1 > 0).map_or(0, |last| last + 1);
+        Self { spans, waiting, position, ..Self::default() }
+    }
+
     pub fn queries(&self) -> usize {
-        self.queries as usize
+        self.position.queries
     }
 
     /// The event in which the solver's last message starts.
@@ -100,12 +108,12 @@ impl Counter {
 
     pub fn finish(mut self, events: Arc<Events>) -> Exchanges {
         self.share_out_replies();
-        Exchanges::new(events, self.spans)
+        Exchanges::new(events, self.spans, self.position.tests)
     }
 
     fn begin(&mut self, role: Role, solver: (u32, u32), jury: (u32, u32)) {
-        self.spans.push(Span { role, solver, jury, queries_before: self.queries });
-        self.queries += u32::from(role == Role::Query);
+        self.spans.push(Span { solver, jury, ..Span::new(role, 0..0, 0..0, self.position) });
+        self.position.queries += usize::from(role == Role::Query);
     }
 
     fn solver_line(&mut self, index: u32, line: &[u8]) {
@@ -127,7 +135,7 @@ impl Counter {
                 last.jury = (index, index + 1);
                 if makes_a_query {
                     last.role = Role::Query;
-                    self.queries += 1;
+                    self.position.queries += 1;
                 }
                 self.batch = unreplied;
             }

@@ -1,9 +1,11 @@
 //! Events grouped into exchanges: a message of the solver's with the jury's reply to it.
 
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Position;
 use crate::base::text::{push_tokens, tokens};
 use crate::transcript::{Event, Events};
 
@@ -11,6 +13,8 @@ use crate::transcript::{Event, Events};
 pub(crate) enum Role {
     /// The jury speaks unasked.
     Opening,
+    Prompt,
+    Setup,
     Query,
     Answer,
     /// Any other message of the solver's.
@@ -25,12 +29,28 @@ pub(super) struct Span {
     pub solver: (u32, u32),
     pub jury: (u32, u32),
     pub queries_before: u32,
+    /// From 1 under forms, where 0 is before the first; else 0.
+    pub test: u32,
+}
+
+impl Span {
+    pub fn new(role: Role, solver: Range<usize>, jury: Range<usize>, before: Position) -> Self {
+        let [solver, jury] = [solver, jury].map(|events| (events.start as u32, events.end as u32));
+        Self { role, solver, jury, queries_before: before.queries as u32, test: before.test as u32 }
+    }
+
+    pub fn add_jury_line(&mut self, event: usize) {
+        if self.jury.1 == 0 {
+            self.jury.0 = event as u32;
+        }
+        self.jury.1 = event as u32 + 1;
+    }
 }
 
 /// Two exchanges are equal when their tokens are: spacing, CR and line breaks don't count.
 #[derive(Clone, Copy)]
 pub(crate) struct Exchange<'a> {
-    events: &'a Events,
+    of: &'a Exchanges,
     span: &'a Span,
 }
 
@@ -44,13 +64,17 @@ impl<'a> Exchange<'a> {
         self.span.jury.0 as usize..self.span.jury.1 as usize
     }
 
+    pub fn first_event(self) -> usize {
+        if self.solver_events().is_empty() { self.jury_events().start } else { self.solver_events().start }
+    }
+
     /// The solver's lines, then the jury's.
     pub fn lines(self) -> impl Iterator<Item = Event<'a>> + Clone {
-        self.events.range(self.solver_events()).chain(self.events.range(self.jury_events()))
+        self.of.events.range(self.solver_events()).chain(self.of.events.range(self.jury_events()))
     }
 
     pub fn solver_lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.events.range(self.solver_events()).map(|event| event.line)
+        self.of.events.range(self.solver_events()).map(|event| event.line)
     }
 
     pub fn solver_tokens(self) -> impl Iterator<Item = &'a [u8]> + Clone {
@@ -58,7 +82,7 @@ impl<'a> Exchange<'a> {
     }
 
     pub fn jury_tokens(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.events.range(self.jury_events()).flat_map(|event| tokens(event.line))
+        self.of.events.range(self.jury_events()).flat_map(|event| tokens(event.line))
     }
 
     pub fn role(self) -> Role {
@@ -74,7 +98,7 @@ impl<'a> Exchange<'a> {
     }
 
     pub fn is_opening(self) -> bool {
-        self.role() == Role::Opening
+        matches!(self.role(), Role::Opening | Role::Prompt)
     }
 
     /// An answer, or a message with no mark that got no reply.
@@ -88,14 +112,39 @@ impl<'a> Exchange<'a> {
         self.span.queries_before as usize + usize::from(!self.is_opening() || self.span.queries_before > 0)
     }
 
-    /// "query 3", "the answer", "the opening" and so on.
+    pub fn test(self) -> usize {
+        self.span.test as usize
+    }
+
+    /// "test 3 of 40", if the rules have several.
+    pub fn test_title(self) -> Option<String> {
+        match (self.test(), self.of.tests) {
+            (test @ 1.., Some(tests)) => Some(format!("test {test} of {tests}")),
+            _ => None,
+        }
+    }
+
+    /// How many queries of its test come before it.
+    pub fn queries_before_in_test(self) -> usize {
+        let first = &self.of.spans[self.of.of_test(self.test()).start];
+        (self.span.queries_before - first.queries_before) as usize
+    }
+
+    /// "test 3 of 40, query 8", "the answer", "the opening" and so on.
     pub fn title(self) -> String {
-        match self.role() {
-            Role::Query => format!("query {}", self.number()),
+        let before = self.queries_before_in_test();
+        let name = match self.role() {
+            Role::Query => format!("query {}", before + 1),
             Role::NextPass => "the next pass".to_owned(),
             Role::Opening => "the opening".to_owned(),
+            Role::Prompt => format!("the prompt before move {}", before + 1),
+            Role::Setup => "the setup".to_owned(),
             _ if self.looks_like_answer() => "the answer".to_owned(),
-            _ => format!("the message after query {}", self.span.queries_before),
+            _ => format!("the message after query {before}"),
+        };
+        match self.test_title() {
+            Some(test) => format!("{test}, {name}"),
+            None => name,
         }
     }
 }
@@ -124,15 +173,43 @@ impl Hash for Exchange<'_> {
 pub(crate) struct Exchanges {
     events: Arc<Events>,
     spans: Vec<Span>,
+    /// How many tests the jury announced, under forms that have several.
+    tests: Option<usize>,
 }
 
 impl Exchanges {
-    pub(super) fn new(events: Arc<Events>, spans: Vec<Span>) -> Self {
-        Self { events, spans }
+    pub(super) fn new(events: Arc<Events>, spans: Vec<Span>, tests: Option<usize>) -> Self {
+        Self { events, spans, tests }
     }
 
     pub fn events(&self) -> &Arc<Events> {
         &self.events
+    }
+
+    pub fn tests(&self) -> Option<usize> {
+        self.tests
+    }
+
+    /// The indices of a test's exchanges.
+    pub fn of_test(&self, test: usize) -> Range<usize> {
+        let before = |test: usize| self.spans.partition_point(|span| (span.test as usize) < test);
+        before(test)..before(test + 1)
+    }
+
+    /// Whether the jury leads, or gives one message two replies within a test.
+    pub fn shows_a_jury_with_state(&self) -> bool {
+        let (mut replies, mut test) = (HashMap::new(), 0);
+        let replied = self.iter().filter(|exchange| !exchange.jury_events().is_empty());
+        for exchange in replied.filter(|exchange| exchange.role() != Role::Opening) {
+            if exchange.test() != test {
+                (replies, test) = (HashMap::new(), exchange.test());
+            }
+            let earlier = *replies.entry(exchange.solver_tokens().collect::<Vec<_>>()).or_insert(exchange);
+            if exchange.role() == Role::Prompt || earlier != exchange {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn len(&self) -> usize {
@@ -140,10 +217,10 @@ impl Exchanges {
     }
 
     pub fn get(&self, index: usize) -> Option<Exchange<'_>> {
-        Some(Exchange { events: &self.events, span: self.spans.get(index)? })
+        Some(Exchange { of: self, span: self.spans.get(index)? })
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Exchange<'_>> + ExactSizeIterator + Clone {
-        self.spans.iter().map(|span| Exchange { events: &self.events, span })
+        self.spans.iter().map(|span| Exchange { of: self, span })
     }
 }

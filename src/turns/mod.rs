@@ -1,9 +1,24 @@
 //! The one reader that cuts events into turns, for the referee, replay, diff and the page alike.
+//!
+//! It goes by the problem's forms. Where there are none, and after a fault, it goes by `?` and `!`.
 
+mod accounts;
+mod by_forms;
 mod counting;
+mod course;
 mod divergence;
 mod exchange;
+mod fault;
+mod message;
+#[cfg(test)]
+mod properties;
+mod wording;
 
+pub(crate) use accounts::Spending;
+pub(crate) use by_forms::FormReader;
 pub(crate) use counting::{Counter, Headway, QueryRule};
 pub(crate) use divergence::Divergence;
 pub(crate) use exchange::{Exchange, Exchanges, Role};
+pub(crate) use fault::{Breach, Fault, Spot, Stoppage};
+pub(crate) use message::{Message, Part, Position};
+pub(crate) use wording::Dialect;

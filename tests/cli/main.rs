@@ -29,6 +29,7 @@ mod project;
 mod randomness;
 mod record;
 mod replay;
+mod rules;
 mod scores;
 mod shrink;
 mod stalls;

@@ -242,5 +242,5 @@ fn every_command_has_examples_a_man_page_and_completions() {
         here.run("completions bash").says(command);
         assert!(here.read(&format!("man/toolkit-{command}.1")).contains(".SH EXAMPLES"));
     }
-    here.run("completions bash").says("testlib kattis plain").says("guess-tree-basic");
+    here.run("completions bash").says("testlib kattis plain cms").says("guess-tree-basic");
 }

@@ -118,7 +118,7 @@ fn a_query_with_two_recorded_replies_is_answered_only_in_order() {
     here.run(&format!("replay case.ron --strict {}", saying(&["? a", "? b", "? a"]))).exits(0);
     here.run(&format!("replay case.ron {}", saying(&["? b", "? a"])))
         .exits(1)
-        .says("different replies to \"? a\"");
+        .says("replies depend on what came before");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::problem::{Adversary, Family, Form};
-use crate::session::{Completed, JuryPlayer, Numbers, Ruling, Said, Turn};
+use crate::session::{JuryPlayer, Numbers, Ruling, Said, Turn};
 use crate::transcript::{Events, Kind, Secret};
 
 /// Where its replies come from.
@@ -81,10 +81,9 @@ impl JuryPlayer for NativeJury<'_> {
     }
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
-        let Some(numbers) = said.numbers else { return Turn::Listening };
-        match said.completed {
-            Completed::Nothing => {}
-            Completed::Query => {
+        let (Some(message), Some(numbers)) = (said.message, said.numbers) else { return Turn::Listening };
+        match message.position.query() {
+            Some(_) => {
                 let Some(reply) = self.reply(numbers.last_query()) else {
                     let message = format!(
                         "the file has no reply to {}, and it is unknown whether any secret fits the file",
@@ -96,7 +95,7 @@ impl JuryPlayer for NativeJury<'_> {
                 self.reply_form.write(&reply, &mut self.line);
                 events.push_lines(Kind::Jury, &self.line);
             }
-            Completed::Answer => {
+            None => {
                 self.settled = self.choose_secret(Some(numbers));
                 if let Some(secret) = &self.settled
                     && let Some(fault) = self.native.answer_fault(numbers, Some(&secret.values))

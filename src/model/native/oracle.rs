@@ -24,7 +24,7 @@ pub(super) fn of_file<'a>(native: Native<'a>, case: &'a CaseSpec, file: &CaseFil
     let instance = &case.instance;
     let adversary = native.builtin.and_then(|builtin| builtin.adversary);
     let (n, knowledge) = match (judgement, instance.n, instance.secret_values(), adversary) {
-        (Some(judgement), ..) if is_dishonest(&judgement) => {
+        (Some(judgement), ..) if judgement.verdict.blames_jury() => {
             return Ok(Oracle::Dishonest(Box::new(judgement)));
         }
         (_, Some(n), Some(secret), _) => (n, Knowledge::Secret(secret)),
@@ -41,12 +41,6 @@ pub(super) fn of_file<'a>(native: Native<'a>, case: &'a CaseSpec, file: &CaseFil
         _ => return Err(file.error("problem", "nothing to run: give `n`, a `secret`, `events` or `replies`")),
     };
     Ok(Oracle::Honest(Box::new(NativeJury::new(native, n, knowledge))))
-}
-
-/// A reply that is merely missing can still be worked out.
-fn is_dishonest(judgement: &Judgement) -> bool {
-    judgement.verdict == Verdict::Inconsistent
-        || judgement.verdict.blames_jury() && judgement.numbers.is_none()
 }
 
 struct Judge<'a> {
@@ -99,7 +93,7 @@ impl Judge<'_> {
         }
         events.extend(recorded.range(opening_lines..recorded.len()));
 
-        let unlimited = Rules { budget: Some(usize::MAX), ..self.rules.clone() };
+        let unlimited = self.rules.without_budget();
         let judgement = self.judge(&unlimited, &Arc::new(events));
         if judgement.verdict == Verdict::IllegalQuery && judgement.at_query <= Some(rows) {
             return Err(file.error("replies", format!("the table has an {}", judgement.message)));

@@ -2,8 +2,9 @@
 
 use crate::base::verdict::Verdict;
 use crate::problem::{Builtin, Family, Fit, Problem};
-use crate::session::{Fault, Grammar, Numbers, Reading, SizedRules, Truth};
+use crate::session::{Grammar, Numbers, Reading, SizedRules, Truth};
 use crate::transcript::{Instance, Secret};
+use crate::turns::Fault;
 
 /// A problem's rules in Rust, with the registry's row if it has one.
 #[derive(Clone, Copy)]

@@ -4,17 +4,19 @@ use std::collections::HashMap;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::turns::Exchanges;
+use crate::turns::{Exchange, Exchanges};
 
 /// Up to this many exchanges Myers is quick on any input.
 const MYERS_LIMIT: usize = 10_000;
 
-pub(super) fn align(old: &Exchanges, new: &Exchanges) -> Vec<DiffOp> {
+pub(super) fn align<'a>(old: &'a Exchanges, new: &'a Exchanges) -> Vec<DiffOp> {
+    let has_tests = old.tests().is_some() && new.tests().is_some();
     let mut ids = HashMap::with_capacity(old.len());
     let [mut old_ids, mut new_ids] = [old, new].map(|side| {
-        let id = |exchange| {
+        // An exchange matches only one of its own test.
+        let id = |exchange: Exchange<'a>| {
             let fresh = ids.len() as u64;
-            *ids.entry(exchange).or_insert(fresh)
+            *ids.entry((exchange.test() * usize::from(has_tests), exchange)).or_insert(fresh)
         };
         side.iter().map(id).collect::<Vec<u64>>()
     });

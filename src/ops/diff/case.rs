@@ -19,6 +19,10 @@ pub(crate) struct Brief {
     pub verdict: Verdict,
     pub message: String,
     pub queries: usize,
+    /// The most that one test spent, and what all did. With no costs in the rules, they count queries.
+    pub cost: usize,
+    pub total_cost: usize,
+    pub has_costs: bool,
     pub budget: Option<usize>,
     pub score: Option<f64>,
     pub objective: Option<Objective>,
@@ -36,6 +40,9 @@ impl Brief {
             verdict: report.verdict(),
             message: clipped(&report.run.judgement.message, 600),
             queries: report.run.judgement.queries,
+            cost: report.run.judgement.cost(),
+            total_cost: report.run.judgement.total_cost(),
+            has_costs: report.run.judgement.has_costs(),
             budget: report.run.judgement.budget,
             score: report.run.score(),
             objective: report.run.case().objective,
@@ -153,14 +160,14 @@ impl CaseDiff {
         self.both().is_some_and(|(old, new)| old.verdict.passes() && !new.verdict.passes())
     }
 
-    /// The old and the new count, if they can be compared: the case and the budget are the same, and
+    /// The old and the new total cost, if they can be compared: the case and the budget are the same, and
     /// both runs pass. A solver that crashes early has saved no queries.
     pub fn counts(&self) -> Option<(usize, usize)> {
         let (old, new) = self.both()?;
         if !self.is_same_task() || !old.verdict.passes() || !new.verdict.passes() {
             return None;
         }
-        Some((old.queries, new.queries))
+        Some((old.total_cost, new.total_cost))
     }
 
     /// The old and the new score, if both runs have one on the same case.
@@ -190,9 +197,17 @@ impl CaseDiff {
         if old.verdict.passes() && old.score.is_some() && new.score.is_none() {
             return Some(Regression::ScoreLost);
         }
-        match self.counts() {
-            Some((before, after)) if after > before => Some(Regression::MoreQueries(after - before)),
-            _ => None,
-        }
+        let growth = self.costs().map(|(before, after)| after.saturating_sub(before)).max()?;
+        if growth > 0 { Some(Regression::MoreQueries(growth)) } else { None }
+    }
+
+    /// The old and the new cost of the whole run, then of its dearest test; nothing if they can't be compared.
+    pub fn costs(&self) -> impl Iterator<Item = (usize, usize)> {
+        let both = self.counts().zip(self.both());
+        both.into_iter().flat_map(|(total, (old, new))| [total, (old.cost, new.cost)])
+    }
+
+    pub fn has_costs(&self) -> bool {
+        self.old.iter().chain(&self.new).any(|run| run.has_costs)
     }
 }

@@ -33,8 +33,9 @@ impl Questions {
                 pass += u32::from(exchange.is_next_pass());
                 continue;
             }
-            // A new pass starts a new program, which can't know the earlier replies.
+            // Earlier replies say nothing of a new test, and are lost with a new pass.
             text.extend_from_slice(&pass.to_le_bytes());
+            text.extend_from_slice(&(exchange.test().max(1) as u32).to_le_bytes());
             exchange.solver_lines().for_each(|line| push_tokens(&mut text, line));
             ends.push(text.len());
         }

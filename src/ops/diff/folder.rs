@@ -7,6 +7,7 @@ use super::{Brief, CaseDiff, Diff, Gate, Regression, Status};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::paths::shown;
+use crate::ops::case::CaseFlags;
 use crate::ops::case_files::CaseFiles;
 use crate::ops::report::Report;
 use crate::ops::stored::judge_source;
@@ -18,6 +19,7 @@ pub(crate) struct FolderDiff {
     /// In the order of their names.
     pub cases: Vec<CaseDiff>,
     pub gate: Option<Gate>,
+    flags: CaseFlags,
 }
 
 /// Sums over the cases whose counts can be compared.
@@ -29,7 +31,7 @@ pub(crate) struct Totals {
 }
 
 impl FolderDiff {
-    pub fn new(old: CaseFiles, new: CaseFiles, gate: Option<Gate>) -> Result<Self> {
+    pub fn new(old: CaseFiles, new: CaseFiles, gate: Option<Gate>, flags: CaseFlags) -> Result<Self> {
         let mut names: Vec<&Path> = old.names().chain(new.names()).collect();
         names.sort();
         names.dedup();
@@ -38,12 +40,12 @@ impl FolderDiff {
             return Err(Error::new(format!("neither {old} nor {new} has a .ron file to compare")));
         }
         let cases = parallel::map(&names, parallel::cores(), |&name| {
-            compare(name, &old, &new).unwrap_or_else(|error| CaseDiff {
+            compare(name, &old, &new, &flags).unwrap_or_else(|error| CaseDiff {
                 error: Some(error),
                 ..CaseDiff::bare(name.to_owned(), Status::Unreadable)
             })
         });
-        Ok(Self { old, new, cases, gate })
+        Ok(Self { old, new, cases, gate, flags })
     }
 
     pub fn is_identical(&self) -> bool {
@@ -91,27 +93,30 @@ impl FolderDiff {
 
     /// Reads a case that both sides have again, and aligns its exchanges.
     pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
-        Ok(Diff::new(load(&self.old, case)?, load(&self.new, case)?))
+        Ok(Diff::new(self.load(&self.old, case)?, self.load(&self.new, case)?))
     }
 
     /// Reads a case again: its new run, or the old one if it was removed.
     pub fn newest_run(&self, case: &CaseDiff) -> Result<Report> {
-        load(if case.status == Status::Removed { &self.old } else { &self.new }, case)
+        self.load(if case.status == Status::Removed { &self.old } else { &self.new }, case)
+    }
+
+    fn load(&self, files: &CaseFiles, case: &CaseDiff) -> Result<Report> {
+        match files.read(&case.name)? {
+            Some(source) => judge_source(source, &self.flags),
+            None => Err(Error::in_file(&files.label.join(&case.name), "there is no such file")),
+        }
     }
 }
 
-fn load(files: &CaseFiles, case: &CaseDiff) -> Result<Report> {
-    match files.read(&case.name)? {
-        Some(source) => judge_source(source),
-        None => Err(Error::in_file(&files.label.join(&case.name), "there is no such file")),
-    }
-}
-
-fn compare(name: &Path, old: &CaseFiles, new: &CaseFiles) -> Result<CaseDiff> {
-    let brief =
-        |source: Option<Source>| source.map(|it| judge_source(it).map(|run| Brief::of(&run))).transpose();
+fn compare(name: &Path, old: &CaseFiles, new: &CaseFiles, flags: &CaseFlags) -> Result<CaseDiff> {
+    let brief = |source: Option<Source>| {
+        source.map(|it| judge_source(it, flags).map(|run| Brief::of(&run))).transpose()
+    };
     Ok(match (old.read(name)?, new.read(name)?) {
-        (Some(old), Some(new)) => CaseDiff::new(name.to_owned(), judge_source(old)?, judge_source(new)?),
+        (Some(old), Some(new)) => {
+            CaseDiff::new(name.to_owned(), judge_source(old, flags)?, judge_source(new, flags)?)
+        }
         (old, new) => {
             let status = if old.is_some() { Status::Removed } else { Status::Added };
             CaseDiff { old: brief(old)?, new: brief(new)?, ..CaseDiff::bare(name.to_owned(), status) }

@@ -23,9 +23,13 @@ pub(crate) enum Margin {
 impl Gate {
     /// Why the case fails the gate, if it does.
     pub fn objection(self, case: &CaseDiff) -> Option<Regression> {
-        match (case.regression(self.objective)?, case.counts()) {
-            (Regression::MoreQueries(_), Some((old, new))) if !self.margin.is_exceeded(old, new) => None,
-            (regression, _) => Some(regression),
+        match case.regression(self.objective)? {
+            Regression::MoreQueries(_)
+                if !case.costs().any(|(old, new)| self.margin.is_exceeded(old, new)) =>
+            {
+                None
+            }
+            regression => Some(regression),
         }
     }
 

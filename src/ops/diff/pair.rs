@@ -6,6 +6,7 @@ use super::{Explanation, align};
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::base::text::tokens;
+use crate::ops::case::CaseFlags;
 use crate::ops::report::Report;
 use crate::ops::run::Run;
 use crate::ops::stored::judge_source;
@@ -44,8 +45,8 @@ impl Diff {
     }
 
     /// Reads the two files side by side, since that is most of the work on long lines.
-    pub fn of_sources(old: Source, new: Source) -> Result<Self> {
-        let (old, new) = parallel::both(|| judge_source(old), || judge_source(new));
+    pub fn of_sources(old: Source, new: Source, flags: &CaseFlags) -> Result<Self> {
+        let (old, new) = parallel::both(|| judge_source(old, flags), || judge_source(new, flags));
         Ok(Self::new(old?, new?))
     }
 
@@ -74,6 +75,7 @@ impl Diff {
             && !self.budget_changed()
             && self.old.verdict() == self.new.verdict()
             && self.old.run.judgement.queries == self.new.run.judgement.queries
+            && self.old.run.judgement.total_cost() == self.new.run.judgement.total_cost()
             && self.old.run.score() == self.new.run.score()
     }
 }

@@ -6,6 +6,7 @@ use super::{answer, git};
 use crate::base::error::{Error, Result};
 use crate::base::input::{decode_text, read_bytes};
 use crate::base::paths::shown;
+use crate::ops::case::CaseFlags;
 use crate::ops::report::Report;
 use crate::ops::stored::judge_source;
 use crate::transcript::{Source, is_recorded};
@@ -29,7 +30,7 @@ impl Version {
         Self {
             name: name.to_owned(),
             is_recorded: source.as_ref().is_ok_and(|source| is_recorded(&source.text)),
-            run: source.and_then(judge_source),
+            run: source.and_then(|source| judge_source(source, &CaseFlags::default())),
             bytes: bytes.unwrap_or_default(),
         }
     }

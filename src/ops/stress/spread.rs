@@ -7,7 +7,7 @@ use crate::transcript::Instance;
 
 const BINS: usize = 10;
 
-/// One run's count.
+/// One run's count: with several tests or with costs, the most that one test spent.
 #[derive(Clone)]
 pub(crate) struct QueryCount {
     pub origin: Instance,
@@ -51,7 +51,7 @@ impl QueryCount {
 impl Spread {
     pub(super) fn add(&mut self, origin: &Instance, judgement: &Judgement) {
         let sample =
-            QueryCount { origin: origin.clone(), queries: judgement.queries, budget: judgement.budget };
+            QueryCount { origin: origin.clone(), queries: judgement.cost(), budget: judgement.budget };
         self.runs += 1;
         self.largest_n = self.largest_n.max(origin.n);
         self.budgets_differ |= self.worst.as_ref().is_some_and(|worst| worst.budget != sample.budget);

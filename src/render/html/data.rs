@@ -8,8 +8,8 @@ use crate::base::text::{clipped, is_space, tokens};
 use crate::base::verdict::Verdict;
 use crate::ops::run::Run;
 use crate::render::Extent;
-use crate::session::Spot;
 use crate::transcript::Events;
+use crate::turns::Spot;
 use crate::turns::{Exchange, Role};
 
 /// Room for the longest legal message of a built-in problem, but not for a flood.
@@ -137,7 +137,7 @@ fn kind_letter(run: &Run, index: usize, fault: Option<usize>) -> char {
     match exchange.role() {
         Role::Query => 'q',
         Role::NextPass => 'p',
-        Role::Opening => 'o',
+        Role::Opening | Role::Prompt => 'o',
         Role::Answer => 'a',
         _ if fault == Some(index) && run.verdict() == Verdict::IllegalQuery => 'q',
         // In a run that failed, a last message with no mark may as well be a query that got no reply.

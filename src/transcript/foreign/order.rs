@@ -17,6 +17,8 @@ const ADVICE: &str = "leave a blank line in each block wherever the other side s
 pub(crate) struct Hints {
     /// A built-in problem's rules hold: the jury opens with one line, and gives one to each query.
     pub has_rules: bool,
+    /// The caller will put the sides in order, by a problem's forms.
+    pub leaves_order: bool,
     /// Who speaks first.
     pub first: Option<Kind>,
 }
@@ -115,6 +117,9 @@ fn arrange<'s, 'a>(
     solver: Speech<'s, 'a>,
     hints: Hints,
 ) -> Result<(Dialogue<'s, 'a>, Order)> {
+    if hints.leaves_order {
+        return Ok((vec![(Kind::Jury, jury), (Kind::Solver, solver)], Order::Rules));
+    }
     let rows = by_rows(jury, solver, hints.first);
     if hints.has_rules {
         return match (by_rules(document, jury, solver), rows) {

@@ -1,0 +1,165 @@
+//! Which move a message is, by its first tokens. Bounds and later tokens never choose.
+
+use super::scalar::{LetterCase, looks_like_integer, real_of};
+use super::{Element, Item, Move, RulesError, Scalar, Type};
+use crate::base::text::quoted;
+
+/// How a move starts.
+#[derive(Debug)]
+pub(crate) struct Start {
+    literals: Vec<String>,
+    first: First,
+}
+
+/// A move's first value. Of those that take a token, the earliest here wins.
+#[derive(Debug, PartialEq)]
+enum First {
+    Words(Vec<String>),
+    Integer,
+    Real,
+    Anything,
+    Nothing,
+}
+
+pub(crate) enum Choice {
+    Move(usize),
+    /// The next line must tell.
+    Undecided,
+    /// The token with this index fits no move.
+    NoMove(usize),
+}
+
+impl Start {
+    pub fn of(known: &Move) -> Self {
+        let mut literals = Vec::new();
+        for item in known.form.spoken() {
+            match item {
+                Item::Literal(word, _) => literals.push(word.clone()),
+                _ => return Self { literals, first: first_of(item) },
+            }
+        }
+        Self { literals, first: First::Nothing }
+    }
+
+    /// As a message would name it: `"?"`, or `an integer`.
+    pub fn describe(&self) -> String {
+        let first = match &self.first {
+            _ if !self.literals.is_empty() => return quoted(&self.literals.join(" ")),
+            First::Words(words) => return words.iter().map(quoted).collect::<Vec<_>>().join(" or "),
+            First::Integer => "an integer",
+            _ => "a number",
+        };
+        first.to_owned()
+    }
+
+    fn rank(&self, token: Option<&[u8]>, case: LetterCase) -> Option<u8> {
+        match (&self.first, token) {
+            (First::Nothing, None) => Some(0),
+            (First::Words(words), Some(token)) if words.iter().any(|word| case.matches(word, token)) => {
+                Some(1)
+            }
+            (First::Integer, Some(token)) if looks_like_integer(token) => Some(2),
+            (First::Real, Some(token)) if real_of(token).is_some() => Some(3),
+            (First::Anything, Some(_)) => Some(4),
+            _ => None,
+        }
+    }
+}
+
+fn first_of(item: &Item) -> First {
+    let mut of = match item {
+        Item::Literal(word, _) => return First::Words(vec![word.clone()]),
+        Item::Field(field) => &field.of,
+        Item::Break => return First::Nothing,
+    };
+    loop {
+        match of {
+            Type::Scalar(Scalar::Range(_) | Scalar::Int) => return First::Integer,
+            Type::Scalar(Scalar::Real { .. }) => return First::Real,
+            Type::Scalar(Scalar::OneOf(words)) => {
+                return First::Words(words.iter().map(|it| it.0.clone()).collect());
+            }
+            Type::Scalar(Scalar::Word | Scalar::Chars { .. }) => return First::Anything,
+            Type::List(list) => match &list.element {
+                Element::Value(inner) => of = inner,
+                Element::Row(row) => {
+                    return row
+                        .iter()
+                        .map(first_of)
+                        .find(|first| *first != First::Nothing)
+                        .unwrap_or(First::Nothing);
+                }
+            },
+        }
+    }
+}
+
+/// `tokens` are the message's, up to the end of a line.
+pub(crate) fn choose<'t>(
+    starts: &[Start],
+    tokens: impl Iterator<Item = &'t [u8]> + Clone,
+    case: LetterCase,
+) -> Choice {
+    // The longest run of literals that is all there, and how many moves have it.
+    let (mut longest, mut rivals, mut chosen) = (0, 0, 0);
+    let (mut furthest, mut may_grow) = (0, false);
+    let matched = |start: &Start| {
+        start
+            .literals
+            .iter()
+            .zip(tokens.clone())
+            .take_while(|(word, token)| case.matches(word, token))
+            .count()
+    };
+    for (index, start) in starts.iter().enumerate() {
+        let length = matched(start);
+        furthest = furthest.max(length);
+        if length < start.literals.len() {
+            may_grow |= length > 0 && tokens.clone().nth(length).is_none();
+        } else if length > longest || rivals == 0 {
+            (longest, rivals, chosen) = (length, 1, index);
+        } else if length == longest {
+            rivals += 1;
+        }
+    }
+    if rivals == 1 && !may_grow {
+        return Choice::Move(chosen);
+    }
+    let next = tokens.clone().nth(longest);
+    let is_rival = |start: &Start| start.literals.len() == longest && matched(start) == longest;
+    let ranked = starts.iter().enumerate().filter(|(_, start)| is_rival(start));
+    match ranked.filter_map(|(index, start)| Some((start.rank(next, case)?, index))).min() {
+        // A message that is whole at the end of a line can't wait for the next, which may never come.
+        Some((_, index)) if next.is_none() || !may_grow => Choice::Move(index),
+        _ if may_grow || next.is_none() => Choice::Undecided,
+        _ => Choice::NoMove(furthest),
+    }
+}
+
+pub(super) fn check_distinct_starts(
+    moves: &[Move],
+    starts: &[Start],
+    case: LetterCase,
+) -> Result<(), RulesError> {
+    let same = |a: &String, b: &String| case.matches(a, b.as_bytes());
+    for (index, later) in starts.iter().enumerate() {
+        for (earlier, start) in moves.iter().zip(&starts[..index]) {
+            let same_literals = start.literals.len() == later.literals.len()
+                && start.literals.iter().zip(&later.literals).all(|(a, b)| same(a, b));
+            let same_first = match (&start.first, &later.first) {
+                (First::Words(these), First::Words(those)) => {
+                    these.iter().any(|a| those.iter().any(|b| same(a, b)))
+                }
+                (this, that) => this == that,
+            };
+            if same_literals && same_first {
+                return Err(moves[index].form.at.error(format!(
+                    "this move can't be told from `{}`: only the literals at the start choose a move, and then \
+                     the kind of the first value; write a fixed token as a literal, as in `1 x:1..n` and `2 x:1..n`",
+                    earlier.form.at.text()
+                )));
+            }
+        }
+    }
+    Ok(())
+}

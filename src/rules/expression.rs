@@ -1,0 +1,257 @@
+//! Expressions, worked out in 128 bits. The parser has checked their types.
+
+use std::cmp::Ordering;
+
+use super::{Excerpt, RulesError, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slot {
+    /// A value of `tests`, `opening`, `setup` or `prompt`.
+    Shared(usize),
+    /// A value of this message, or of the query that it replies to.
+    Own(usize),
+}
+
+/// The values that an expression can see.
+#[derive(Clone, Copy)]
+pub(crate) struct Names<'a> {
+    pub shared: &'a [Value],
+    pub own: &'a [Value],
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Expression {
+    Constant(Value),
+    Name(Slot),
+    Negative(Box<Self>),
+    Not(Box<Self>),
+    Binary(Operator, Box<[Self; 2]>),
+    /// `a < b <= c`.
+    Chain(Box<Self>, Vec<(Relation, Self)>),
+    /// The condition, then the value if it holds, then the other.
+    If(Box<[Self; 3]>),
+    Call(Function, Vec<Self>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Function {
+    Min,
+    Max,
+    Abs,
+    Len,
+    Sum,
+    Distinct,
+    Isqrt,
+    Log2,
+    Clog2,
+}
+
+/// An expression, with its place in the rules.
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    pub(super) expression: Expression,
+    pub at: Excerpt,
+    /// The names in it, once each.
+    pub uses: Vec<(String, Slot)>,
+}
+
+type Evaluated<T> = Result<T, &'static str>;
+
+const OVERFLOW: &str = "this does not fit in 128 bits";
+
+impl Formula {
+    pub fn constant(number: usize) -> Self {
+        let expression = Expression::Constant(Value::Int(number as i128));
+        Self { expression, at: Excerpt::default(), uses: Vec::new() }
+    }
+
+    #[inline]
+    pub fn integer(&self, names: Names) -> Result<i128, Box<RulesError>> {
+        self.expression.integer(names).map_err(|cause| self.failure(cause, names))
+    }
+
+    pub fn real(&self, names: Names) -> Result<f64, Box<RulesError>> {
+        self.expression.value(names).map(|value| as_real(&value)).map_err(|cause| self.failure(cause, names))
+    }
+
+    pub fn holds(&self, names: Names) -> Result<bool, Box<RulesError>> {
+        Ok(self.integer(names)? != 0)
+    }
+
+    /// A count, a cost or a budget, which `what` says.
+    pub fn amount(&self, what: &str, names: Names) -> Result<usize, Box<RulesError>> {
+        match self.integer(names)? {
+            number @ ..0 => {
+                Err(self.failure(&format!("{what} can't be negative, but this is {number}"), names))
+            }
+            number => Ok(usize::try_from(number).unwrap_or(usize::MAX)),
+        }
+    }
+
+    /// ", with i = 2, j = 2", or nothing if it has no names.
+    pub fn with_values(&self, names: Names) -> String {
+        let values: Vec<_> =
+            self.uses.iter().map(|(name, slot)| format!("{name} = {}", names.get(*slot))).collect();
+        if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) }
+    }
+
+    #[cold]
+    fn failure(&self, cause: &str, names: Names) -> Box<RulesError> {
+        Box::new(self.at.error(format!("{cause}{}", self.with_values(names))))
+    }
+}
+
+impl<'a> Names<'a> {
+    pub fn get(self, slot: Slot) -> &'a Value {
+        match slot {
+            Slot::Shared(index) => &self.shared[index],
+            Slot::Own(index) => &self.own[index],
+        }
+    }
+}
+
+impl Expression {
+    #[inline]
+    fn integer(&self, names: Names) -> Evaluated<i128> {
+        // Nearly every bound is one of these two.
+        let number = match self {
+            Self::Constant(value) => value.as_int(),
+            Self::Name(slot) => names.get(*slot).as_int(),
+            _ => self.value(names)?.as_int(),
+        };
+        number.ok_or("this is no integer")
+    }
+
+    fn value(&self, names: Names) -> Evaluated<Value> {
+        Ok(match self {
+            Self::Constant(value) => value.clone(),
+            Self::Name(slot) => names.get(*slot).clone(),
+            Self::Negative(operand) => match operand.value(names)? {
+                Value::Int(number) => Value::Int(number.checked_neg().ok_or(OVERFLOW)?),
+                real => Value::Real(-as_real(&real)),
+            },
+            Self::Not(operand) => Value::Int((operand.integer(names)? == 0).into()),
+            Self::Binary(operator, operands) => {
+                let [left, right] = &**operands;
+                Value::Int(match (operator, left.integer(names)?) {
+                    (Operator::And, 0) => 0,
+                    (Operator::Or, left) if left != 0 => left,
+                    (_, left) => operator.apply(left, right.integer(names)?)?,
+                })
+            }
+            Self::Chain(first, links) => {
+                let mut left = first.value(names)?;
+                for (relation, right) in links {
+                    let right = right.value(names)?;
+                    if !relation.holds(&left, &right) {
+                        return Ok(Value::Int(0));
+                    }
+                    left = right;
+                }
+                Value::Int(1)
+            }
+            Self::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                if condition.integer(names)? != 0 { then.value(names)? } else { otherwise.value(names)? }
+            }
+            Self::Call(function, arguments) => {
+                let values = arguments.iter().map(|argument| argument.value(names));
+                let argument = match &arguments[..] {
+                    [only] => only.value(names)?,
+                    _ => Value::list(values.collect::<Evaluated<_>>()?),
+                };
+                Value::Int(function.apply(&argument)?)
+            }
+        })
+    }
+}
+
+fn as_real(value: &Value) -> f64 {
+    match value {
+        Value::Real(number) => *number,
+        other => other.as_int().unwrap_or(0) as f64,
+    }
+}
+
+impl Operator {
+    /// Division rounds down, as in Python.
+    fn apply(self, left: i128, right: i128) -> Evaluated<i128> {
+        let rounds_down =
+            || left.checked_rem(right).is_some_and(|rest| rest != 0) && (left < 0) != (right < 0);
+        let result = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide | Self::Remainder if right == 0 => return Err("this divides by zero"),
+            Self::Divide => left.checked_div(right).map(|quotient| quotient - i128::from(rounds_down())),
+            Self::Remainder if rounds_down() => Some(left % right + right),
+            Self::Remainder => Some(left.wrapping_rem(right)),
+            Self::Power if right < 0 => return Err("a negative power is no integer"),
+            // Past 128, only 0, 1 and -1 have powers that fit, and for those only odd or even matters.
+            Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+            Self::And | Self::Or => Some(right),
+        };
+        result.ok_or(OVERFLOW)
+    }
+}
+
+impl Relation {
+    fn holds(self, left: &Value, right: &Value) -> bool {
+        let order = match (left, right) {
+            (Value::Int(left), Value::Int(right)) => left.cmp(right),
+            (Value::Word(_), _) => return (left == right) == (self == Self::Equal),
+            _ => as_real(left).partial_cmp(&as_real(right)).unwrap_or(Ordering::Equal),
+        };
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+}
+
+impl Function {
+    /// Several arguments come as one list.
+    fn apply(self, argument: &Value) -> Evaluated<i128> {
+        match (self, argument) {
+            (Self::Min, Value::List(list)) => list.totals().min.ok_or("an empty list has no least value"),
+            (Self::Max, Value::List(list)) => list.totals().max.ok_or("an empty list has no greatest value"),
+            (Self::Sum, Value::List(list)) => list.totals().sum.ok_or(OVERFLOW),
+            (Self::Len, Value::List(list)) => Ok(list.items.len() as i128),
+            (Self::Len, Value::Word(word)) => Ok(word.bytes.len() as i128),
+            (Self::Distinct, Value::List(list)) => Ok(list.is_distinct().into()),
+            (Self::Abs, Value::Int(number)) => number.checked_abs().ok_or(OVERFLOW),
+            (Self::Isqrt, Value::Int(number)) => {
+                number.checked_isqrt().ok_or("a negative number has no root")
+            }
+            (Self::Log2, Value::Int(number @ 1..)) => Ok(number.ilog2().into()),
+            (Self::Clog2, Value::Int(number @ 1..)) => Ok((128 - (number - 1).leading_zeros()).into()),
+            _ => Err("only a number above 0 has a logarithm"),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Forms and moves, once they have been read.
+
+use std::sync::Arc;
+
+use super::{Excerpt, Formula, Value};
+
+/// What one message looks like.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MessageForm {
+    pub items: Arc<[Item]>,
+    /// Its `where`.
+    pub condition: Option<Formula>,
+    /// How many own slots it fills, counting those of the query that it replies to.
+    pub slots: usize,
+    /// How many values it has, if that was fixed beforehand.
+    pub size: Option<usize>,
+    pub at: Excerpt,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Item {
+    Literal(String, Excerpt),
+    /// Where the writer breaks the line.
+    Break,
+    Field(Field),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub slot: usize,
+    pub of: Type,
+    pub at: Excerpt,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Type {
+    Scalar(Scalar),
+    List(Arc<ListType>),
+}
+
+/// The type of one token.
+#[derive(Clone, Debug)]
+pub(crate) enum Scalar {
+    Range(Box<[Formula; 2]>),
+    Int,
+    Real {
+        bounds: Option<Box<[Formula; 2]>>,
+        #[expect(dead_code, reason = "only a model writes reals")]
+        digits: usize,
+    },
+    /// Each word with its value.
+    OneOf(Vec<(String, Value)>),
+    Word,
+    Chars {
+        alphabet: Vec<u8>,
+        spelt: String,
+        length: Box<[Formula; 2]>,
+    },
+}
+
+#[derive(Debug)]
+pub(crate) struct ListType {
+    pub element: Element,
+    pub count: Formula,
+    pub is_permutation: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Element {
+    Value(Type),
+    Row(Arc<[Item]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MoveKind {
+    Setup,
+    Query,
+    Answer,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub kind: MoveKind,
+    pub form: MessageForm,
+    pub cost: Option<Formula>,
+    pub limit: Option<Formula>,
+    pub times: Option<Formula>,
+    pub reply: Option<Reply>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reply {
+    pub form: MessageForm,
+    pub until: Option<Formula>,
+}
+
+impl Item {
+    pub fn field(&self) -> Option<&Field> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+}
+
+impl MessageForm {
+    pub fn fields(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.items.iter().filter_map(Item::field)
+    }
+
+    /// Its items that take tokens.
+    pub fn spoken(&self) -> impl Iterator<Item = &Item> + Clone {
+        self.items.iter().filter(|item| !matches!(item, Item::Break))
+    }
+
+    /// Its fields' values, in order.
+    pub fn values(&self, own: &[Value]) -> Vec<Value> {
+        self.fields().map(|field| own[field.slot].clone()).collect()
+    }
+}
+
+impl Move {
+    pub fn plain(kind: MoveKind, form: MessageForm) -> Self {
+        Self { kind, form, cost: None, limit: None, times: None, reply: None }
+    }
+}

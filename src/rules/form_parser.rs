@@ -1,0 +1,324 @@
+//! Reads forms and moves.
+
+use std::sync::Arc;
+
+use super::expression::{Expression, Operator};
+use super::expression_parser::{KEYWORDS, integer_formula, number_formula};
+use super::names::{InSight, Sort};
+use super::scalar::integer_of;
+use super::{
+    Element, Excerpt, Field, Formula, Item, ListType, MessageForm, Move, MoveKind, Reply, RulesError, Scalar,
+    Type, Value,
+};
+use crate::base::text::{is_space, quoted};
+
+const CLAUSES: [&str; 5] = ["where", "cost", "limit", "times", "until"];
+const DEEPEST_LIST: usize = 8;
+const DEFAULT_DIGITS: usize = 9;
+const TYPES: &str = "a type is LO..HI, int, real, a|b|c, word, chars('01', n), perm(n) or [TYPE]*COUNT";
+
+type Parsed<T> = Result<T, RulesError>;
+
+/// The words of a form, and the clauses that follow them.
+struct Half {
+    at: Excerpt,
+    words: Vec<Excerpt>,
+    /// Each keyword, with the words after it.
+    clauses: Vec<(Excerpt, Vec<Excerpt>)>,
+}
+
+impl Half {
+    /// `near` is marked if there are no words.
+    fn new(words: &[Excerpt], near: &Excerpt) -> Parsed<Self> {
+        let (mut form, mut clauses) = (Vec::new(), Vec::<(Excerpt, Vec<Excerpt>)>::new());
+        for word in words {
+            match clauses.last_mut() {
+                _ if CLAUSES.contains(&word.text()) => clauses.push((word.clone(), Vec::new())),
+                Some((_, clause)) => clause.push(word.clone()),
+                None => form.push(word.clone()),
+            }
+        }
+        match (form.first(), form.last(), form.iter().any(|word| word.text() != ";")) {
+            (Some(first), Some(last), true) => Ok(Self { at: first.through(last), words: form, clauses }),
+            _ => Err(words.first().unwrap_or(near).error(
+                "a form is missing here, such as `? x:1..n`; a token that is also a keyword goes in single quotes",
+            )),
+        }
+    }
+
+    fn form(&mut self, in_sight: &mut InSight) -> Parsed<MessageForm> {
+        let items = items(&self.words, in_sight, 0)?;
+        let condition = self.clause("where", in_sight)?;
+        Ok(MessageForm { items, condition, slots: in_sight.own_slots, size: None, at: self.at.clone() })
+    }
+
+    fn clause(&mut self, keyword: &str, in_sight: &InSight) -> Parsed<Option<Formula>> {
+        let Some(index) = self.clauses.iter().position(|(word, _)| word.text() == keyword) else {
+            return Ok(None);
+        };
+        let (word, words) = self.clauses.remove(index);
+        match (words.first(), words.last()) {
+            (Some(first), Some(last)) => integer_formula(&first.through(last), in_sight).map(Some),
+            _ => {
+                Err(word
+                    .error(format!("`{keyword}` needs an expression after it; as a token it is '{keyword}'")))
+            }
+        }
+    }
+
+    /// Refuses the clauses that nobody took.
+    fn finish(self, allowed: &str) -> Parsed<()> {
+        match self.clauses.first() {
+            Some((word, _)) => Err(word.error(format!("`{}` is out of place: {allowed}", word.text()))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What the jury says unasked.
+pub(super) fn jury_form(text: &Excerpt, in_sight: &mut InSight) -> Parsed<MessageForm> {
+    let words = text.words()?;
+    if let Some(arrow) = words.iter().find(|word| word.text() == "->") {
+        return Err(arrow.error("this is the jury's own line, so it has no reply; as a token it is '->'"));
+    }
+    let mut half = Half::new(&words, text)?;
+    let form = half.form(in_sight)?;
+    half.finish("the jury's own line takes only one `where`")?;
+    Ok(form)
+}
+
+pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut InSight) -> Parsed<Move> {
+    let words = text.words()?;
+    let arrows: Vec<usize> = (0..words.len()).filter(|&at| words[at].text() == "->").collect();
+    if let Some(&second) = arrows.get(1) {
+        return Err(words[second].error("a move has one reply; as a token this is '->'"));
+    }
+    let mut half = Half::new(&words[..arrows.first().copied().unwrap_or(words.len())], text)?;
+    let mut parsed = Move::plain(kind, half.form(in_sight)?);
+    if kind == MoveKind::Setup {
+        half.finish("the setup takes only one `where`")?;
+    } else {
+        parsed.cost = half.clause("cost", in_sight)?;
+        parsed.limit = half.clause("limit", in_sight)?;
+        parsed.times = half.clause("times", in_sight)?;
+        half.finish(
+            "a move takes one each of `where`, `cost`, `limit` and `times`, and `until` follows its reply",
+        )?;
+    }
+    if let Some(&arrow) = arrows.first() {
+        let mut half = Half::new(&words[arrow + 1..], &words[arrow])?;
+        let form = half.form(in_sight)?;
+        let until = if kind == MoveKind::Query { half.clause("until", in_sight)? } else { None };
+        half.finish("a reply takes one `where`, and a query's one `until`; `cost`, `limit` and `times` go before the ->")?;
+        parsed.reply = Some(Reply { form, until });
+    }
+    Ok(parsed)
+}
+
+fn items(words: &[Excerpt], in_sight: &mut InSight, depth: usize) -> Parsed<Arc<[Item]>> {
+    let mut items: Vec<Item> = Vec::new();
+    for word in words {
+        let item = match field_name(word.text()) {
+            _ if word.text() == ";" => Item::Break,
+            Some(name) if CLAUSES.contains(&name) || KEYWORDS.contains(&name) => {
+                return Err(word
+                    .part(0..name.len())
+                    .error(format!("`{name}` is a keyword; choose another name")));
+            }
+            Some(name) if items.iter().filter_map(Item::field).any(|field| field.name == name) => {
+                return Err(word
+                    .part(0..name.len())
+                    .error("this form has that name already; choose another"));
+            }
+            Some(name) => {
+                let (of, sort) = type_of(&word.after(name.len() + 1), in_sight, depth)?;
+                let slot = in_sight.add_own(name, sort);
+                Item::Field(Field { name: name.to_owned(), slot, of, at: word.clone() })
+            }
+            None => Item::Literal(literal(word)?, word.clone()),
+        };
+        items.push(item);
+    }
+    Ok(items.into())
+}
+
+fn field_name(word: &str) -> Option<&str> {
+    let (name, _) = word.split_once(':')?;
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_name { Some(name) } else { None }
+}
+
+fn literal(word: &Excerpt) -> Parsed<String> {
+    let text = word.text();
+    let advice = match text {
+        _ if text.starts_with('\'') => return token(word),
+        "→" | "=>" | "-->" => "the reply follows ->",
+        _ if text.contains("->") => "put a space on each side of ->",
+        _ if text.starts_with(['?', '!']) && field_name(&text[1..]).is_some() => "put a space after the mark",
+        _ if text.contains("..")
+            || text.contains([':', '[', '('])
+            || text.trim_matches('|').contains('|') =>
+        {
+            "a value is written NAME:TYPE with no spaces, as in x:1..n"
+        }
+        _ => return token(word),
+    };
+    Err(word.error(format!("{advice}; if this is a fixed token, write '{text}'")))
+}
+
+/// A literal or one of a choice of words, without its quotes.
+fn token(word: &Excerpt) -> Parsed<String> {
+    let text = word.text();
+    let bare = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(text);
+    if bare.is_empty() || bare.contains('\'') || bare.bytes().any(is_space) {
+        return Err(word.error("this must be one token: not empty, and with no space or quote inside"));
+    }
+    Ok(bare.to_owned())
+}
+
+fn type_of(text: &Excerpt, in_sight: &mut InSight, depth: usize) -> Parsed<(Type, Sort)> {
+    let outer = text.outer_chars()?;
+    if text.text().starts_with('[') {
+        return list(text, outer[1].0, in_sight, depth);
+    }
+    let scalar = |scalar, sort| Ok((Type::Scalar(scalar), sort));
+    if outer.iter().any(|&(_, c)| c == '|') {
+        return one_of(text);
+    }
+    if let Some(bounds) = range(text, in_sight)? {
+        return scalar(Scalar::Range(bounds), Sort::Integer);
+    }
+    let (name, arguments) = match outer[..] {
+        [.., (open, '('), (close, ')')] => (&text.text()[..open], text.part(open + 1..close).split(',')?),
+        _ => (text.text(), Vec::new()),
+    };
+    match (name, &arguments[..]) {
+        ("int", []) => scalar(Scalar::Int, Sort::Integer),
+        ("word", []) => scalar(Scalar::Word, Sort::Word(Vec::new())),
+        ("real", []) => scalar(Scalar::Real { bounds: None, digits: DEFAULT_DIGITS }, Sort::Real),
+        ("real", [low, high, more @ ..]) if more.len() < 2 => {
+            let bounds = Some(Box::new([number_formula(low, in_sight)?, number_formula(high, in_sight)?]));
+            let digits = match more.first().map(|digits| (digits, digits.text().parse())) {
+                None => DEFAULT_DIGITS,
+                Some((_, Ok(digits @ 0..=30))) => digits,
+                Some((digits, _)) => return Err(digits.error("the number of decimals is from 0 to 30")),
+            };
+            scalar(Scalar::Real { bounds, digits }, Sort::Real)
+        }
+        ("chars", [characters, length]) => {
+            scalar(chars(characters, length, in_sight)?, Sort::Word(Vec::new()))
+        }
+        ("perm", [n]) => Ok((permutation(1, integer_formula(n, in_sight)?), Sort::Integers)),
+        ("perm0", [n]) => Ok((permutation(0, integer_formula(n, in_sight)?), Sort::Integers)),
+        ("real", _) => Err(text.error("write real, real(LO, HI) or real(LO, HI, DIGITS)")),
+        ("chars", _) => Err(text.error("write chars('01', LENGTH), as in chars('a-z', 1..n)")),
+        ("perm" | "perm0", _) => Err(text.error(format!("write {name}(N)"))),
+        ("", []) => Err(text.error(format!("a type must follow the colon, with no space; {TYPES}"))),
+        _ => {
+            Err(text.error(format!("{} is no type; {TYPES}; a fixed token has no name", quoted(text.text()))))
+        }
+    }
+}
+
+/// `LO..HI`, if the text is that.
+fn range(text: &Excerpt, in_sight: &InSight) -> Parsed<Option<Box<[Formula; 2]>>> {
+    let is_dots = |&&(at, _): &&(usize, char)| text.text()[at..].starts_with("..");
+    let Some(&(at, _)) = text.outer_chars()?.iter().find(is_dots) else { return Ok(None) };
+    // Messages write a range as Rust does, and so it may be copied from one.
+    let dots = if text.text()[at..].starts_with("..=") { 3 } else { 2 };
+    let (low, high) = (text.part(0..at), text.after(at + dots));
+    Ok(Some(Box::new([integer_formula(&low, in_sight)?, integer_formula(&high, in_sight)?])))
+}
+
+fn one_of(text: &Excerpt) -> Parsed<(Type, Sort)> {
+    let mut words: Vec<String> = Vec::new();
+    for part in text.split('|')? {
+        let word = token(&part)?;
+        if part.text().contains("..") && !part.text().starts_with('\'') {
+            return Err(part.error("a choice has only words; for -1|1..n write x:-1..n where x != 0"));
+        }
+        if words.contains(&word) {
+            return Err(part.error("this word is given twice"));
+        }
+        words.push(word);
+    }
+    let numbers: Option<Vec<i128>> = words.iter().map(|word| integer_of(word.as_bytes())).collect();
+    let (values, sort): (Vec<Value>, _) = match numbers {
+        Some(numbers) => (numbers.into_iter().map(Value::Int).collect(), Sort::Integer),
+        None => (words.iter().map(|word| Value::word(word.as_bytes())).collect(), Sort::Word(words.clone())),
+    };
+    Ok((Type::Scalar(Scalar::OneOf(words.into_iter().zip(values).collect())), sort))
+}
+
+fn chars(characters: &Excerpt, length: &Excerpt, in_sight: &InSight) -> Parsed<Scalar> {
+    let spelt = token(characters)?;
+    if !characters.text().starts_with('\'') || !spelt.is_ascii() {
+        return Err(characters.error("the characters are ASCII, and go in single quotes, as in 'a-z'"));
+    }
+    let (mut alphabet, mut rest) = (Vec::new(), spelt.as_bytes());
+    while !rest.is_empty() {
+        let (first, last, taken) = match *rest {
+            [first, b'-', last, ..] => (first, last, 3),
+            _ => (rest[0], rest[0], 1),
+        };
+        if first > last {
+            return Err(characters.error("a range here runs backwards; a plain - goes first or last"));
+        }
+        alphabet.extend(first..=last);
+        rest = &rest[taken..];
+    }
+    alphabet.sort_unstable();
+    alphabet.dedup();
+    let length = match range(length, in_sight)? {
+        Some(bounds) => bounds,
+        None => Box::new([integer_formula(length, in_sight)?, integer_formula(length, in_sight)?]),
+    };
+    Ok(Scalar::Chars { alphabet, spelt, length })
+}
+
+fn permutation(first: usize, count: Formula) -> Type {
+    let less = Expression::Constant(Value::Int(1 - first as i128));
+    let last = match first {
+        1 => count.expression.clone(),
+        _ => Expression::Binary(Operator::Subtract, Box::new([count.expression.clone(), less])),
+    };
+    let bounds = Box::new([Formula::constant(first), Formula { expression: last, ..count.clone() }]);
+    let element = Element::Value(Type::Scalar(Scalar::Range(bounds)));
+    Type::List(Arc::new(ListType { element, count, is_permutation: true }))
+}
+
+/// `close` is the offset of its `]`.
+fn list(text: &Excerpt, close: usize, in_sight: &mut InSight, depth: usize) -> Parsed<(Type, Sort)> {
+    if depth == DEEPEST_LIST {
+        return Err(text.error(format!("lists are nested deeper than the limit of {DEEPEST_LIST}")));
+    }
+    if !text.text()[close + 1..].starts_with('*') {
+        return Err(text.error("a list needs its count, with no spaces, as in [1..n]*k"));
+    }
+    let count = integer_formula(&text.after(close + 2), in_sight)?;
+    let words = text.part(1..close).words()?;
+    let (element, is_of_integers) = match &words[..] {
+        _ if words.iter().any(|word| field_name(word.text()).is_some()) => {
+            in_sight.within_row(|in_sight| {
+                let row = items(&words, in_sight, depth + 1)?;
+                let is_of_integers = match row.iter().filter_map(Item::field).collect::<Vec<_>>()[..] {
+                    [only] => in_sight.find(&only.at.part(0..only.name.len()))?.1 == Sort::Integer,
+                    _ => false,
+                };
+                Ok((Element::Row(row), is_of_integers))
+            })?
+        }
+        [only] => {
+            let (of, sort) = type_of(only, in_sight, depth + 1)?;
+            (Element::Value(of), sort == Sort::Integer)
+        }
+        _ => {
+            return Err(
+                text.error("a list holds one type, as in [1..n]*k, or named values, as in [u:1..n v:1..n]*m")
+            );
+        }
+    };
+    let list = Type::List(Arc::new(ListType { element, count, is_permutation: false }));
+    Ok((list, if is_of_integers { Sort::Integers } else { Sort::List }))
+}

@@ -1,0 +1,235 @@
+//! Reads one message by its form, a token at a time. It never looks ahead, or allocates by a count.
+
+use std::sync::Arc;
+
+use super::scalar::{BadToken, LetterCase};
+use super::{Element, Excerpt, Item, ListType, MessageForm, Names, RulesError, Type, Value};
+use crate::base::text::quoted;
+
+/// The name of a value that needs none in a message.
+pub(crate) const NAMELESS: &str = "the word";
+
+pub(crate) enum Misread {
+    /// The message is at fault, at this one of its tokens.
+    Flaw {
+        token: usize,
+        complaint: String,
+        rule: Excerpt,
+    },
+    Rules(Box<RulesError>),
+}
+
+impl From<Box<RulesError>> for Misread {
+    fn from(error: Box<RulesError>) -> Self {
+        Self::Rules(error)
+    }
+}
+
+/// Bounds the work that takes no token, such as a list of 10¹⁸ empty lists, by the tokens that were read.
+pub(crate) struct Fuel(usize);
+
+impl Default for Fuel {
+    fn default() -> Self {
+        Self(200_000)
+    }
+}
+
+impl Fuel {
+    const PER_TOKEN: usize = 16;
+
+    pub fn spend(&mut self, on: &Excerpt) -> Result<(), Box<RulesError>> {
+        let Some(left) = self.0.checked_sub(1) else {
+            return Err(Box::new(on.error("this is repeated too often with nothing to read")));
+        };
+        self.0 = left;
+        Ok(())
+    }
+}
+
+enum Level {
+    Items { items: Arc<[Item]>, next: usize },
+    List { of: Arc<ListType>, count: usize, values: Vec<Value> },
+}
+
+#[derive(Default)]
+pub(crate) struct MessageReader {
+    /// Empty once the message is whole.
+    levels: Vec<Level>,
+    pub own: Vec<Value>,
+    /// How many tokens it has taken, and how many of them were values.
+    pub tokens: usize,
+    pub values: usize,
+    case: LetterCase,
+}
+
+impl MessageReader {
+    pub fn new(case: LetterCase) -> Self {
+        Self { case, ..Self::default() }
+    }
+
+    /// For a reply, `own` must hold the query's values by now.
+    pub fn begin(&mut self, form: &MessageForm, shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
+        self.own.resize(form.slots, Value::Int(0));
+        (self.tokens, self.values) = (0, 0);
+        self.levels.clear();
+        self.levels.push(Level::Items { items: Arc::clone(&form.items), next: 0 });
+        self.advance(shared, fuel)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    /// The message must not be whole yet.
+    pub fn take(&mut self, token: &[u8], shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
+        fuel.0 += Fuel::PER_TOKEN;
+        let scalar = match self.levels.last_mut() {
+            Some(Level::Items { items, next }) => match &items[*next] {
+                Item::Field(field) => &field.of,
+                Item::Literal(word, rule) if !self.case.matches(word, token) => {
+                    let complaint = format!("expected {}, but found {}", quoted(word), quoted(token));
+                    return Err(Misread::Flaw { token: self.tokens, complaint, rule: rule.clone() });
+                }
+                _ => {
+                    *next += 1;
+                    self.tokens += 1;
+                    return self.advance(shared, fuel);
+                }
+            },
+            Some(Level::List { of, .. }) => match &of.element {
+                Element::Value(element) => element,
+                _ => unreachable!("a row has a level of its own"),
+            },
+            _ => unreachable!("reading stops only where a token is due"),
+        };
+        let Type::Scalar(scalar) = scalar else { unreachable!("reading stops only where a token is due") };
+        match scalar.read(token, Names { shared, own: &self.own }, self.case) {
+            Ok(value) => self.store(value),
+            Err(BadToken::Complaint(complaint)) => return Err(self.flaw(&complaint)),
+            Err(BadToken::Rules(error)) => return Err(error.into()),
+        }
+        self.tokens += 1;
+        self.values += 1;
+        self.advance(shared, fuel)
+    }
+
+    /// Holds a whole message to its `where`.
+    pub fn check(&self, form: &MessageForm, shared: &[Value]) -> Result<(), Misread> {
+        let names = Names { shared, own: &self.own };
+        match &form.condition {
+            Some(condition) if !condition.holds(names)? => {
+                let complaint =
+                    format!("`{}` does not hold{}", condition.at.text(), condition.with_values(names));
+                Err(Misread::Flaw { token: 0, complaint, rule: condition.at.clone() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What comes next, such as `j`, `p_3` or a literal in quotes, and where the rules ask for it.
+    pub fn awaited(&self) -> (String, Excerpt) {
+        let (mut name, mut rule, mut indices) = (String::new(), Excerpt::default(), String::new());
+        for level in &self.levels {
+            match level {
+                Level::List { values, .. } => indices += &format!("_{}", values.len() + 1),
+                Level::Items { items, next } => match &items[*next] {
+                    Item::Field(field) => (name, rule) = (field.name.clone(), field.at.clone()),
+                    Item::Literal(word, at) => return (quoted(word), at.clone()),
+                    Item::Break => {}
+                },
+            }
+        }
+        (name + &indices, rule)
+    }
+
+    #[cold]
+    fn flaw(&self, complaint: &str) -> Misread {
+        let (name, rule) = self.awaited();
+        let complaint = if name == NAMELESS { complaint.to_owned() } else { format!("{name} = {complaint}") };
+        Misread::Flaw { token: self.tokens, complaint, rule }
+    }
+
+    #[inline]
+    fn store(&mut self, value: Value) {
+        match self.levels.last_mut() {
+            Some(Level::List { values, .. }) => values.push(value),
+            Some(Level::Items { items, next }) => {
+                if let Item::Field(field) = &items[*next] {
+                    self.own[field.slot] = value;
+                }
+                *next += 1;
+            }
+            None => {}
+        }
+    }
+
+    /// Opens and closes lists and rows, until a token is due or the message is whole.
+    #[inline]
+    fn advance(&mut self, shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
+        loop {
+            let list = match self.levels.last_mut() {
+                None => return Ok(()),
+                Some(Level::List { count, values, .. }) if values.len() == *count => None,
+                Some(Level::List { of, .. }) => match &of.element {
+                    Element::Value(Type::Scalar(_)) => return Ok(()),
+                    Element::Value(Type::List(inner)) => Some(Arc::clone(inner)),
+                    Element::Row(row) => {
+                        let items = Arc::clone(row);
+                        self.levels.push(Level::Items { items, next: 0 });
+                        continue;
+                    }
+                },
+                Some(Level::Items { items, next }) => match items.get(*next) {
+                    None => None,
+                    Some(Item::Break) => {
+                        *next += 1;
+                        continue;
+                    }
+                    Some(Item::Field(field)) if let Type::List(list) = &field.of => Some(Arc::clone(list)),
+                    Some(_) => return Ok(()),
+                },
+            };
+            match list {
+                Some(of) => {
+                    fuel.spend(&of.count.at)?;
+                    let count = of.count.amount("a count", Names { shared, own: &self.own })?;
+                    self.levels.push(Level::List { of, count, values: Vec::new() });
+                }
+                None => self.close_level()?,
+            }
+        }
+    }
+
+    fn close_level(&mut self) -> Result<(), Misread> {
+        match self.levels.pop() {
+            Some(Level::List { of, values, .. }) => {
+                if of.is_permutation {
+                    self.check_permutation(&values)?;
+                }
+                self.store(Value::list(values));
+            }
+            Some(Level::Items { items, .. }) if !self.levels.is_empty() => {
+                let mut row: Vec<Value> =
+                    items.iter().filter_map(Item::field).map(|it| self.own[it.slot].clone()).collect();
+                let value = if row.len() == 1 { row.remove(0) } else { Value::list(row) };
+                self.store(value);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The values are in range already.
+    fn check_permutation(&self, values: &[Value]) -> Result<(), Misread> {
+        let mut first_at = vec![0; values.len() + 1];
+        for (at, value) in (1..).zip(values.iter().filter_map(Value::as_int)) {
+            let earlier = std::mem::replace(&mut first_at[value as usize], at);
+            if earlier != 0 {
+                let (name, rule) = self.awaited();
+                let complaint = format!("{name}_{at} = {value} repeats {name}_{earlier}");
+                return Err(Misread::Flaw { token: self.tokens - values.len() + at - 1, complaint, rule });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! The notation of rules: what each side may say, and what it costs. It is data, and runs nothing.
+
+mod choice;
+mod expression;
+mod expression_parser;
+mod form;
+mod form_parser;
+mod forms;
+mod message;
+mod names;
+mod notation;
+mod scalar;
+mod spec;
+mod value;
+
+pub(crate) use choice::{Choice, choose};
+pub(crate) use expression::{Formula, Names, Slot};
+pub(crate) use form::{Element, Field, Item, ListType, MessageForm, Move, MoveKind, Reply, Scalar, Type};
+pub(crate) use forms::Forms;
+pub(crate) use message::{Fuel, MessageReader, Misread, NAMELESS};
+pub(crate) use notation::{Excerpt, RulesError, RulesText};
+pub(crate) use spec::RulesSpec;
+pub(crate) use value::Value;

@@ -1,0 +1,136 @@
+//! What the moves have cost, against the budgets.
+
+use super::{Fault, Position, Stoppage};
+use crate::base::verdict::Verdict;
+use crate::rules::{Excerpt, Forms, Move, MoveKind, Names};
+
+/// What a run under rules has used.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spending {
+    /// How many tests began, and how many the jury announced.
+    pub tests: usize,
+    pub announced: Option<usize>,
+    /// The most that one test spent.
+    pub cost: usize,
+    pub total_cost: usize,
+    pub total_budget: Option<usize>,
+    /// Whether the rules give moves costs of their own.
+    pub has_costs: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Accounts {
+    pub tally: Spending,
+    /// Replaces the rules' own budget.
+    replacement: Option<usize>,
+    /// The rules' own budget for this test, and the largest so far.
+    pub own_budget: Option<usize>,
+    pub largest_budget: Option<usize>,
+    spent: usize,
+    /// How often each move has been made in this test.
+    made: Vec<usize>,
+    sums: Vec<i128>,
+}
+
+impl Accounts {
+    pub(super) fn new(forms: &Forms, replacement: Option<usize>) -> Self {
+        let tally = Spending { has_costs: forms.has_costs(), ..Spending::default() };
+        Self { tally, replacement, sums: vec![0; forms.sums.len()], ..Self::default() }
+    }
+
+    pub(super) fn begin_test(&mut self) {
+        self.tally.tests += 1;
+        (self.spent, self.own_budget) = (0, None);
+        self.made.clear();
+    }
+
+    /// The opening has been read.
+    pub(super) fn add_to_sums(
+        &mut self,
+        forms: &Forms,
+        names: Names,
+        position: Position,
+    ) -> Result<(), Stoppage> {
+        for (sum, [term, most]) in self.sums.iter_mut().zip(&forms.sums) {
+            *sum = sum.saturating_add(term.integer(names)?);
+            let bound = most.integer(names)?;
+            if *sum > bound {
+                let message =
+                    format!("{position} brings the sum of {} to {sum}, over {bound}", term.at.text());
+                return Err(Fault::new(Verdict::JuryError, message)
+                    .by_the_jury(position)
+                    .against(&most.at)
+                    .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The setup has been read too.
+    pub(super) fn set_budgets(&mut self, forms: &Forms, names: Names) -> Result<(), Stoppage> {
+        if let Some(budget) = &forms.budget {
+            self.own_budget = Some(budget.amount("a budget", names)?);
+            self.largest_budget = self.largest_budget.max(self.own_budget);
+        }
+        if let Some(budget) = &forms.total_budget {
+            self.tally.total_budget = Some(budget.amount("a budget", names)?);
+        }
+        Ok(())
+    }
+
+    /// Charges the move with this index, and says how often it has now been made in this test.
+    pub(super) fn charge(
+        &mut self,
+        forms: &Forms,
+        index: usize,
+        names: Names,
+        position: Position,
+    ) -> Result<usize, Stoppage> {
+        let known: &Move = &forms.moves[index];
+        let cost = match &known.cost {
+            Some(cost) => cost.amount("a cost", names)?,
+            None => usize::from(known.kind == MoveKind::Query),
+        };
+        self.spent = self.spent.saturating_add(cost);
+        self.tally.cost = self.tally.cost.max(self.spent);
+        self.tally.total_cost = self.tally.total_cost.saturating_add(cost);
+        self.made.resize(forms.moves.len(), 0);
+        self.made[index] += 1;
+
+        let over = |what: String, rule: Option<&Excerpt>| {
+            let fault = Fault::new(Verdict::OverBudget, format!("{position} {what}")).by_the_solver(position);
+            Err(Fault { rule: rule.cloned().map(Box::new), ..fault }.into())
+        };
+        if let Some(budget) = self.replacement.or(self.own_budget)
+            && self.spent > budget
+        {
+            let rule = if self.replacement.is_some() { None } else { forms.budget.as_ref().map(|it| &it.at) };
+            if self.tally.has_costs {
+                return over(
+                    format!("costs {cost}, which makes {}, over the budget of {budget}", self.spent),
+                    rule,
+                );
+            }
+            return over(format!("is over the budget of {budget}"), rule);
+        }
+        if let (Some(budget), Some(rule)) = (self.tally.total_budget, &forms.total_budget)
+            && self.tally.total_cost > budget
+        {
+            let total = self.tally.total_cost;
+            return over(
+                format!("brings the total to {total}, over the total budget of {budget}"),
+                Some(&rule.at),
+            );
+        }
+        if let Some(rule) = &known.limit {
+            let limit = rule.amount("a limit", names)?;
+            if self.made[index] > limit {
+                return over(
+                    format!("is over the limit of {limit} for `{}`", known.form.at.text()),
+                    Some(&rule.at),
+                );
+            }
+        }
+        Ok(self.made[index])
+    }
+}

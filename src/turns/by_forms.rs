@@ -1,0 +1,420 @@
+//! Turns as they are cut by a problem's forms, token by token.
+
+use std::collections::VecDeque;
+
+use super::accounts::Accounts;
+use super::course::{Course, Stage, move_of, reply_of};
+use super::exchange::{Role, Span};
+use super::wording::{self, jury_line_name};
+use super::{Counter, Dialect, Fault, Headway, Message, Part, Position, Stoppage};
+use crate::base::text::{first_mark, push_tokens, quoted, tokens};
+use crate::base::verdict::Verdict;
+use crate::rules::{
+    Choice, Forms, Item, MessageForm, MessageReader, Misread, MoveKind, Scalar, Type, choose,
+};
+use crate::transcript::{Event, Kind};
+
+/// A message under way: its event, and how many of that line's tokens come before it.
+#[derive(Clone, Copy)]
+struct Begun {
+    part: Part,
+    start: Option<(usize, usize)>,
+}
+
+pub(crate) struct FormReader {
+    dialect: Dialect,
+    course: Course,
+    solver: MessageReader,
+    solver_says: Option<Begun>,
+    /// The tokens of lines that don't yet tell which move they start, and their first event.
+    undecided: Option<(usize, Vec<u8>)>,
+    /// The solver's lines that can't be read until the jury has spoken.
+    held: VecDeque<(usize, Vec<u8>)>,
+    jury: MessageReader,
+    jury_says: Option<Begun>,
+    spans: Vec<Span>,
+    /// Whole messages, for the referee to take.
+    pub heard: Vec<Message>,
+    /// The solver's last whole message.
+    pub last_move: Option<(Position, usize)>,
+}
+
+impl FormReader {
+    /// `budget` replaces that of the forms.
+    pub fn new(forms: &Forms, dialect: Dialect, budget: Option<usize>) -> Self {
+        Self {
+            dialect,
+            course: Course::new(forms, budget),
+            solver: MessageReader::new(forms.case),
+            solver_says: None,
+            undecided: None,
+            held: VecDeque::new(),
+            jury: MessageReader::new(forms.case),
+            jury_says: None,
+            spans: Vec::new(),
+            heard: Vec::new(),
+            last_move: None,
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        self.course.position
+    }
+
+    pub fn accounts(&self) -> &Accounts {
+        &self.course.accounts
+    }
+
+    pub fn jury_owes(&self) -> Option<Part> {
+        self.course.jury_owes()
+    }
+
+    /// Whether the last test has had its last move.
+    pub fn is_answered(&self) -> bool {
+        matches!(self.course.stage, Stage::Closing | Stage::Done) && self.course.is_in_last_test()
+    }
+
+    pub fn is_all_right(&self) -> bool {
+        self.course.stage == Stage::Done && self.course.tests_right == self.position().test.max(1)
+    }
+
+    pub fn headway(&self) -> Headway {
+        let is_in_answer = self.solver_says.is_some() && self.position().kind == Some(MoveKind::Answer);
+        if self.is_answered() || is_in_answer { Headway::Answered } else { Headway::OwesAnswer }
+    }
+
+    pub fn see(&mut self, forms: &Forms, index: usize, event: Event) -> Result<(), Stoppage> {
+        let jury_error = |message| Err(Fault::new(Verdict::JuryError, message).at(index, 0).into());
+        match event.kind {
+            Kind::NextPass => {
+                self.spans.push(Span::new(Role::NextPass, index..index + 1, 0..0, self.position()));
+                return jury_error("this problem has only one pass");
+            }
+            _ if first_mark(event.line).is_none() => return Ok(()),
+            Kind::Jury => self.jury_line(forms, index, event.line)?,
+            _ if self.course.solver_may_speak() => self.solver_line(forms, index, event.line)?,
+            _ if self.dialect == Dialect::Trait && self.course.stage == Stage::Opening => {
+                self.held.push_back((index, event.line.to_vec()));
+                return jury_error("the jury must open with a line holding n");
+            }
+            _ => self.held.push_back((index, event.line.to_vec())),
+        }
+        while self.course.solver_may_speak()
+            && let Some((index, line)) = self.held.pop_front()
+        {
+            self.solver_line(forms, index, &line)?;
+        }
+        Ok(())
+    }
+
+    /// Moves on to where a token is due. Call it once before the first event.
+    pub fn settle(&mut self, forms: &Forms) -> Result<(), Stoppage> {
+        loop {
+            self.course.skip_silent_stages(forms)?;
+            let (None, Some(part)) = (self.jury_says, self.course.jury_owes()) else { return Ok(()) };
+            if let Some(unreplied) = self.course.unreplied.front_mut() {
+                self.jury.own = std::mem::take(&mut unreplied.own);
+            }
+            self.jury_says = Some(Begun { part, start: None });
+            let form = self.jury_form(forms, part);
+            self.jury
+                .begin(form, &self.course.shared, &mut self.course.fuel)
+                .map_err(|it| self.jury_fault(it))?;
+            if !self.jury.is_whole() {
+                return Ok(());
+            }
+            self.finish_jury_message(forms, part)?;
+        }
+    }
+
+    fn solver_line(&mut self, forms: &Forms, event: usize, line: &[u8]) -> Result<(), Stoppage> {
+        if self.solver_says.is_some() {
+            self.extend_solver_span(event);
+            return self.solver_tokens(forms, line);
+        }
+        let Some((start, mut joined)) = self.undecided.take() else {
+            return self.begin_move(forms, (event, event), line);
+        };
+        push_tokens(&mut joined, line);
+        self.begin_move(forms, (start, event), &joined)
+    }
+
+    /// `text` is all that the message has so far, from these events.
+    fn begin_move(
+        &mut self,
+        forms: &Forms,
+        (start, end): (usize, usize),
+        text: &[u8],
+    ) -> Result<(), Stoppage> {
+        let token = |index| tokens(text).nth(index).unwrap_or_default();
+        let part = match (self.course.stage, choose(&forms.starts, tokens(text), forms.case)) {
+            (Stage::Done, _) => {
+                self.held.push_front((end, text.to_vec()));
+                return Err(self.dialect.after_the_end(self.position(), token(0)).at(start, 0).into());
+            }
+            (Stage::Setup, _) => Part::Setup,
+            (_, Choice::Move(index)) => Part::Move(index),
+            (_, Choice::Undecided) => {
+                let mut joined = Vec::new();
+                push_tokens(&mut joined, text);
+                self.undecided = Some((start, joined));
+                return Ok(());
+            }
+            (_, Choice::NoMove(index)) => {
+                let (kind, flaw) = self.dialect.no_move(forms, token(index));
+                self.begin_span(kind, start, end);
+                let fault = self.dialect.bad_move(self.position(), &flaw).at(start, index);
+                return Err(fault.against(&forms.moves[0].form.at).into());
+            }
+        };
+        let known = move_of(forms, part);
+        self.begin_span(known.kind, start, end);
+        self.solver_says = Some(Begun { part, start: Some((start, 0)) });
+        self.solver
+            .begin(&known.form, &self.course.shared, &mut self.course.fuel)
+            .map_err(|it| self.solver_fault(it))?;
+        self.solver_tokens(forms, text)
+    }
+
+    fn solver_tokens(&mut self, forms: &Forms, text: &[u8]) -> Result<(), Stoppage> {
+        let mut tokens = tokens(text);
+        while !self.solver.is_whole() {
+            let Some(token) = tokens.next() else { return Ok(()) };
+            self.solver
+                .take(token, &self.course.shared, &mut self.course.fuel)
+                .map_err(|it| self.solver_fault(it))?;
+        }
+        let Some(Begun { part, start: Some((event, _)) }) = self.solver_says else { return Ok(()) };
+        let (form, position) = (&move_of(forms, part).form, self.position());
+        self.solver.check(form, &self.course.shared).map_err(|it| self.solver_fault(it))?;
+        self.solver_says = None;
+        self.heard.push(Message { part, values: form.values(&self.solver.own), event, position });
+        self.last_move = Some((position, event));
+        if let Some(extra) = tokens.next() {
+            let is_answer = position.kind == Some(MoveKind::Answer);
+            let flaw = format!(
+                "{} follows {}",
+                quoted(extra),
+                if is_answer { "the answer" } else { "its last value" }
+            );
+            return Err(self
+                .dialect
+                .bad_move(position, &flaw)
+                .at(event, self.solver.tokens)
+                .against(&form.at)
+                .into());
+        }
+        self.course
+            .hear_move(forms, part, &self.solver.own, self.spans.len() - 1)
+            .map_err(|halt| halt.at(event))?;
+        self.settle(forms)
+    }
+
+    fn jury_line(&mut self, forms: &Forms, event: usize, line: &[u8]) -> Result<(), Stoppage> {
+        let mut tokens = tokens(line).enumerate();
+        while let Some((at, token)) = tokens.next() {
+            let Some(Begun { part, start }) = self.jury_says else {
+                self.attach_unasked(event);
+                // Some juries sign off after the last test.
+                if self.course.stage == Stage::Done {
+                    return Ok(());
+                }
+                let prefix = self.position().test_prefix();
+                let message =
+                    format!("{prefix}the jury says {} when no query waits for a reply", quoted(token));
+                let position = Position { kind: None, ..self.position() };
+                return Err(Fault::new(Verdict::JuryError, message)
+                    .by_the_jury(position)
+                    .at(event, at)
+                    .into());
+            };
+            if start.is_none() || at == 0 {
+                self.attach_jury_line(part, event, start.is_none());
+                self.jury_says = Some(Begun { part, start: start.or(Some((event, at))) });
+            }
+            self.check_for_wrong(forms, line, token, event)?;
+            self.jury
+                .take(token, &self.course.shared, &mut self.course.fuel)
+                .map_err(|it| self.jury_fault(it))?;
+            if !self.jury.is_whole() {
+                continue;
+            }
+            if (self.dialect == Dialect::Notation || part != Part::Reply)
+                && let Some((_, extra)) = tokens.next()
+            {
+                let (token, rule) = (self.jury.tokens, self.jury_form(forms, part).at.clone());
+                let complaint = format!("{} follows its last value", quoted(extra));
+                return Err(self.jury_fault(Misread::Flaw { token, complaint, rule }));
+            }
+            self.finish_jury_message(forms, part)?;
+            self.settle(forms)?;
+        }
+        Ok(())
+    }
+
+    /// An answer's reply says wrong by any word but the first, or by any line but its one literal.
+    fn check_for_wrong(&self, forms: &Forms, line: &[u8], token: &[u8], event: usize) -> Result<(), Fault> {
+        let Some(answer) = self.course.unreplied.front() else { return Ok(()) };
+        if answer.position.kind != Some(MoveKind::Answer) {
+            return Ok(());
+        }
+        let is = |word: &str| forms.case.matches(word, token);
+        let says_wrong = match reply_of(forms, answer.part).form.spoken().next() {
+            Some(Item::Literal(word, _)) => !is(word) || tokens(line).count() > 1,
+            Some(Item::Field(field)) if let Type::Scalar(Scalar::OneOf(words)) = &field.of => {
+                !is(&words[0].0) && words.iter().any(|(word, _)| is(word))
+            }
+            _ => false,
+        };
+        if !says_wrong {
+            return Ok(());
+        }
+        let message = format!("{} is wrong: the jury replies {}", answer.position, quoted(line));
+        Err(Fault { test: Some(answer.position.test), ..Fault::wrong_answer(message).at(event, 0) })
+    }
+
+    fn finish_jury_message(&mut self, forms: &Forms, part: Part) -> Result<(), Stoppage> {
+        let form = self.jury_form(forms, part);
+        self.jury.check(form, &self.course.shared).map_err(|it| self.jury_fault(it))?;
+        let start = self.jury_says.take().and_then(|begun| begun.start);
+        let event = start.map(|(event, _)| event).or(self.last_move.map(|(_, event)| event)).unwrap_or(0);
+        let message =
+            Message { part, values: form.values(&self.jury.own), event, position: self.jury_position() };
+        let heard = match part {
+            Part::Reply => self.course.hear_reply(forms, &self.jury.own),
+            _ => self.course.hear_jury(forms, part, &message.values),
+        };
+        self.heard.push(message);
+        heard.map_err(|halt| halt.at(event))
+    }
+
+    fn jury_form<'f>(&self, forms: &'f Forms, part: Part) -> &'f MessageForm {
+        let form = match (self.course.unreplied.front(), part) {
+            (Some(unreplied), _) => return &reply_of(forms, unreplied.part).form,
+            (None, Part::Tests) => &forms.tests,
+            (None, Part::Opening) => &forms.opening,
+            (None, _) => &forms.prompt,
+        };
+        form.as_ref().expect("stages with no form are skipped")
+    }
+
+    fn jury_position(&self) -> Position {
+        match self.course.unreplied.front() {
+            Some(unreplied) => unreplied.position,
+            None => Position { kind: None, ..self.position() },
+        }
+    }
+
+    fn solver_fault(&self, misread: Misread) -> Stoppage {
+        located(misread, self.solver_says, |flaw| self.dialect.bad_move(self.position(), flaw))
+    }
+
+    fn jury_fault(&self, misread: Misread) -> Stoppage {
+        let part = self.jury_says.map_or(Part::Reply, |begun| begun.part);
+        located(misread, self.jury_says, |flaw| self.dialect.bad_jury_line(part, self.jury_position(), flaw))
+    }
+
+    fn begin_span(&mut self, kind: MoveKind, start: usize, end: usize) {
+        let role = match kind {
+            MoveKind::Setup => Role::Setup,
+            MoveKind::Query => Role::Query,
+            MoveKind::Answer => Role::Answer,
+        };
+        self.spans.push(Span::new(role, start..end + 1, 0..0, self.position()));
+        self.course.begin_move(kind);
+    }
+
+    fn extend_solver_span(&mut self, event: usize) {
+        if let Some(span) = self.spans.last_mut() {
+            span.solver.1 = event as u32 + 1;
+        }
+    }
+
+    fn attach_jury_line(&mut self, part: Part, event: usize, is_first: bool) {
+        let span = match self.course.unreplied.front() {
+            Some(unreplied) => unreplied.span,
+            None if is_first => {
+                let role = if part == Part::Prompt { Role::Prompt } else { Role::Opening };
+                return self.spans.push(Span::new(role, event..event, event..event + 1, self.position()));
+            }
+            None => self.spans.len() - 1,
+        };
+        self.spans[span].add_jury_line(event);
+    }
+
+    fn attach_unasked(&mut self, event: usize) {
+        match self.spans.last_mut() {
+            Some(last) => last.add_jury_line(event),
+            None => {
+                self.spans.push(Span::new(Role::Opening, event..event, event..event + 1, self.position()))
+            }
+        }
+    }
+
+    /// What the jury waits for: "query 3 or the answer".
+    pub fn expecting(&self) -> String {
+        let position = self.position();
+        match (self.solver_says, self.jury_says, self.course.stage) {
+            (Some(_), ..) => format!("{} of {position}", self.solver.awaited().0),
+            (_, Some(Begun { part, .. }), _) if self.dialect == Dialect::Notation => {
+                format!("input too, though it owes {}", jury_line_name(part, self.jury_position()))
+            }
+            (_, _, Stage::Done | Stage::Closing) => "the solver to exit".to_owned(),
+            (_, _, Stage::Setup) => format!("{}the setup", position.test_prefix()),
+            (_, _, Stage::Opening) => "the solver's next line".to_owned(),
+            _ => format!("{}query {} or the answer", position.test_prefix(), position.queries_in_test + 1),
+        }
+    }
+
+    /// The fault of a conversation that simply ends here.
+    pub fn shortfall(&mut self, forms: &Forms) -> Option<Fault> {
+        if let Some((start, text)) = self.undecided.clone() {
+            self.course.begin_move(MoveKind::Query);
+            let flaw = format!("it ends after {}, which is no whole move", quoted(&text));
+            return Some(self.dialect.bad_move(self.position(), &flaw).at(start, 0));
+        }
+        if let Some(Begun { part, start: Some((event, _)) }) = self.solver_says {
+            return Some(
+                self.dialect
+                    .cut_short(self.position(), &move_of(forms, part).form, &self.solver)
+                    .at(event, 0),
+            );
+        }
+        let Some(Begun { part, start }) = self.jury_says else {
+            return if self.course.stage == Stage::Done {
+                None
+            } else {
+                Some(wording::no_answer(self.position()))
+            };
+        };
+        let fault = self.dialect.never_said(part, self.jury_position());
+        let fault = fault.against(&self.jury_form(forms, part).at);
+        match (self.held.front(), start, self.last_move) {
+            (Some(&(event, _)), ..) => Some(fault.at(event, 0)),
+            (_, Some((event, _)), _) if self.dialect == Dialect::Notation => Some(fault.at(event, 0)),
+            (_, _, Some((_, event))) if self.is_answered() => Some(fault.at(event, 0)),
+            _ if self.dialect == Dialect::Trait && part == Part::Opening => Some(fault),
+            _ => Some(wording::no_answer(self.position())),
+        }
+    }
+
+    /// Hands the exchanges so far to a counter, which cuts whatever follows by its marks.
+    pub fn hand_over(&mut self) -> Counter {
+        let spans = std::mem::take(&mut self.spans);
+        let mut counter = Counter::resume(spans, self.position());
+        for (index, line) in self.undecided.take().into_iter().chain(self.held.drain(..)) {
+            counter.see(index, Event { kind: Kind::Solver, line: &line });
+        }
+        counter
+    }
+}
+
+fn located(misread: Misread, begun: Option<Begun>, fault: impl FnOnce(&str) -> Fault) -> Stoppage {
+    match (misread, begun.and_then(|begun| begun.start)) {
+        (Misread::Rules(error), _) => Stoppage::Rules(error),
+        (Misread::Flaw { token, complaint, rule }, Some((event, before))) => {
+            fault(&complaint).against(&rule).at(event, before + token).into()
+        }
+        (Misread::Flaw { complaint, rule, .. }, None) => fault(&complaint).against(&rule).into(),
+    }
+}
