@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static CTRL_C_IS_A_CHILDS: AtomicBool = AtomicBool::new(false);
 static GUARDS: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) fn install(exit_code: u8) {
@@ -18,6 +19,9 @@ pub(crate) fn install(exit_code: u8) {
             continue;
         }
         let handler = move || {
+            if signal == SIGINT && CTRL_C_IS_A_CHILDS.load(SeqCst) {
+                return;
+            }
             REQUESTED.store(true, SeqCst);
             if GUARDS.load(SeqCst) == 0 {
                 signal_hook::low_level::exit(exit_code.into());
@@ -34,6 +38,11 @@ fn is_ignored(signal: i32) -> bool {
         let mut old: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// From now on Ctrl-C is meant for a debugger that shares the terminal. Other signals still end us.
+pub(crate) fn leave_ctrl_c_to_children() {
+    CTRL_C_IS_A_CHILDS.store(true, SeqCst);
 }
 
 pub(crate) fn requested() -> bool {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::console;
 use super::exit::ExitKind;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::visible_with_tabs;
-use crate::ops::import::export;
+use crate::ops::export::{export, export_jury};
 use crate::transcript::foreign;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -18,6 +18,8 @@ enum ExportFormat {
     Sample,
     /// A statement's sample as two columns
     Columns,
+    /// The jury's lines alone, as an input that repeats the run
+    Jury,
 }
 
 /// Print a transcript's conversation in another tool's format
@@ -25,25 +27,30 @@ enum ExportFormat {
 #[command(after_help = "\
 Examples:
   toolkit export run.ron --format interaction > data/sample/1.interaction
-  toolkit export run.ron --format columns")]
+  toolkit export run.ron --format columns
+  toolkit export run.ron --format jury > replies.txt")]
 pub(super) struct ExportArgs {
     /// A transcript, or any file with events
     file: PathBuf,
     /// The format to print
     #[arg(long, value_enum, default_value = "interaction", ignore_case = true)]
     format: ExportFormat,
+    /// With --format jury, which of several passes to print
+    #[arg(long, value_name = "K")]
+    pass: Option<usize>,
 }
 
 impl ExportArgs {
     pub fn run(self) -> Result<ExitKind> {
-        let text = export(
-            &self.file,
-            match self.format {
-                ExportFormat::Interaction => |events| Some(foreign::write_interaction(events)),
-                ExportFormat::Sample => foreign::write_sample,
-                ExportFormat::Columns => foreign::write_columns,
-            },
-        )?;
+        let text = match (self.format, self.pass) {
+            (ExportFormat::Jury, pass) => export_jury(&self.file, pass)?,
+            (_, Some(_)) => return Err(Error::new("--pass needs --format jury")),
+            (ExportFormat::Interaction, _) => {
+                export(&self.file, |events| Some(foreign::write_interaction(events)))?
+            }
+            (ExportFormat::Sample, _) => export(&self.file, foreign::write_sample)?,
+            (ExportFormat::Columns, _) => export(&self.file, foreign::write_columns)?,
+        };
         // A file gets the exact bytes. A terminal would act on some of them.
         if io::stdout().is_terminal() {
             console::print(

@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod debug;
 mod diff;
 mod exit;
 mod export;
@@ -61,6 +62,7 @@ enum Action {
     Stress(stress::StressArgs),
     Shrink(shrink::ShrinkArgs),
     Verify(verify::VerifyArgs),
+    Debug(debug::DebugArgs),
     Solve(solve::SolveArgs),
     Jury(jury::JuryArgs),
     List(list::ListArgs),
@@ -84,6 +86,7 @@ impl Action {
             Self::Stress(args) => args.run(),
             Self::Shrink(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Debug(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),

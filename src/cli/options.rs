@@ -66,11 +66,17 @@ pub(super) struct ChildOptions {
     /// Make the solver's usual sources of randomness repeat (Linux)
     #[arg(long)]
     pub pin_random: bool,
+    /// Build sources with checks for bad memory accesses, undefined behaviour and overflow
+    #[arg(long)]
+    pub sanitize: bool,
 }
 
 impl ChildOptions {
     pub fn runner(&self) -> Result<Runner> {
-        let catalogue = Catalogue::here()?;
+        let mut catalogue = Catalogue::here()?;
+        if self.sanitize {
+            catalogue.project.sanitize();
+        }
         let project = &catalogue.project;
         let default = Limits::default();
         let time = self

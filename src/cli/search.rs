@@ -65,7 +65,9 @@ pub(super) struct Setup {
 
 impl SearchOptions {
     pub fn runner(&self) -> Result<Runner> {
-        self.interactor.added_to(self.solver.runner()?)
+        let mut runner = self.interactor.added_to(self.solver.runner()?)?;
+        runner.limits.halt_on_findings();
+        Ok(runner)
     }
 
     pub fn flags(&self, runner: &Runner) -> Result<CaseFlags> {
@@ -111,7 +113,8 @@ impl SearchOptions {
 
     /// The setup with a package's jury, and what all its cases have in common.
     pub fn set_up_package(&self, folder: &Path) -> Result<(Setup, Case)> {
-        let (package, runner) = package::open(folder, &self.solver.child)?;
+        let (package, mut runner) = package::open(folder, &self.solver.child)?;
+        runner.limits.halt_on_findings();
         let solver = package::solver(&package, &self.solver, &runner)?;
         let judge = Arc::new(PackageJudge::new(package, runner.clone(), self.flags(&runner)?)?);
         let generator = package_generator(&judge, self.generator.as_deref())?;
@@ -177,6 +180,9 @@ impl SearchOptions {
             if let Some(value) = value {
                 words.extend([flag.to_owned(), value]);
             }
+        }
+        if solver.child.sanitize {
+            words.push("--sanitize".to_owned());
         }
         for argument in &interactor.interactor_arg {
             words.extend(["--interactor-arg".to_owned(), argument.to_string_lossy().into_owned()]);

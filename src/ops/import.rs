@@ -1,16 +1,15 @@
-//! Other tools' logs and samples into transcripts, and back.
+//! Other tools' logs and samples into transcripts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, CaseFlags};
+use super::case::Case;
 use super::sample_order;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::input::{read_bytes, read_stream};
 use crate::base::output::{Destination, Overwrite};
-use crate::catalogue::Catalogue;
 use crate::transcript::foreign::{self, Format, Hints, LogEnd, Order};
-use crate::transcript::{Events, Kind, StoredResult, TRANSCRIPT, Transcript};
+use crate::transcript::{Kind, StoredResult, TRANSCRIPT, Transcript};
 
 pub(crate) struct ImportJob {
     /// `-` is standard input.
@@ -58,19 +57,4 @@ pub(crate) fn import(job: ImportJob) -> Result<Import> {
     let transcript = Transcript { case: case.spec, result, events, ..Transcript::default() };
     transcript.save(&Destination::claim(&output, TRANSCRIPT, overwrite)?)?;
     Ok(Import { format: imported.format, order: imported.order, end: imported.end, transcript, output })
-}
-
-/// The conversation in the file at `path`, as `write` spells it.
-pub(crate) fn export(path: &Path, write: fn(&Events) -> Option<Vec<u8>>) -> Result<Vec<u8>> {
-    let case = Case::load(path, &CaseFlags::default(), &Catalogue::default())?;
-    let events = &case.file.stored.events;
-    if events.is_empty() {
-        let cause = "the file has no events, so there is nothing to export; record it first";
-        return Err(Error::in_file(path, cause));
-    }
-    write(events).ok_or_else(|| {
-        let cause = "a sample can't hold this conversation: it has bytes that are not plain text, \
-                     or lines that would be read as layout; use --format interaction";
-        Error::in_file(path, cause)
-    })
 }

@@ -3,7 +3,9 @@
 pub(crate) mod case;
 pub(crate) mod case_files;
 pub(crate) mod check;
+pub(crate) mod debug;
 pub(crate) mod diff;
+pub(crate) mod export;
 pub(crate) mod git;
 pub(crate) mod import;
 pub(crate) mod jury;

@@ -70,19 +70,13 @@ impl Runner {
                     user_io,
                     input: case.spec.input.as_deref().unwrap_or_default(),
                     seed: case.spec.instance.seed.unwrap_or(0),
-                    limits: self.limits,
+                    limits: self.limits.widened_for_sanitizers(),
                     watcher: self.live.map(|live| live.event),
                 };
                 self.manage(case, game, solver, pin)?
             }
             _ => match self.seat(case, jury)? {
-                Oracle::Honest(mut player) => {
-                    let recorded = &case.file.stored.events;
-                    if recorded.has_marks() && matches!(jury, JuryChoice::Model(_) | JuryChoice::Recording) {
-                        player = Box::new(MarkedJury::new(player, recorded));
-                    }
-                    self.converse(case, player.as_mut(), solver, pin)?
-                }
+                Oracle::Honest(mut player) => self.converse(case, player.as_mut(), solver, pin)?,
                 Oracle::Dishonest(judgement) => return Ok(stored::refuse_to_play(case, *judgement)),
             },
         };
@@ -111,7 +105,19 @@ impl Runner {
         Ok(Report { certainty, notes: notes(case, &run, ruling.as_ref()), ruling, ..Report::of_live(run) })
     }
 
-    fn seat<'a>(&self, case: &'a Case, jury: &'a JuryChoice) -> Result<Oracle<'a>> {
+    pub(super) fn seat<'a>(&self, case: &'a Case, jury: &'a JuryChoice) -> Result<Oracle<'a>> {
+        let recorded = &case.file.stored.events;
+        Ok(match self.plain_seat(case, jury)? {
+            Oracle::Honest(player)
+                if recorded.has_marks() && matches!(jury, JuryChoice::Model(_) | JuryChoice::Recording) =>
+            {
+                Oracle::Honest(Box::new(MarkedJury::new(player, recorded)))
+            }
+            other => other,
+        })
+    }
+
+    fn plain_seat<'a>(&self, case: &'a Case, jury: &'a JuryChoice) -> Result<Oracle<'a>> {
         let stored = &case.file.stored;
         Ok(Oracle::Honest(match jury {
             JuryChoice::Model(model) => return model.oracle(&case.spec, &case.file),
@@ -130,13 +136,13 @@ impl Runner {
                     seed: case.spec.instance.seed.unwrap_or(0),
                     recorded_passes: 1 + stored.events.iter().filter(|it| it.kind == Kind::NextPass).count(),
                 };
-                Box::new(InteractorJury::new(interactor, input, self.limits)?)
+                Box::new(InteractorJury::new(interactor, input, self.limits.widened_for_sanitizers())?)
             }
         }))
     }
 
     /// Only a child can be pinned, so only its transcript keeps the pin.
-    fn pin(&self, case: &Case, solver: &SolverChoice) -> Option<u64> {
+    pub(super) fn pin(&self, case: &Case, solver: &SolverChoice) -> Option<u64> {
         match solver {
             SolverChoice::Configured(..) | SolverChoice::Command(_) if self.pin_random => {
                 Some(solvers_seed(case))
@@ -173,8 +179,9 @@ impl Runner {
         Ok((played, None))
     }
 
-    fn child<'a>(&self, case: &Case, program: &'a Program, pin: Option<u64>) -> ChildSolver<'a> {
-        let (limits, seed, echo) = (self.limits, solvers_seed(case), self.live.map(|live| live.stderr));
+    pub(super) fn child<'a>(&self, case: &Case, program: &'a Program, pin: Option<u64>) -> ChildSolver<'a> {
+        let limits = self.limits.widened_for_sanitizers();
+        let (seed, echo) = (solvers_seed(case), self.live.map(|live| live.stderr));
         ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() }
     }
 

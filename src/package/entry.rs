@@ -7,8 +7,16 @@ use crate::project::Project;
 use crate::project::build::Language;
 
 /// In a folder with several languages, the first of these is the program and the rest are helpers.
-const LANGUAGES: [Language; 6] =
-    [Language::Cpp, Language::C, Language::Rust, Language::Java, Language::Python, Language::JavaScript];
+const LANGUAGES: [Language; 8] = [
+    Language::Cpp,
+    Language::C,
+    Language::Rust,
+    Language::Go,
+    Language::Kotlin,
+    Language::Java,
+    Language::Python,
+    Language::JavaScript,
+];
 /// How the name of a main file starts: by the format's rule, and by habit.
 const MAIN_NAMES: [&str; 2] = ["__main__.", "main."];
 const LIKELY_NAMES: [&str; 4] = ["interact", "output_validat", "validator", "validate"];
@@ -43,7 +51,7 @@ pub(super) fn sources(
         _ => likeliest_main(&all),
     };
     let main = all.remove(index.ok_or("can't tell which source file starts the program; name it `main`")?);
-    if !is_linked && language != Some(Language::Java) {
+    if !is_linked && !matches!(language, Some(Language::Java | Language::Kotlin | Language::Go)) {
         all.clear();
     }
     Ok((main, all))

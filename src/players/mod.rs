@@ -11,7 +11,7 @@ mod recording_by_forms;
 mod script;
 mod stdio;
 
-pub(crate) use child_solver::{ChildSolver, Observed};
+pub(crate) use child_solver::{Breakpoint, ChildSolver, DebuggedSolver, Observed};
 pub(crate) use function_solver::FunctionSolver;
 pub(crate) use marked::MarkedJury;
 pub(crate) use person::{PersonJury, PersonSolver, Terminal};

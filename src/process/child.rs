@@ -173,7 +173,7 @@ impl Child {
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
-        let ready = wait_for(wanted, timeout);
+        let ready = spin::wait_for(wanted, timeout);
         let [has_output, has_stderr, has_ended, is_woken, _] = ready;
         if has_stderr {
             self.read_stderr();
@@ -299,18 +299,4 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-fn wait_for<const N: usize>(wanted: [(Option<BorrowedFd>, PollFlags); N], timeout: Duration) -> [bool; N] {
-    let start = Instant::now();
-    while !spin::is_resting(start) {
-        let ready = sys::poll(wanted, Duration::ZERO);
-        if ready.contains(&true) {
-            return ready;
-        }
-        if !spin::again(start) {
-            break;
-        }
-    }
-    sys::poll(wanted, timeout)
 }

@@ -1,6 +1,7 @@
 //! Systems other than Linux give no view into a child, so a stall ends at the time limit.
 
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
+use std::process::Command;
 
 use rustix::process::Pid;
 
@@ -49,3 +50,11 @@ pub(super) fn joint_memory(_pid: Pid, _known_peak: u64) -> u64 {
 pub(super) fn is_awake(_pid: Pid) -> bool {
     false
 }
+
+pub(super) fn allow_tracing(_command: &mut Command) {}
+
+pub(super) fn is_traced(_pid: Pid) -> bool {
+    false
+}
+
+pub(super) fn interrupt_on_write(_pipe: RawFd, _target: Option<Pid>) {}

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::limits::Limits;
+use super::limits::{Limits, Sanitizers};
 use super::program::Program;
 use crate::base::limits::MIB;
 
@@ -19,9 +19,10 @@ const SEED_VARIABLE: &str = "TOOLKIT_SEED";
 const UNBUFFERING: [&str; 4] =
     ["PYTHONUNBUFFERED", "_STDBUF_O", "GFORTRAN_UNBUFFERED_ALL", "GFORTRAN_UNBUFFERED_PRECONNECTED"];
 
+/// The memory limit mostly comes first. Where it is higher, an endless recursion should not fill the machine.
+const STACK_MIB: u64 = 1024;
 /// Java and Node keep to a stack limit of their own, and judges commonly give them this.
 const RUNTIME_STACK_MIB: u64 = 64;
-const LARGEST_RUNTIME_STACK_MIB: u64 = 1024;
 
 impl Program {
     pub fn as_solver(&self, limits: &Limits, seed: u64) -> Command {
@@ -32,6 +33,7 @@ impl Program {
     pub fn as_jury(&self, limits: &Limits, seed: u64) -> Command {
         let mut roomy = Limits::default();
         roomy.tuning.keeps_unbuffered = limits.tuning.keeps_unbuffered;
+        roomy.tuning.sanitizers = limits.tuning.sanitizers;
         roomy.memory_mib = roomy.memory_mib.max(limits.memory_mib);
         self.judged(&roomy, seed)
     }
@@ -47,7 +49,20 @@ impl Program {
                 command.env_remove(name);
             }
         }
+        if limits.tuning.sanitizers != Sanitizers::Off {
+            // No judge minds a leak. An abort is reported, since that gives a failed assertion its stack.
+            prepend(&mut command, "ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1");
+            prepend(&mut command, "UBSAN_OPTIONS", "print_stacktrace=1");
+        }
+        if limits.tuning.sanitizers == Sanitizers::Halt {
+            prepend(&mut command, "UBSAN_OPTIONS", "halt_on_error=1");
+        }
         let stack = stack_limit(limits);
+        if limits.tuning.stack_mib.is_none() {
+            // The child inherits ours. Setting its own would need a `fork`, which slows a search by a quarter.
+            let _ = setrlimit(Resource::Stack, stack);
+            return command;
+        }
         // SAFETY: the closure makes one system call.
         unsafe {
             command.pre_exec(move || {
@@ -59,14 +74,28 @@ impl Program {
     }
 }
 
+/// Puts `item` at the front of a list that is separated by colons.
+pub(super) fn prepend(command: &mut Command, name: &str, item: &str) {
+    let old = match command.get_envs().find(|&(key, _)| key == name) {
+        Some((_, value)) => value.map(OsString::from),
+        None => std::env::var_os(name),
+    };
+    let mut list = OsString::from(item);
+    if let Some(old) = old {
+        list.push(":");
+        list.push(old);
+    }
+    command.env(name, list);
+}
+
 fn stack_limit(limits: &Limits) -> Rlimit {
     let maximum = getrlimit(Resource::Stack).maximum;
-    let wanted = limits.stack_mib().saturating_mul(MIB as u64);
+    let wanted = limits.tuning.stack_mib.unwrap_or(STACK_MIB).saturating_mul(MIB as u64);
     Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
 }
 
 fn runtime_options(argv: &[OsString], limits: &Limits) -> Vec<OsString> {
-    let stack_mib = limits.tuning.stack_mib.unwrap_or(RUNTIME_STACK_MIB).min(LARGEST_RUNTIME_STACK_MIB);
+    let stack_mib = limits.tuning.stack_mib.unwrap_or(RUNTIME_STACK_MIB).min(STACK_MIB);
     let mut options = Vec::new();
     match Path::new(&argv[0]).file_name().and_then(OsStr::to_str) {
         Some("java") => {

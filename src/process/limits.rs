@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-/// An endless recursion should end as a stack overflow, and not first fill the machine.
-const LARGEST_DEFAULT_STACK_MIB: u64 = 1024;
 /// What the JVM needs besides its heap.
 const JVM_MIB: u64 = 48;
 
@@ -15,7 +13,7 @@ pub(crate) struct Limits {
     pub tuning: Tuning,
 }
 
-/// What a project may set. Whatever it leaves out follows from the two limits.
+/// What a project or a flag may set. Whatever it leaves out follows from the two limits.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tuning {
     pub idle: Option<Duration>,
@@ -23,6 +21,17 @@ pub(crate) struct Tuning {
     pub java_heap_mib: Option<u64>,
     /// Children inherit the variables that turn their output's buffering off.
     pub keeps_unbuffered: bool,
+    pub sanitizers: Sanitizers,
+}
+
+/// Whether sources are built with sanitizers, and what undefined behaviour then leads to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Sanitizers {
+    #[default]
+    Off,
+    Report,
+    /// The program ends, so that a search sees a failing case.
+    Halt,
 }
 
 impl Default for Limits {
@@ -32,6 +41,26 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Under sanitizers, undefined behaviour ends the program.
+    pub fn halt_on_findings(&mut self) {
+        if self.tuning.sanitizers == Sanitizers::Report {
+            self.tuning.sanitizers = Sanitizers::Halt;
+        }
+    }
+
+    /// The limits that are enforced: a sanitized program is slower and larger than the judge would see it.
+    pub fn widened_for_sanitizers(self) -> Self {
+        if self.tuning.sanitizers == Sanitizers::Off {
+            return self;
+        }
+        let stack_mib = self.tuning.stack_mib.map(|size| 3 * size);
+        Self {
+            time: 5 * self.time,
+            memory_mib: self.memory_mib.saturating_mul(3).saturating_add(512),
+            tuning: Tuning { stack_mib, ..self.tuning },
+        }
+    }
+
     /// How long a jury may take over one turn. A solver's tight limit must not condemn its jury.
     pub fn patience(&self) -> Duration {
         self.time + Duration::from_secs(2)
@@ -40,10 +69,6 @@ impl Limits {
     /// How long a solver may sleep, in all, while it is not waiting for the jury to think.
     pub fn idle(&self) -> Duration {
         self.tuning.idle.unwrap_or(2 * self.time + Duration::from_secs(1))
-    }
-
-    pub(super) fn stack_mib(&self) -> u64 {
-        self.tuning.stack_mib.unwrap_or(self.memory_mib.min(LARGEST_DEFAULT_STACK_MIB))
     }
 
     pub fn java_heap_mib(&self) -> u64 {

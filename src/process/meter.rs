@@ -53,8 +53,9 @@ impl Meter {
 
     /// Ends the child, and gives what it used.
     pub fn close(&mut self, child: &mut Child) -> Usage {
-        // Once reaped, it accounts only for the processes that it waited for.
-        self.check(child);
+        if !child.has_exited() {
+            self.check(child);
+        }
         let usage = child.end();
         // The system starts a child's peak from ours, so a figure no higher than ours says nothing.
         let is_its_own = usage.peak_bytes > sys::own_usage().peak_bytes;

@@ -1,8 +1,10 @@
 //! Child processes: starting, watching and ending them. It knows no problem and no file format.
 
 mod child;
+mod debugger;
 mod environment;
 mod exit;
+mod findings;
 mod limits;
 mod lines;
 mod meter;
@@ -21,8 +23,10 @@ mod sys;
 mod tool;
 
 pub(crate) use child::{Child, Stir};
+pub(crate) use debugger::{Debuggee, Debugger};
 pub(crate) use exit::{Exit, Usage};
-pub(crate) use limits::{Limits, Tuning};
+pub(crate) use findings::SourceFinding;
+pub(crate) use limits::{Limits, Sanitizers, Tuning};
 pub(crate) use lines::Line;
 pub(crate) use meter::{Excess, Meter};
 pub(crate) use orphans::OrphanReaper;

@@ -4,7 +4,12 @@
 //! each yield hands the core to someone else for a whole time slice, so there we rest from spinning.
 
 use std::cell::Cell;
+use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+
+use super::sys;
 
 /// The longest that one wait spins.
 const SPIN: Duration = Duration::from_micros(60);
@@ -41,4 +46,22 @@ pub(crate) fn again(start: Instant) -> bool {
 /// Whether the machine has lately been seen busy.
 pub(crate) fn is_resting(now: Instant) -> bool {
     RESTS_UNTIL.get().is_some_and(|until| now < until)
+}
+
+/// Like [`sys::poll`], but it spins first.
+pub(super) fn wait_for<const N: usize>(
+    wanted: [(Option<BorrowedFd>, PollFlags); N],
+    timeout: Duration,
+) -> [bool; N] {
+    let start = Instant::now();
+    while !is_resting(start) {
+        let ready = sys::poll(wanted, Duration::ZERO);
+        if ready.contains(&true) {
+            return ready;
+        }
+        if !again(start) {
+            break;
+        }
+    }
+    sys::poll(wanted, timeout)
 }

@@ -1,7 +1,11 @@
 //! Keeps both ends of a child's stderr, however much it writes.
 
+use super::findings::{FindingReader, SourceFinding};
+
 const KEPT_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
+const REPORT_STARTS: [&str; 2] =
+    ["AddressSanitizer:DEADLYSIGNAL", "================================================================="];
 
 #[derive(Default)]
 pub(crate) struct Stderr {
@@ -10,12 +14,22 @@ pub(crate) struct Stderr {
     /// Gets it as it comes, in whole lines: C++ writes a line in as many pieces as it has `<<`.
     pub echo: Option<fn(&[u8])>,
     unechoed: Vec<u8>,
+    findings: FindingReader,
 }
 
 impl Stderr {
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.head.extend_from_slice(&bytes[..bytes.len().min(KEPT_BYTES - self.head.len())]);
-        self.tail.extend_from_slice(bytes);
+        // A sanitizer's last report ends in a legend, which would push out all that tells anything.
+        if !self.findings.has_fatal_report {
+            self.tail.extend_from_slice(bytes);
+        }
+        self.findings.push(bytes);
+        if self.findings.has_fatal_report {
+            let starts =
+                REPORT_STARTS.iter().filter_map(|start| memchr::memmem::find(&self.tail, start.as_bytes()));
+            self.tail.truncate(starts.min().unwrap_or(self.tail.len()));
+        }
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
         let Some(echo) = self.echo else { return };
         self.unechoed.extend_from_slice(bytes);
@@ -35,6 +49,10 @@ impl Stderr {
         }
     }
 
+    pub fn findings(&self) -> &[SourceFinding] {
+        &self.findings.found
+    }
+
     /// The first few thousand bytes.
     pub fn head(&self) -> String {
         String::from_utf8_lossy(&self.head).trim().to_owned()
@@ -50,6 +68,9 @@ impl Stderr {
     /// What tells one crash from another with the same exit code, whatever values it was about:
     /// the exception's type, the assertion, or the place of the panic.
     pub fn crash_kind(&self) -> Option<String> {
+        if self.findings.has_fatal_report {
+            return Some(self.findings().last()?.what.clone());
+        }
         [&self.tail, &self.head].into_iter().find_map(|bytes| {
             String::from_utf8_lossy(bytes).lines().rev().find_map(crash_kind_in).map(str::to_owned)
         })

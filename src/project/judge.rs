@@ -25,6 +25,7 @@ impl JudgeSection {
             stack_mib: self.stack.map(|size| size.0),
             java_heap_mib: self.java_heap.map(|size| size.0),
             keeps_unbuffered: self.keep_unbuffered,
+            ..Tuning::default()
         }
     }
 }

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use file::InteractorEntry;
 
-use self::build::{BuildSettings, Builder};
+use self::build::{BuildMode, BuildSettings, Builder};
 use self::file::{Named, ProjectFile, split};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MIB;
 use crate::base::paths::PROJECT_FILE;
-use crate::process::{Program, Tuning};
+use crate::process::{Program, Sanitizers, Tuning};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
@@ -50,6 +50,12 @@ impl Project {
             way_up: "../".repeat(levels_up).into(),
             builder: Builder::new(folder, file.build.map(|command| command.0), settings),
         })
+    }
+
+    /// From now on its sources are built with sanitizers, and run to suit.
+    pub fn sanitize(&mut self) {
+        self.builder.set_mode(BuildMode { sanitize: true, debug: false });
+        self.tuning.sanitizers = Sanitizers::Report;
     }
 
     /// A solver's name as configured, and its command.

@@ -53,6 +53,7 @@ pub(crate) fn report(report: &Report) -> Value {
         "cpu_seconds": observed.map(|observed| observed.usage.cpu.as_secs_f64()),
         "peak_memory_bytes": observed.and_then(|observed| std::num::NonZero::new(observed.usage.peak_bytes)),
         "stderr": observed.and_then(|observed| non_empty(&observed.stderr)),
+        "findings": super::findings::objects(report),
         "notes": report.notes.iter().chain(observed.and_then(|observed| observed.pin_failure.as_ref())).collect::<Vec<_>>(),
     })
 }

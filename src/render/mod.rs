@@ -2,6 +2,7 @@
 
 pub(crate) mod cases;
 pub(crate) mod diff;
+mod findings;
 pub(crate) mod folder;
 pub(crate) mod git;
 pub(crate) mod html;

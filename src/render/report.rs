@@ -1,6 +1,6 @@
 //! One run for the terminal: the verdict first, then what explains it.
 
-use super::{Screen, Tone, row};
+use super::{Screen, Tone, findings, row};
 use crate::base::limits::MIB;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
@@ -25,7 +25,7 @@ pub(crate) fn brief(screen: Screen, report: &Report) -> String {
         Some(expected) => expected == report.verdict(),
         None => report.verdict().passes(),
     };
-    if !is_as_hoped || !report.disagreements.is_empty() {
+    if !is_as_hoped || !report.disagreements.is_empty() || !findings::of(report).is_empty() {
         return full(screen, report);
     }
     let mut line = headline(screen, report);
@@ -108,6 +108,7 @@ pub(super) fn explanation(screen: Screen, report: &Report) -> Vec<String> {
         Verdict::Accepted => lines.push(format!("  the jury says: {message}")),
         _ => lines.push(format!("  {}", screen.paint(Tone::Strong, message))),
     }
+    lines.extend(findings::text(screen, report));
     if !verdict.passes() {
         lines.extend(match report.fault_place() {
             Some(place) => indented(place),

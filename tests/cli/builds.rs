@@ -69,3 +69,20 @@ fn the_cache_drops_what_was_used_longest_ago_but_nothing_in_use() {
     solve(&here, "", "outer.toy").exits(0);
     assert_eq!(here.read("cache/notes/.finished"), "someone else's");
 }
+
+#[test]
+fn a_package_of_a_go_module_counts() {
+    if !has("go") {
+        return;
+    }
+    let here = Sandbox::new();
+    here.write("go.mod", "module mine\n");
+    here.write(
+        "a.go",
+        "package main\nimport (\"fmt\"; \"mine/lib\")\nfunc main() { fmt.Println(\"!\", lib.Answer) }",
+    );
+    for (answer, code) in [(1, 0), (2, 1)] {
+        here.write("lib/lib.go", format!("package lib\nconst Answer = {answer}"));
+        solve(&here, "", "a.go").exits(code);
+    }
+}

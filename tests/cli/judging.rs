@@ -135,6 +135,7 @@ fn the_stack_grows_to_the_memory_limit() {
         let deep = "#include <cstdio>\nint down(int k) { volatile char pad[100]; pad[0] = 1; return k ? down(k - 1) + pad[0] : 0; }\n\
                     int main() { printf(\"! %d\\n\", down(500000) > 0); }";
         gets("accepted", solve("a.cpp", deep, "--memory-limit 256", ""));
+        gets("memory-limit", solve("a.cpp", deep, "--memory-limit 16", ""));
         gets("crashed", solve("a.cpp", deep, "", "stack: 8")).says("stack overflow");
     }
     if has("node") {

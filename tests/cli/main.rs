@@ -5,6 +5,7 @@ mod builds;
 mod cases;
 mod check;
 mod cms;
+mod debugging;
 mod diff;
 mod docs;
 mod files;

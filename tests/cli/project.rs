@@ -29,6 +29,8 @@ fn each_language_is_built_and_run() {
         ("g++", "sol.cpp", "#include <cstdio>\nint main() { std::puts(\"! 7\"); }"),
         ("rustc", "a.b-c.rs", "fn main() { println!(\"! 7\"); }"),
         ("javac", "1-sol.java", java),
+        ("go", "sol.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"! 7\") }"),
+        ("kotlinc", "1-sol.kt", "fun main() { println(\"! 7\") }"),
         ("python3", "sol.py", "print('! 7')"),
         ("node", "sol.js", "console.log('! 7')"),
     ] {

@@ -80,6 +80,22 @@ fn java() {
 }
 
 #[test]
+fn go() {
+    if !has("go") {
+        return;
+    }
+    let program = |body: &str| {
+        format!(
+            "package main\nimport (\"bufio\"; \"fmt\"; \"os\"; \"time\")\nvar _ = time.Now\n\
+             func main() {{ out := bufio.NewWriter(os.Stdout); defer out.Flush(); var s string; fmt.Scan(&s); {body} }}"
+        )
+    };
+    run("a.go", &program(r#"fmt.Fprintln(out, "? 1 2"); fmt.Scan(&s)"#), Some(UNFLUSHED));
+    let timer = r#"go func() { time.Sleep(600 * time.Millisecond); fmt.Println("! 1 2") }(); fmt.Scan(&s)"#;
+    run("a.go", &program(timer), None);
+}
+
+#[test]
 fn node() {
     if !has("node") {
         return;

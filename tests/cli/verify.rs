@@ -130,7 +130,7 @@ fn nothing_is_written_to_the_package_even_from_inside_it() {
 #[test]
 fn a_jury_that_fails_is_exit_3_and_a_submission_that_does_not_build_is_1() {
     let here = plain();
-    here.write("p/submissions/accepted/notes.kt", "").run("verify p").exits(0).says("notes.kt was not run");
+    here.write("p/submissions/accepted/notes.hs", "").run("verify p").exits(0).says("notes.hs was not run");
     here.run("verify p --strict").exits(1);
     here.write("p/submissions/accepted/broken/build", "echo no luck >&2; exit 1");
     here.run("verify p").exits(1).says("not built").says("no luck");

@@ -198,6 +198,7 @@ impl Table {
             observed.usage.cpu += usage.cpu;
             observed.usage.peak_bytes = observed.usage.peak_bytes.max(usage.peak_bytes);
             observed.pin_failure = process.pin.take().and_then(|pin| pin.failure());
+            observed.findings.extend_from_slice(process.child.stderr.findings());
             if crash.is_some() {
                 continue;
             }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::command::{Interactor, Staging};
 use super::running::{Halt, Running};
-use super::{passes, protocol};
+use super::{explain, passes, protocol};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::text::quoted;
@@ -38,7 +38,7 @@ pub(crate) struct InteractorJury<'a> {
     /// In a batch pass, what the solver has written.
     written: Option<Vec<u8>>,
     folder: TempDir,
-    has_input: bool,
+    argument_names: &'static [&'static str],
     limits: Limits,
     seed: u64,
     passes: usize,
@@ -74,7 +74,7 @@ impl<'a> InteractorJury<'a> {
             running: None,
             written: None,
             folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
-            has_input: input.is_some(),
+            argument_names: interactor.protocol.argument_names(input),
             limits,
             seed,
             passes: 0,
@@ -89,11 +89,11 @@ impl<'a> InteractorJury<'a> {
 
     fn start(&self, program: &Program, role: &str, more: &[OsString]) -> Result<Child> {
         let mut command = program.as_jury(&self.limits, self.seed);
-        command.args(self.interactor.protocol.arguments(self.folder.path(), self.has_input)).args(more);
+        command.args(self.argument_names.iter().map(|name| self.folder.path().join(name))).args(more);
         Child::spawn(command, role)
     }
 
-    fn ruling_on(&self, halt: Halt, mut running: Running) -> Ruling {
+    fn ruling_on(&self, halt: Halt, running: &mut Running) -> Ruling {
         match halt {
             Halt::Exited(exit) => self.rule(&mut running.child, exit),
             Halt::Misbehaved(what_it_did) => stopped(jury_error(what_it_did)),
@@ -249,10 +249,19 @@ impl JuryPlayer for InteractorJury<'_> {
     fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
         let Some(running) = &mut self.running else { return Turn::Listening };
         let Err(halt) = running.wait(until, events) else { return Turn::Listening };
-        match self.running.take() {
-            Some(running) => Turn::Left(self.ruling_on(halt, running)),
-            None => Turn::Listening,
-        }
+        let Some(mut running) = self.running.take() else { return Turn::Listening };
+        // After a good exit, it is the checker that speaks.
+        let good_exit = Exit::Code(if self.interactor.protocol == Protocol::Kattis { 42 } else { 0 });
+        let has_failed = matches!(halt, Halt::Exited(exit) if exit != good_exit);
+        let ruling = self.ruling_on(halt, &mut running);
+        Turn::Left(match running.line_in_hand() {
+            _ if !has_failed || ruling.outcome.verdict.passes() => ruling,
+            _ if !running.has_listened() => {
+                explain::early_exit(ruling, self.interactor.protocol, self.argument_names)
+            }
+            Some(line) => explain::choking(ruling, line),
+            None => ruling,
+        })
     }
 
     fn activity(&mut self) -> Activity {
@@ -289,7 +298,7 @@ impl JuryPlayer for InteractorJury<'_> {
         let is_reply_due = events.iter().next_back().is_some_and(|event| event.kind == Kind::Solver);
         running.close_input();
         let halt = running.wait(Until::Exit, if is_reply_due { events } else { &mut reaction }).err()?;
-        let ruling = self.ruling_on(halt, running);
+        let ruling = self.ruling_on(halt, &mut running);
         Some(Ruling {
             objected: may_have_objected && ruling.outcome.verdict == Verdict::WrongAnswer,
             ..ruling

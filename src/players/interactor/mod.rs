@@ -1,6 +1,7 @@
 //! Outside interactors: how one is called, and the jury that runs it.
 
 mod command;
+mod explain;
 mod jury;
 mod passes;
 mod protocol;

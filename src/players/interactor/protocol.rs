@@ -1,6 +1,6 @@
 //! The conventions by which an interactor is called and gives its verdict.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -32,14 +32,14 @@ const TESTLIB_WORDS: [&str; 7] = [
 ];
 
 impl Protocol {
-    pub(super) fn arguments(self, folder: &Path, has_input: bool) -> Vec<OsString> {
-        let names: &[&str] = match self {
+    /// The files that an interactor is given, in order. `input` is the case's, if it has one.
+    pub(super) fn argument_names(self, input: Option<&[u8]>) -> &'static [&'static str] {
+        match self {
             Self::Testlib => &[INPUT, OUTPUT, ANSWER],
             Self::Kattis => &[INPUT, ANSWER, FEEDBACK],
-            Self::Plain if has_input => &[INPUT],
+            Self::Plain if input.is_some() => &[INPUT],
             Self::Plain | Self::Cms => &[],
-        };
-        names.iter().map(|name| folder.join(name).into()).collect()
+        }
     }
 
     /// What the end of `role`, the interactor or the checker, means.
@@ -107,6 +107,8 @@ fn has_died(stderr: &str) -> bool {
         " panicked at ",
         ": can't open file '",
         "\nSyntaxError: ",
+        "ERROR: AddressSanitizer: ",
+        "\ngoroutine 1 [running]:",
     ];
     marks.iter().any(|mark| stderr.contains(mark))
 }

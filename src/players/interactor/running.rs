@@ -27,6 +27,7 @@ const MONOLOGUE_SAMPLE: usize = 20;
 /// Once it has heard this many lines with no reply, as in a long answer, it gets them in blocks.
 const SILENT_LINES: usize = 10_240;
 const BLOCK_LINES: usize = 1024;
+const HEARD_SAMPLE: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pacing {
@@ -56,6 +57,10 @@ pub(super) struct Running {
     /// How much of the solver's next line it has been sent already.
     sent_ahead: usize,
     said_minus_one: bool,
+    /// The start of the solver's last line.
+    last_heard: Vec<u8>,
+    /// It has waited for the solver, or been sent anything.
+    has_listened: bool,
     /// It has closed its output, and stayed.
     is_mute: bool,
 }
@@ -73,6 +78,8 @@ impl Running {
             lines_since_reply: 0,
             sent_ahead: 0,
             said_minus_one: false,
+            last_heard: Vec::new(),
+            has_listened: false,
             is_mute: false,
         }
     }
@@ -83,6 +90,16 @@ impl Running {
 
     pub fn owes_a_line(&self) -> bool {
         self.monologue_bytes == 0
+    }
+
+    pub fn has_listened(&self) -> bool {
+        self.has_listened || self.pacing == Pacing::Works
+    }
+
+    /// The solver's last line, if that is known to be the last that it read.
+    pub fn line_in_hand(&self) -> Option<&[u8]> {
+        let is_known = self.pacing == Pacing::Works && self.lines_since_reply <= SILENT_LINES;
+        if is_known && !self.last_heard.is_empty() { Some(&self.last_heard) } else { None }
     }
 
     pub fn holds_part_of_a_line(&self) -> bool {
@@ -105,6 +122,9 @@ impl Running {
     pub fn hear(&mut self, line: &[u8], ending: &[u8]) {
         self.child.send(&line[std::mem::take(&mut self.sent_ahead).min(line.len())..]);
         self.child.send(ending);
+        self.last_heard.clear();
+        self.last_heard.extend_from_slice(&line[..line.len().min(HEARD_SAMPLE)]);
+        self.has_listened = true;
         self.lines_since_reply += 1;
         if !self.is_within_a_block() {
             self.child.flush();
@@ -115,7 +135,7 @@ impl Running {
     /// Passes on the start of a line, and says whether it speaks or ends on that. Nothing is recorded.
     pub fn reacts_to(&mut self, start_of_line: &[u8]) -> bool {
         self.child.send(&start_of_line[self.sent_ahead.min(start_of_line.len())..]);
-        (self.sent_ahead, self.is_caught_up) = (start_of_line.len(), false);
+        (self.sent_ahead, self.is_caught_up, self.has_listened) = (start_of_line.len(), false, true);
         let (start, mut stopwatch) = (Instant::now(), self.child.stopwatch());
         while stopwatch.read() < self.patience && !interrupt::requested() {
             self.pause(start);
@@ -131,7 +151,7 @@ impl Running {
 
     pub fn close_input(&mut self) {
         self.child.close_stdin();
-        (self.is_caught_up, self.is_overdue) = (false, false);
+        (self.is_caught_up, self.is_overdue, self.has_listened) = (false, false, true);
     }
 
     fn is_within_a_block(&self) -> bool {

@@ -3,12 +3,14 @@
 mod probe;
 mod procfs;
 mod syscall;
+mod tracing;
 mod usage;
 
 use std::os::fd::OwnedFd;
 
 pub(super) use probe::Probe;
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
+pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
 pub(super) use usage::{is_awake, joint_memory, sample};
 
 /// A descriptor that becomes readable when the process ends.

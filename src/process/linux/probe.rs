@@ -94,7 +94,7 @@ impl Probe {
 
     pub fn is_stalled(&mut self) -> Option<bool> {
         let threads = self.threads()?;
-        let is_at_rest = |thread: &Thread| thread.wait.for_ever || is_housekeeping(thread.id);
+        let is_at_rest = |thread: &Thread| thread.wait.for_ever || thread.keeps_house();
         let is_reading = threads.iter().any(|thread| thread.wait.on_input);
         Some(
             is_reading
@@ -107,9 +107,7 @@ impl Probe {
     pub fn is_stuck_writing(&mut self) -> Option<bool> {
         let threads = self.threads()?;
         let is_at_rest = |thread: &Thread| {
-            thread.wait.on_output
-                || thread.wait.for_ever && !thread.wait.on_input
-                || is_housekeeping(thread.id)
+            thread.wait.on_output || thread.wait.for_ever && !thread.wait.on_input || thread.keeps_house()
         };
         let is_writing = threads.iter().any(|thread| thread.wait.on_output);
         Some(
@@ -149,14 +147,27 @@ struct Thread {
     wait: Wait,
 }
 
-/// The system shows a pending `timer_create`, but of `alarm` only that the signal is caught.
-fn may_get_an_alarm(pid: Pid) -> bool {
+impl Thread {
+    fn keeps_house(&self) -> bool {
+        // Go's monitor has no name of its own. It sleeps for a minute only when no goroutine has a timer.
+        is_housekeeping(self.id) || self.wait.for_a_minute && catches_all_signals(self.id)
+    }
+}
+
+fn catches(pid: Pid, signal: i32) -> bool {
     let status = read(pid, "status");
     let caught = u64::from_str_radix(field(&status, "SigCgt:").unwrap_or_default(), 16).unwrap_or(0);
-    let catches = |signal: i32| caught >> (signal - 1) & 1 == 1;
-    // Go's runtime, and a shell with a trap on its exit, catch nearly every signal whatever they plan.
-    let catches_all = catches(libc::SIGVTALRM) && catches(libc::SIGXCPU);
-    catches(libc::SIGALRM) && !catches_all || !read(pid, "timers").is_empty()
+    caught >> (signal - 1) & 1 == 1
+}
+
+/// Go's runtime does, and so does a shell with a trap on its exit, whatever they plan.
+fn catches_all_signals(pid: Pid) -> bool {
+    catches(pid, libc::SIGVTALRM) && catches(pid, libc::SIGXCPU)
+}
+
+/// The system shows a pending `timer_create`, but of `alarm` only that the signal is caught.
+fn may_get_an_alarm(pid: Pid) -> bool {
+    catches(pid, libc::SIGALRM) && !catches_all_signals(pid) || !read(pid, "timers").is_empty()
 }
 
 fn is_housekeeping(thread: Pid) -> bool {

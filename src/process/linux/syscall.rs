@@ -17,6 +17,8 @@ pub(super) struct Wait {
     pub on_output: bool,
     /// Only a pipe or another thread can wake it: no timer, and nothing outside.
     pub for_ever: bool,
+    /// It waits for another thread, for a minute exactly.
+    pub for_a_minute: bool,
 }
 
 /// More descriptors than any solver waits on at once.
@@ -36,7 +38,7 @@ pub(super) fn interpret(thread: Pid, line: &str, pipe: &Path) -> Wait {
     let on = |fds: Vec<u64>, has_no_timeout: bool| {
         let targets: Vec<PathBuf> = fds.into_iter().map(target).collect();
         let for_ever = has_no_timeout && targets.iter().all(|target| is_internal(target));
-        Wait { on_input: targets.iter().any(|target| target == pipe), on_output: false, for_ever }
+        Wait { on_input: targets.iter().any(|target| target == pipe), for_ever, ..Wait::default() }
     };
     let on_another_thread = |for_ever| Wait { for_ever, ..Wait::default() };
     let is_negative = |timeout: u64| (timeout as i32) < 0;
@@ -53,7 +55,11 @@ pub(super) fn interpret(thread: Pid, line: &str, pipe: &Path) -> Wait {
         libc::SYS_poll => on(polled(thread, a, b), is_negative(c)),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_select => on(selected(thread, a, b), e == 0),
-        libc::SYS_futex => on_another_thread(d == 0),
+        libc::SYS_futex if d == 0 => on_another_thread(true),
+        libc::SYS_futex => {
+            let minute = [60i64, 0].map(i64::to_ne_bytes).concat();
+            Wait { for_a_minute: memory(thread, d, 16) == minute, ..Wait::default() }
+        }
         libc::SYS_rt_sigtimedwait => on_another_thread(c == 0),
         libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => on_another_thread(true),
         _ => Wait::default(),

@@ -3,21 +3,21 @@
 //! The library and the child's notes are files in memory, reached through `/proc`: nothing is left
 //! on disk, and a temporary folder mounted `noexec` does no harm.
 
-use std::ffi::{CStr, OsString};
-use std::fs::File;
+use std::ffi::CStr;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::sync::OnceLock;
-use std::{env, fs};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::{addresses, reach};
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::limits::MIB;
+use crate::process::environment::prepend;
 
 /// Empty if `build.rs` could not compile it.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pin.so"));
@@ -84,15 +84,4 @@ fn memory_file(name: &CStr) -> io::Result<File> {
 /// A path that works in every descendant, even one that has closed the descriptors it inherited.
 fn address(file: &File) -> String {
     format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd())
-}
-
-/// Puts `item` at the front of a list that is separated by colons.
-fn prepend(command: &mut Command, name: &str, item: &str) {
-    let set = command.get_envs().find(|&(key, _)| key == name).map(|(_, value)| value.map(OsString::from));
-    let mut list = OsString::from(item);
-    if let Some(old) = set.unwrap_or_else(|| env::var_os(name)) {
-        list.push(":");
-        list.push(old);
-    }
-    command.env(name, list);
 }

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
+use crate::base::paths::{files_under, has_suffix};
 
 /// `source` and every local file that it reaches. `search` has the folders of the compiler's `-I`.
 pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
@@ -29,7 +30,22 @@ pub(super) fn closure(source: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
         }
         files.push(file);
     }
+    if language == Some(Language::Go) {
+        files.extend(go_module(source));
+    }
     files
+}
+
+/// A Go source can import any package of the module around it.
+fn go_module(source: &Path) -> Vec<PathBuf> {
+    let Some(root) = source.ancestors().find(|folder| folder.join("go.mod").is_file()) else {
+        return Vec::new();
+    };
+    let is_in_a_package =
+        |file: &Path| has_suffix(file, ".go") && root.join(file).parent() != source.parent();
+    let files =
+        files_under(root, &|file| file.ends_with("go.mod") || is_in_a_package(file)).unwrap_or_default();
+    files.iter().map(|file| root.join(file)).collect()
 }
 
 fn mentioned(language: Option<Language>, text: &str) -> Vec<String> {
@@ -41,7 +57,7 @@ fn mentioned(language: Option<Language>, text: &str) -> Vec<String> {
     };
     let words = || text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     match language {
-        Some(Language::Python | Language::JavaScript) => Vec::new(),
+        Some(Language::Python | Language::JavaScript | Language::Go | Language::Kotlin) => Vec::new(),
         Some(Language::Java) => {
             let classes: BTreeSet<_> = words().filter(|word| word.starts_with(char::is_uppercase)).collect();
             let in_folder = |folder: String| classes.iter().map(move |class| format!("{folder}{class}.java"));

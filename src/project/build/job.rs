@@ -9,6 +9,7 @@ use super::cache::CacheKey;
 use super::dependencies::{self, Reports};
 use super::java::Classes;
 use super::language::{NEWEST_STANDARD, newest_cpp_standard};
+use super::mode::BuildMode;
 use super::settings::BuildSettings;
 use super::{includes, tool};
 use crate::base::error::{Error, Result};
@@ -69,6 +70,12 @@ impl BuildJob<'_> {
         self.java(["-cp".into(), cache.join(OUTPUT).into(), main.into()])
     }
 
+    pub fn build_jar(&self) -> Result<Vec<OsString>> {
+        let jar = format!("{OUTPUT}.jar");
+        let cache = self.cached(&jar, |cache| self.run(cache, &self.sources))?;
+        self.java(["-jar".into(), cache.join(jar).into()])
+    }
+
     fn java<const N: usize>(&self, start: [OsString; N]) -> Result<Vec<OsString>> {
         tool::require(JAVA[0], self.name)?;
         let mut argv = Vec::from(JAVA.map(OsString::from));
@@ -105,6 +112,10 @@ impl BuildJob<'_> {
         }
         key.add(tool::fingerprint(&self.command[0]));
         dependencies::add_search_variables(&mut key);
+        if self.settings.mode != BuildMode::default() {
+            // Debug information says where the sources are.
+            key.add(self.folder.as_os_str().as_bytes());
+        }
         // The command may name files of its own, such as a script or a grader to link with.
         let named = self.command.iter().map(|word| self.folder.join(word));
         let named = named.filter(|path| path.starts_with(&self.folder));

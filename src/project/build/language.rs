@@ -16,7 +16,9 @@ pub(crate) enum Language {
     C,
     Cpp,
     Rust,
+    Go,
     Java,
+    Kotlin,
     Python,
     JavaScript,
 }
@@ -31,7 +33,9 @@ impl Language {
             "c" if extension == "c" => Self::C,
             "c" | "cc" | "cpp" | "cxx" | "c++" => Self::Cpp,
             "rs" => Self::Rust,
+            "go" => Self::Go,
             "java" => Self::Java,
+            "kt" => Self::Kotlin,
             "py" | "py3" => Self::Python,
             "js" | "mjs" | "cjs" => Self::JavaScript,
             _ => return None,
@@ -44,7 +48,9 @@ impl Language {
             Self::C => &["gcc", "clang", "cc"],
             Self::Cpp => &["g++", "clang++", "c++"],
             Self::Rust => &["rustc"],
+            Self::Go => &["go"],
             Self::Java => &["javac"],
+            Self::Kotlin => &["kotlinc"],
             Self::Python => &["python3", "pypy3"],
             Self::JavaScript => &["node", "nodejs"],
         };
@@ -59,6 +65,8 @@ impl Language {
             Self::Cpp => "-O2 -pthread -idirafter . -o {output} -x c++ {source}",
             Self::Rust => "-O --edition 2021 --crate-name main -o {output} {source}",
             Self::Java => "-encoding UTF-8 -proc:none -sourcepath . -cp {output} -d {output} {source}",
+            Self::Go => "build -o {output} {source}",
+            Self::Kotlin => "-nowarn -include-runtime -d {output}.jar {source}",
             Self::Python => "-X pycache_prefix={output} -m py_compile {source}",
             Self::JavaScript => "--check {source}",
         };

@@ -6,6 +6,7 @@ mod includes;
 mod java;
 mod job;
 mod language;
+mod mode;
 mod settings;
 pub(crate) mod tool;
 
@@ -13,6 +14,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub(crate) use language::Language;
+pub(crate) use mode::BuildMode;
 pub(super) use settings::BuildSettings;
 pub(super) use tool::is_installed;
 
@@ -33,6 +35,10 @@ pub(crate) struct Builder {
 impl Builder {
     pub(super) fn new(folder: &Path, commands: Named<Vec<String>>, settings: BuildSettings) -> Self {
         Self { folder: folder.to_owned(), commands, settings }
+    }
+
+    pub fn set_mode(&mut self, mode: BuildMode) {
+        self.settings.mode = mode;
     }
 
     /// The start of a key to a folder of the cache.
@@ -82,12 +88,26 @@ impl Builder {
         let sources = sources.collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
         let (main, language) = (sources[0].clone(), Language::of(main));
         let own_command = self.own_command(&main);
-        let (command, folder) = match (own_command, language) {
+        let (mut command, folder) = match (own_command, language) {
             (Some(command), _) => (command.clone(), self.folder.clone()),
             (None, Some(language)) => (language.build_command(&self.settings), main.with_file_name("")),
             (None, None) => return Err(Error::in_file(name, "no build command is known for this extension")),
         };
         let has_output = command.iter().any(|word| word.contains("{output}"));
+        if self.settings.mode != BuildMode::default() && has_output {
+            match self.settings.mode.applied_to(&command) {
+                Some(changed) => command = changed,
+                None if matches!(language, Some(Language::C | Language::Cpp | Language::Rust)) => {
+                    let cause = format!(
+                        "its build command starts with `{}`, which can't be given options for sanitizers or \
+                         a debugger; start it with the compiler, or build it yourself",
+                        command[0]
+                    );
+                    return Err(Error::in_file(name, cause));
+                }
+                None => {}
+            }
+        }
         let job = BuildJob { command, folder, sources, name, settings: &self.settings };
         match language {
             Some(language) if language.is_script() && own_command.is_none() => {
@@ -96,6 +116,7 @@ impl Builder {
             }
             _ if !has_output => job.interpret(),
             Some(Language::Java) => job.build_classes(),
+            Some(Language::Kotlin) if own_command.is_none() => job.build_jar(),
             _ => job.build_executable(),
         }
     }

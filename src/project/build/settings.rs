@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::mode::BuildMode;
 use crate::base::limits::MIB;
 
 #[derive(Clone, Debug)]
@@ -12,6 +13,7 @@ pub(crate) struct BuildSettings {
     pub cpp_standard: Option<String>,
     pub time_limit: Duration,
     pub cache_bytes: u64,
+    pub mode: BuildMode,
 }
 
 impl Default for BuildSettings {
@@ -21,6 +23,7 @@ impl Default for BuildSettings {
             cpp_standard: None,
             time_limit: Duration::from_secs(120),
             cache_bytes: 1024 * MIB as u64,
+            mode: BuildMode::default(),
         }
     }
 }

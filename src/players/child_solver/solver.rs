@@ -1,0 +1,63 @@
+//! A solver that is another program, on real pipes and under limits.
+
+use std::time::Duration;
+
+use super::relay::{Relay, past_limit};
+use crate::base::error::Result;
+use crate::base::verdict::{Outcome, Verdict};
+use crate::process::pin::Pin;
+use crate::process::{Child, Limits, Meter, Program, SourceFinding, Usage};
+use crate::session::{Session, SolverPlayer};
+
+/// What was seen of a child besides its lines. It differs from run to run, so it is not stored.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Observed {
+    pub usage: Usage,
+    /// The CPU time that the limit is on.
+    pub longest_pass: Duration,
+    pub stderr: String,
+    pub crash_kind: Option<String>,
+    pub findings: Vec<SourceFinding>,
+    /// Why its randomness could not be pinned.
+    pub pin_failure: Option<String>,
+}
+
+pub(crate) struct ChildSolver<'a> {
+    pub program: &'a Program,
+    pub limits: Limits,
+    pub seed: u64,
+    pub pin: Option<u64>,
+    pub echo: Option<fn(&[u8])>,
+    pub observed: Observed,
+}
+
+impl SolverPlayer for ChildSolver<'_> {
+    fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
+        let limits = self.limits;
+        let mut command = self.program.as_solver(&limits, self.seed);
+        let pin = self.pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
+        let mut child = Child::spawn(command, "the solver")?;
+        child.stderr.echo = self.echo;
+        let mut meter = Meter::new(&child, limits);
+
+        let failure = Relay::new(session, &mut child, &mut meter, limits).run();
+        let usage = meter.close(&mut child);
+        self.observed.usage.cpu += usage.cpu;
+        self.observed.usage.peak_bytes = self.observed.usage.peak_bytes.max(usage.peak_bytes);
+        self.observed.longest_pass = self.observed.longest_pass.max(usage.cpu);
+        self.observed.stderr = child.stderr.tail();
+        self.observed.crash_kind = child.stderr.crash_kind();
+        self.observed.findings.extend_from_slice(child.stderr.findings());
+        self.observed.pin_failure = pin.and_then(|pin| pin.failure());
+        if let Some(excess) = meter.excess(usage) {
+            return Ok(Some(past_limit(excess, &limits)));
+        }
+        // The heap was sized to the limit, so this is how Java meets it.
+        let has_crashed = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Crashed);
+        if has_crashed && child.stderr.head().contains("java.lang.OutOfMemoryError: Java heap space") {
+            let message = format!("the solver filled Java's heap of {} MiB", limits.java_heap_mib());
+            return Ok(Some(Outcome::new(Verdict::MemoryLimit, message)));
+        }
+        Ok(failure)
+    }
+}
