@@ -134,10 +134,10 @@ impl Wait {
         (Self::lasting(length), Timespec::new(clock.real() + length))
     }
 
-    pub fn end(self, ran_out: bool) {
+    pub fn run_out(self) {
         // Once a clock runs at the real rate, it has seen the wait go by.
         for (clock, slept) in self.0 {
-            if ran_out && clock.state().readings.load(Relaxed) < SCRIPTED_READINGS {
+            if clock.state().readings.load(Relaxed) < SCRIPTED_READINGS {
                 clock.state().slept.fetch_max(slept, Relaxed);
             }
         }

@@ -27,7 +27,10 @@ unsafe fn note(letter: u8, path: Text) {
         } else if c::realpath(path, record[1..].as_mut_ptr().cast()).is_null() {
             return;
         }
-        let length = record.iter().position(|&byte| byte == 0).map_or(0, |end| end + 1);
+        let length = match record.iter().position(|&byte| byte == 0) {
+            Some(end) => end + 1,
+            None => 0,
+        };
         let file = c::open(notes, WRONLY_APPEND_CLOEXEC);
         if file >= 0 {
             c::write(file, record.as_ptr().cast(), length);

@@ -13,7 +13,15 @@ fn timed_out(result: c_int) -> bool {
 }
 
 unsafe fn length_of(span: *const Timespec) -> i64 {
-    unsafe { span.as_ref() }.map_or(0, |span| span.total())
+    match unsafe { span.as_ref() } {
+        Some(span) => span.total(),
+        None => 0,
+    }
+}
+
+unsafe fn length_of_timeval(span: *const Timeval) -> i64 {
+    let Some(span) = (unsafe { span.as_ref() }) else { return 0 };
+    Timespec { seconds: span.seconds, nanoseconds: span.microseconds.saturating_mul(MICROSECOND) }.total()
 }
 
 /// Makes a call with `deadline` moved to the real clock.
@@ -25,7 +33,9 @@ unsafe fn wait_until(
     let Some(&pinned) = (unsafe { deadline.as_ref() }) else { return call(deadline) };
     let (wait, real) = Wait::until(pinned);
     let result = call(&real);
-    wait.end(ran_out(result));
+    if ran_out(result) {
+        wait.run_out();
+    }
     result
 }
 
@@ -37,7 +47,9 @@ macro_rules! waits_for {
             unsafe {
                 let wait = Wait::lasting($length);
                 let result = hidden!($name: fn($($kind),*) -> c_int)($($argument),*);
-                wait.end(result == 0);
+                if result == 0 {
+                    wait.run_out();
+                }
                 result
             }
         }
@@ -56,9 +68,7 @@ waits_for! {
     pselect(count: c_int, read: Pointer, write: Pointer, other: Pointer, span: *const Timespec, mask: Pointer) =>
         length_of(span);
     select(count: c_int, read: Pointer, write: Pointer, other: Pointer, timeout: *mut Timeval) =>
-        timeout.as_ref().map_or(0, |span| {
-            Timespec { seconds: span.seconds, nanoseconds: span.microseconds.saturating_mul(MICROSECOND) }.total()
-        });
+        length_of_timeval(timeout);
 }
 
 /// Functions whose last argument, after those listed, is a deadline.
@@ -98,7 +108,9 @@ unsafe extern "C" fn clock_nanosleep(
         }
         let wait = Wait::lasting(length_of(time));
         let result = hidden(clock, flags, time, left);
-        wait.end(result == 0);
+        if result == 0 {
+            wait.run_out();
+        }
         result
     }
 }
