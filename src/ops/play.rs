@@ -194,7 +194,7 @@ impl Runner {
     ) -> Result<(Played, Option<Observed>)> {
         let mut party = match solver {
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
-                Party::Child(self.child(case, program, pin))
+                Party::Child(Box::new(self.child(case, program, pin)))
             }
             SolverChoice::Recorded => Party::Script(
                 &case.file.stored.events,

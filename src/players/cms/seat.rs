@@ -18,7 +18,7 @@ use crate::transcript::{Event, Events, Kind};
 
 /// Who plays the solver's side.
 pub(crate) enum Party<'a> {
-    Child(ChildSolver<'a>),
+    Child(Box<ChildSolver<'a>>),
     /// A recording's lines, with a pass for each process, and how its solver failed.
     Script(&'a Events, Option<Outcome>),
 }
