@@ -9,6 +9,7 @@ use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::ops::package::{PackageRecording, PackageRun};
 use crate::ops::report::Report;
+use crate::players::Observed;
 
 const TITLES: [&str; 6] = ["case", "verdict", "queries", "score", "CPU", "memory"];
 const VERDICT: usize = 1;
@@ -49,28 +50,28 @@ pub(crate) fn table(screen: Screen, recording: &PackageRecording, runs: &[Packag
     lines.extend(summary(screen, recording, runs));
     // The table clips its message, and has no room for stderr.
     let mut reports = runs.iter().filter_map(|run| run.report.as_ref().ok());
-    let failure = reports.find(|report| !report.verdict().passes()).map(|report| {
-        let name = report.output.as_deref().map(shown).unwrap_or_default();
-        format!("\nfirst failure: {name}\n{}", report::explanation(screen, report).join("\n"))
-    });
-    lines.extend(failure);
+    if let Some(failure) = reports.find(|report| !report.verdict().passes()) {
+        let name = failure.output.as_deref().map(shown).unwrap_or_default();
+        lines.push(format!("\nfirst failure: {name}"));
+        lines.extend(report::explanation(screen, failure));
+    }
     lines.join("\n") + "\n"
 }
 
 fn cells(run: &PackageRun) -> [String; 6] {
     let name = visible(&run.case.name).into_owned();
     let Ok(report) = &run.report else { return [&name, "error", "", "", "", ""].map(str::to_owned) };
-    let usage = report.run.observed.as_ref().map(|observed| observed.usage);
-    let peak = usage.map(|usage| usage.peak_bytes).filter(|&bytes| bytes > 0);
-    [
-        Some(name),
-        Some(report.verdict().to_string()),
-        Some(report.run.judgement.queries.to_string()),
-        report.run.score().map(|score| clipped(&score.to_string(), 12)),
-        usage.map(|usage| format!("{:.2} s", usage.cpu.as_secs_f64())),
-        peak.map(|bytes| format!("{:.1} MiB", bytes as f64 / MIB as f64)),
-    ]
-    .map(Option::unwrap_or_default)
+    let [mut score, mut cpu, mut memory] = [const { String::new() }; 3];
+    if let Some(number) = report.run.score() {
+        score = clipped(&number.to_string(), 12);
+    }
+    if let Some(Observed { usage, .. }) = &report.run.observed {
+        cpu = format!("{:.2} s", usage.cpu.as_secs_f64());
+        if usage.peak_bytes > 0 {
+            memory = format!("{:.1} MiB", usage.peak_bytes as f64 / MIB as f64);
+        }
+    }
+    [name, report.verdict().to_string(), report.run.queries().to_string(), score, cpu, memory]
 }
 
 fn summary(screen: Screen, recording: &PackageRecording, runs: &[PackageRun]) -> Vec<String> {
@@ -86,23 +87,30 @@ fn summary(screen: Screen, recording: &PackageRecording, runs: &[PackageRun]) ->
     let mut parts: Vec<_> =
         tally.iter().map(|&(verdict, count)| format!("{count} {}", screen.verdict(verdict))).collect();
     let not_run = package.cases.len() - reports.len();
-    parts.extend((not_run > 0).then(|| screen.paint(Tone::Bad, format!("{not_run} not run"))));
+    if not_run > 0 {
+        parts.push(screen.paint(Tone::Bad, format!("{not_run} not run")));
+    }
 
-    let most = reports.iter().map(|report| report.run.judgement.queries).max();
-    let facts = [
-        most.map(|most| format!("at most {}", counted(most, "query"))),
-        reports
-            .first()
-            .and_then(|report| report.run.solver())
-            .map(|solver| format!("solver: {}", clipped(solver, 80))),
-        (!package.without_input.is_empty()).then(|| {
-            format!("skipped, with no .in file: {}", clipped(&package.without_input.join(", "), 200))
-        }),
-        (!reports.is_empty()).then(|| {
-            format!("wrote {} under {}", counted(reports.len(), "transcript"), shown(recording.folder))
-        }),
-    ];
-    let headline =
-        format!("{}: {}: {}", visible(&package.name), counted(package.cases.len(), "case"), parts.join(", "));
-    [headline].into_iter().chain(facts.into_iter().flatten().map(|fact| format!("  {fact}"))).collect()
+    let cases = counted(package.cases.len(), "case");
+    let mut lines = vec![format!("{}: {cases}: {}", visible(&package.name), parts.join(", "))];
+    if let Some(most) = reports.iter().map(|report| report.run.queries()).max() {
+        lines.push(format!("  at most {}", counted(most, "query")));
+    }
+    if let Some(solver) = reports.first().and_then(|report| report.run.solver()) {
+        lines.push(format!("  solver: {}", clipped(solver, 80)));
+    }
+    if !package.without_input.is_empty() {
+        lines.push(format!(
+            "  skipped, with no .in file: {}",
+            clipped(&package.without_input.join(", "), 200)
+        ));
+    }
+    if !reports.is_empty() {
+        lines.push(format!(
+            "  wrote {} under {}",
+            counted(reports.len(), "transcript"),
+            shown(recording.folder)
+        ));
+    }
+    lines
 }

@@ -205,6 +205,13 @@ fn a_multi_pass_problem_need_not_be_interactive() {
 }
 
 #[test]
+fn a_solver_that_closes_its_output_and_then_crashes_has_crashed() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 5}\n", &["secret/1"]);
+    here.write("p/submissions/run_time_error/closes.sh", "exec >&-; sleep 0.5; exit 1");
+    here.run("verify p --submission closes.sh").exits(0).says("crashed");
+}
+
+#[test]
 fn the_jury_gets_its_validation_time() {
     let here = kattis("type: interactive\nlimits: {time_limit: 1, validation_time: 0.3}\n", &["secret/1"]);
     here.write("p/output_validator/run", format!("sleep 100\n{ECHO_VALIDATOR}"));

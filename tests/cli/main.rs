@@ -38,3 +38,4 @@ mod stress;
 mod suite;
 mod support;
 mod verify;
+mod verify_jury;

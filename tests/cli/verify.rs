@@ -1,4 +1,4 @@
-//! `verify` as a whole: its table, reports, filters and checks of the jury, on small Kattis packages.
+//! `verify` as a whole: its table, reports, filters and time limits, on small Kattis packages.
 
 use serde_json::{Value, json};
 
@@ -36,7 +36,7 @@ pub fn kattis(settings: &str, cases: &[&str]) -> Sandbox {
     here
 }
 
-fn plain() -> Sandbox {
+pub fn plain() -> Sandbox {
     kattis("type: interactive\nlimits: {time_limit: 1}\n", &["sample/1", "secret/1", "secret/2"])
 }
 
@@ -207,52 +207,6 @@ fn a_package_with_no_time_limit_gets_the_format_s() {
         .exits(0)
         .says("0.2 s is too tight")
         .says("no multiple of `time_resolution`");
-}
-
-#[test]
-fn a_sample_must_be_what_the_interactor_says() {
-    let here = plain();
-    let check = |text: &str| {
-        here.write("p/data/sample/1.interaction", text);
-        summary(&here.run("verify p --json").exits(0))["samples"][0]["message"].clone()
-    };
-    assert_eq!(check("< 1 \n\n> 1\n"), Value::Null);
-    assert_eq!(check("<2\n>2\n"), "the jury's line 1 is \"2\", but the interactor says \"1\"");
-    assert_eq!(check("<1\n>5\n"), "its solver gets wrong-answer: not 5");
-    assert_eq!(check("<1\n>1\n<well done\n"), "the interactor never says \"well done\"");
-    here.run("verify p --strict").exits(3).says("sample/1 differs");
-
-    here.write("p/data/sample/2.interaction", "<3\n>3\n").write("p/data/sample/3.interaction", "<9\n>9\n");
-    here.run("verify p")
-        .says("sample/2 is the interactor's real conversation on secret/2")
-        .says("sample/3 can't be checked");
-}
-
-#[test]
-fn a_reply_that_a_sample_shows_too_early_is_found() {
-    let here = plain();
-    here.write("p/output_validator/run", "cat $1; read line; echo heard; exit 42");
-    here.write("p/data/sample/1.interaction", "<1\n<heard\n>1\n");
-    here.run("verify p").exits(0).says("\"heard\", comes before the line that it replies to");
-}
-
-#[test]
-fn an_interactor_that_a_bad_solver_breaks_is_reported_with_a_transcript() {
-    let here = plain();
-    here.run("verify p --strict").exits(0).says("it survives");
-    let fragile = "cat $1; read -r line || while :; do sleep 1; done; [ \"$line\" = x ] && kill -ABRT $$\n\
-                   [ \"$line\" = \"$(cat $1)\" ] && exit 42; exit 43";
-    here.write("p/output_validator/run", fragile);
-    let found = summary(&here.run("verify p --json --strict").exits(3));
-    let weaknesses = found["weaknesses"].as_array().unwrap();
-    let told: Vec<Value> = weaknesses.iter().map(|it| json!([it["kind"], it["mutation"]])).collect();
-    let expected = [
-        json!(["crash", "the solver's line 1 with \"x\" as token 1"]),
-        json!(["hang", "an end before the solver's line 1"]),
-    ];
-    assert_eq!(told, expected);
-    let replay = weaknesses[0]["replay"].as_str().unwrap().strip_prefix("toolkit ").unwrap();
-    here.run(replay).exits(3).says("SIGABRT");
 }
 
 fn hostile() -> Sandbox {

@@ -210,7 +210,9 @@ fn interactor(judging: &Judging, project: &Project) -> Result<Interactor> {
             (manager, Protocol::Cms, Staging::Manager { processes, user_io })
         }
     };
-    let mut interactor = Interactor { staging, ..Interactor::new(source.build(project)?, protocol) };
+    let waits_for_the_exit = protocol == Protocol::Kattis;
+    let mut interactor =
+        Interactor { staging, waits_for_the_exit, ..Interactor::new(source.build(project)?, protocol) };
     match judging {
         Judging::Validator { passes, .. } | Judging::BatchValidator { passes, .. } => {
             interactor.max_passes = Some(*passes)

@@ -5,7 +5,7 @@ use crate::transcript::{Events, Kind};
 
 /// What stands in for a token: numbers that few ranges hold, huge ones, and no number at all.
 const STAND_INS: [&str; 6] = ["0", "-1", "2147483647", "99999999999999999999", "x", "1.5"];
-const LEAST_FLOOD: usize = 2000;
+const FLOOD: usize = 2000;
 const FLOOD_BYTES: usize = 4 << 20;
 const LONG_TOKEN: usize = 100_000;
 
@@ -33,8 +33,8 @@ impl Mutation {
     }
 }
 
-/// `budget` is the most queries that the problem allows, if that is known.
-pub(super) fn mutations(good: &Events, budget: Option<usize>) -> Vec<Mutation> {
+/// `spare` is how many more queries the good run could have asked, if the budget is known.
+pub(super) fn mutations(good: &Events, spare: Option<usize>) -> Vec<Mutation> {
     let is_said = |&index: &usize| {
         good.get(index).kind == Kind::Solver && !good.get(index).line.trim_ascii().is_empty()
     };
@@ -75,10 +75,18 @@ pub(super) fn mutations(good: &Events, budget: Option<usize>) -> Vec<Mutation> {
         });
     }
     let line = good.get(first).line.to_vec();
-    let times =
-        budget.unwrap_or(0).saturating_add(1).max(LEAST_FLOOD).min(FLOOD_BYTES / (line.len() + 1)).max(2);
-    let description = format!("a flood of the solver's line 1, {times} times");
-    all.push(Mutation { description, start: first, end: first + 1, lines: vec![line; times] });
+    let most = (FLOOD_BYTES / (line.len() + 1)).max(2);
+    let mut repeat = |times: usize, what: &str| {
+        let description = format!("{what}: the solver's line 1, {times} times");
+        all.push(Mutation { description, start: first, end: first + 1, lines: vec![line.clone(); times] });
+    };
+    repeat(FLOOD.min(most), "a flood");
+    if let Some(spare) = spare
+        && spare < most
+        && first != last
+    {
+        repeat(spare + 2, "one query too many");
+    }
     let line = good.get(last).line.to_vec();
     let description = "the solver's last line said twice".to_owned();
     all.push(Mutation { description, start: last, end: last + 1, lines: vec![line; 2] });
@@ -113,6 +121,9 @@ fn spoilt_lines(line: &[u8], stand_ins: &[String]) -> Vec<(String, Vec<u8>)> {
     ];
     if first_number > 0 {
         spoilt.push((format!("with \"x\" for {}", quoted(words[0])), with(0, &[b"x"])));
+    }
+    if first_number < last && words[last] != words[last - 1] {
+        spoilt.push(("with its last two tokens the same".to_owned(), with(last, &[words[last - 1]])));
     }
     for place in places {
         for stand_in in stand_ins.iter().filter(|it| it.as_bytes() != words[place]) {

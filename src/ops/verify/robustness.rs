@@ -67,8 +67,8 @@ pub(super) fn test(
     let test = &judge.package.cases[case];
     let patience = Some(LEAST_PATIENCE.max(10 * start.elapsed()));
     let interactor = Interactor { patience, ..judge.interactor_for(test) };
-    let all: Vec<(usize, Mutation)> =
-        (1..).zip(mutations(&good.transcript.events, good.judgement.budget)).collect();
+    let spare = good.judgement.budget.map(|budget| budget.saturating_sub(good.queries()));
+    let all: Vec<(usize, Mutation)> = (1..).zip(mutations(&good.transcript.events, spare)).collect();
 
     progress(Progress::Stage("mutating a good run", Some(all.len())));
     let hangs = AtomicUsize::new(0);

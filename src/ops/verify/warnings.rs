@@ -32,7 +32,9 @@ pub(super) fn add_warnings(verification: &mut Verification, submissions: &[Submi
         {
             warnings.push(format!("{} is accepted, but scores {score} and not {best}", result.label()));
         }
-        warnings.extend(result.attempts.iter().flatten().find_map(|attempt| attempt.caveat.clone()));
+        if let Some(caveat) = result.attempts.iter().flatten().find_map(|attempt| attempt.caveat.clone()) {
+            warnings.push(caveat);
+        }
         let is_kattis = matches!(package.format, PackageFormat::KattisLegacy | PackageFormat::Kattis2025);
         if is_kattis
             && !scoring.has_scores

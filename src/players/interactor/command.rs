@@ -21,6 +21,8 @@ pub(crate) struct Interactor {
     /// How long it may take over one turn. Left out, that follows from the solver's time limit.
     pub patience: Option<Duration>,
     pub staging: Staging,
+    /// It gets no end of file until the solver has exited, as in Kattis's own judge.
+    pub waits_for_the_exit: bool,
 }
 
 /// How the jury's program and the solver are brought together.
@@ -48,6 +50,7 @@ impl Interactor {
             max_passes: None,
             patience: None,
             staging: Staging::Live,
+            waits_for_the_exit: false,
         }
     }
 

@@ -239,7 +239,9 @@ impl JuryPlayer for InteractorJury<'_> {
     }
 
     fn hear_end_of_file(&mut self, events: &mut Events) -> Turn {
-        if let Some(running) = &mut self.running {
+        if let Some(running) = &mut self.running
+            && !self.interactor.waits_for_the_exit
+        {
             running.close_input();
             events.mark(Mark::SolverCloses);
         }

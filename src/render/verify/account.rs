@@ -1,69 +1,11 @@
 //! What stands under the table, in words: surprises, margins, and the checks of the jury.
 
-use std::path::Path;
-
+use super::jury::{interactor, samples};
+use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
 use crate::base::text::{clipped, counted, visible};
-use crate::ops::verify::{
-    Extreme, Fate, LimitOrigin, Robustness, SampleFinding, SubmissionResult, Verification, WeaknessKind,
-};
+use crate::ops::verify::{Extreme, Fate, LimitOrigin, SubmissionResult, Verification};
 use crate::package::grade::Grade;
 use crate::render::Tone;
-
-/// Of a list that may be long, so many are told in full.
-const MOST_TOLD: usize = 4;
-const MESSAGE_WIDTH: usize = 200;
-
-/// Makes the command that replays a transcript.
-pub(crate) struct Replayer<'a> {
-    pub package: &'a Path,
-    /// The flags that the runs were made with.
-    pub flags: Vec<String>,
-}
-
-impl Replayer<'_> {
-    /// With no submission, the file's own lines are said again.
-    pub fn command(&self, transcript: &Path, submission: Option<&str>) -> String {
-        let word = |path: &Path| match path.to_string_lossy() {
-            text if text.starts_with('-') => format!("./{text}"),
-            text => text.into_owned(),
-        };
-        let mut words = vec![
-            "toolkit".to_owned(),
-            "replay".to_owned(),
-            word(transcript),
-            "--package".to_owned(),
-            word(self.package),
-        ];
-        if let Some(label) = submission {
-            words.extend(["--solver".to_owned(), word(&self.package.join(label))]);
-        }
-        words.extend(self.flags.iter().cloned());
-        visible(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()).into_owned()
-    }
-}
-
-pub(crate) struct Section {
-    pub title: String,
-    pub tone: Tone,
-    pub lines: Vec<SectionLine>,
-}
-
-/// It is printable, and may quote the package or a program.
-pub(crate) enum SectionLine {
-    Words(String),
-    Command(String),
-}
-
-impl SectionLine {
-    pub fn text(&self) -> &str {
-        let (Self::Words(text) | Self::Command(text)) = self;
-        text
-    }
-}
-
-fn words(text: impl AsRef<str>) -> SectionLine {
-    SectionLine::Words(visible(text.as_ref()).into_owned())
-}
 
 pub(crate) fn headline(verification: &Verification) -> String {
     let package = verification.package;
@@ -234,69 +176,6 @@ fn margins(verification: &Verification) -> Vec<SectionLine> {
             lines.push(words(format!("the format's rule gives a time limit of {seconds} s")))
         }
         (_, None) => {}
-    }
-    lines
-}
-
-fn samples(verification: &Verification, replayer: &Replayer) -> Vec<SectionLine> {
-    let mut lines = Vec::new();
-    for sample in &verification.samples {
-        let name = &sample.name;
-        match &sample.finding {
-            SampleFinding::Real(case) => {
-                lines.push(words(format!("{name} is the interactor's real conversation on {case}")))
-            }
-            SampleFinding::Unknown(why) => lines.push(words(format!("{name} can't be checked: {why}"))),
-            SampleFinding::Differs { how, transcript } => {
-                lines.push(words(format!(
-                    "{name} differs from what the interactor does: {}",
-                    clipped(how, 400)
-                )));
-                if let Some(file) = transcript {
-                    lines.push(SectionLine::Command(replayer.command(file, None)));
-                }
-            }
-        }
-    }
-    lines
-}
-
-fn interactor(robustness: &Robustness, replayer: &Replayer) -> Vec<SectionLine> {
-    let Robustness { submission, case, tried, weaknesses, .. } = robustness;
-    let mutations = format!("{} of {submission} on {case}", counted(*tried, "mutation"));
-    if weaknesses.is_empty() {
-        let caveat = if robustness.has_rules { ", and accepts none that the rules forbid" } else { "" };
-        return vec![words(format!("it survives {mutations}{caveat}"))];
-    }
-    let mut lines = vec![words(format!("it mishandles {} of {mutations}", weaknesses.len()))];
-    for (kind, name) in [
-        (WeaknessKind::Crash, "crash"),
-        (WeaknessKind::Hang, "hang"),
-        (WeaknessKind::Acceptance, "wrongly accepted"),
-    ] {
-        let mut found: Vec<_> = weaknesses.iter().filter(|weakness| weakness.kind == kind).collect();
-        let count = found.len();
-        // Many mutations meet one fault, and differ only in what its message quotes.
-        let gist = |message: &str| {
-            message.split(['"', '\'']).next().unwrap_or_default().replace(char::is_numeric, "")
-        };
-        let mut seen = std::collections::HashSet::new();
-        found.retain(|weakness| seen.insert(gist(&weakness.message)));
-        found.truncate(MOST_TOLD);
-        for weakness in &found {
-            lines.push(words(format!(
-                "{name}: {}: {}",
-                weakness.mutation,
-                clipped(&weakness.message, MESSAGE_WIDTH)
-            )));
-            lines.push(SectionLine::Command(replayer.command(&weakness.transcript, None)));
-        }
-        if count > found.len() {
-            lines.push(words(format!(
-                "{name}: {} more, each with a transcript in the same folder",
-                count - found.len()
-            )));
-        }
     }
     lines
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::account::Replayer;
+use super::section::Replayer;
 use crate::ops::verify::{
     Extreme, Fate, LimitOrigin, Robustness, SampleFinding, SubmissionResult, Verification, WeaknessKind,
 };

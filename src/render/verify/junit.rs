@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::account::{Replayer, SectionLine, sections, surprises};
+use super::account::{sections, surprises};
+use super::section::{Replayer, SectionLine};
 use crate::base::error::{Error, Result};
 use crate::base::text::visible;
 use crate::ops::verify::{Fate, SubmissionResult, Verification};

@@ -1,6 +1,7 @@
 //! The report as a pull request comment. Text from the package stands only in code.
 
-use super::account::{Replayer, SectionLine, headline, outcome, sections};
+use super::account::{headline, outcome, sections};
+use super::section::{Replayer, SectionLine};
 use super::sheet::{Cell, Sheet};
 use crate::base::text::{counted, visible};
 use crate::ops::verify::Verification;

@@ -3,13 +3,16 @@
 mod account;
 mod json;
 mod junit;
+mod jury;
 mod markdown;
+mod section;
 mod sheet;
 mod terminal;
 
-pub(crate) use account::{Replayer, Section, SectionLine, headline, outcome, sections};
+pub(crate) use account::{headline, outcome, sections};
 pub(crate) use json::json_lines;
 pub(crate) use junit::junit;
 pub(crate) use markdown::markdown;
+pub(crate) use section::{Replayer, Section, SectionLine};
 pub(crate) use sheet::{Cell, Sheet};
 pub(crate) use terminal::terminal;

@@ -2,7 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::account::{Replayer, SectionLine, headline, outcome, sections};
+use super::account::{headline, outcome, sections};
+use super::section::{Replayer, SectionLine};
 use super::sheet::{Cell, Sheet};
 use crate::base::text::visible;
 use crate::ops::verify::Verification;

@@ -1,0 +1,60 @@
+//! The parts that the account is made of.
+
+use std::path::Path;
+
+use crate::base::text::visible;
+use crate::render::Tone;
+
+pub(super) const MESSAGE_WIDTH: usize = 200;
+
+/// Makes the command that replays a transcript.
+pub(crate) struct Replayer<'a> {
+    pub package: &'a Path,
+    /// The flags that the runs were made with.
+    pub flags: Vec<String>,
+}
+
+impl Replayer<'_> {
+    /// With no submission, the file's own lines are said again.
+    pub fn command(&self, transcript: &Path, submission: Option<&str>) -> String {
+        let word = |path: &Path| match path.to_string_lossy() {
+            text if text.starts_with('-') => format!("./{text}"),
+            text => text.into_owned(),
+        };
+        let mut words = vec![
+            "toolkit".to_owned(),
+            "replay".to_owned(),
+            word(transcript),
+            "--package".to_owned(),
+            word(self.package),
+        ];
+        if let Some(label) = submission {
+            words.extend(["--solver".to_owned(), word(&self.package.join(label))]);
+        }
+        words.extend(self.flags.iter().cloned());
+        visible(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()).into_owned()
+    }
+}
+
+pub(crate) struct Section {
+    pub title: String,
+    pub tone: Tone,
+    pub lines: Vec<SectionLine>,
+}
+
+/// It is printable, and may quote the package or a program.
+pub(crate) enum SectionLine {
+    Words(String),
+    Command(String),
+}
+
+impl SectionLine {
+    pub fn text(&self) -> &str {
+        let (Self::Words(text) | Self::Command(text)) = self;
+        text
+    }
+}
+
+pub(super) fn words(text: impl AsRef<str>) -> SectionLine {
+    SectionLine::Words(visible(text.as_ref()).into_owned())
+}

@@ -1,0 +1,79 @@
+//! The checks that `verify` makes of a jury: its samples, and what it does with a bad solver.
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+use crate::verify::{plain, summary};
+
+#[test]
+fn a_sample_must_be_what_the_interactor_says() {
+    let here = plain();
+    let check = |text: &str| {
+        here.write("p/data/sample/1.interaction", text);
+        summary(&here.run("verify p --json").exits(0))["samples"][0]["message"].clone()
+    };
+    assert_eq!(check("< 1 \n\n> 1\n"), Value::Null);
+    assert_eq!(check("<2\n>2\n"), "the jury's line 1 is \"2\", but the interactor says \"1\"");
+    assert_eq!(check("<1\n>5\n"), "its solver gets wrong-answer: not 5");
+    assert_eq!(check("<1\n>1\n<well done\n"), "the interactor never says \"well done\"");
+    here.run("verify p --strict").exits(3).says("sample/1 differs");
+
+    here.write("p/data/sample/2.interaction", "<3\n>3\n").write("p/data/sample/3.interaction", "<9\n>9\n");
+    here.run("verify p")
+        .says("sample/2 is the interactor's real conversation on secret/2")
+        .says("sample/3 can't be checked");
+}
+
+#[test]
+fn a_reply_that_a_sample_shows_too_early_is_found() {
+    let here = plain();
+    here.write("p/output_validator/run", "cat $1; read line; echo heard; exit 42");
+    here.write("p/data/sample/1.interaction", "<1\n<heard\n>1\n");
+    here.run("verify p").exits(0).says("\"heard\", comes before the line that it replies to");
+}
+
+#[test]
+fn an_interactor_that_a_bad_solver_breaks_is_reported_with_a_transcript() {
+    let here = plain();
+    here.run("verify p --strict").exits(0).says("it survives");
+    let fragile = "cat $1; read -r line || while :; do sleep 1; done; [ \"$line\" = x ] && kill -ABRT $$\n\
+                   [ \"$line\" = \"$(cat $1)\" ] && exit 42; exit 43";
+    here.write("p/output_validator/run", fragile);
+    let found = summary(&here.run("verify p --json --strict").exits(3));
+    let weaknesses = found["weaknesses"].as_array().unwrap();
+    let told: Vec<Value> = weaknesses.iter().map(|it| json!([it["kind"], it["mutation"]])).collect();
+    let expected = [
+        json!(["crash", "the solver's line 1 with \"x\" as token 1"]),
+        json!(["hang", "an end before the solver's line 1"]),
+    ];
+    assert_eq!(told, expected);
+    let replay = weaknesses[0]["replay"].as_str().unwrap().strip_prefix("toolkit ").unwrap();
+    here.run(replay).exits(3).says("SIGABRT");
+}
+
+/// Its interactor takes three queries of any kind, though its solver needs only one.
+fn lenient() -> Sandbox {
+    let here = plain();
+    let interactor = "cat $1; for turn in 1 2 3 4; do read -r mark rest || exit 43\n\
+                      [ \"$mark $rest\" = \"! $(cat $1)\" ] && exit 42; [ \"$mark\" = '?' ] || exit 43; echo 0; done; exit 43";
+    here.write("p/output_validator/run", interactor);
+    here.write("p/submissions/accepted/echo.sh", "read n; echo '? 1'; read reply; echo \"! $n\"");
+    here
+}
+
+fn accepted_mutations(here: &Sandbox, flags: &str, code: i32) -> Vec<String> {
+    let found = summary(&here.run(&format!("verify p --json --strict {flags}")).exits(code));
+    let weaknesses = found["weaknesses"].as_array().unwrap();
+    assert!(weaknesses.iter().all(|weakness| weakness["kind"] == "acceptance"), "{found}");
+    weaknesses.iter().map(|weakness| weakness["mutation"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn an_interactor_that_allows_one_query_too_many_is_reported() {
+    let here = lenient();
+    assert!(accepted_mutations(&here, "--budget 3", 0).is_empty());
+    assert_eq!(
+        accepted_mutations(&here, "--budget 2", 3),
+        ["one query too many: the solver's line 1, 3 times"]
+    );
+}
