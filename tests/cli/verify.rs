@@ -173,6 +173,14 @@ fn a_linked_test_runs_once_and_counts_in_each_group() {
     assert_eq!(here.read("runs"), "ran\n");
 }
 
+#[test]
+fn after_ctrl_c_what_was_not_finished_is_undecided() {
+    let here = plain();
+    // The second case's solver interrupts the program that started it.
+    here.write("p/submissions/accepted/echo.sh", echo_unless("2", "kill -INT $PPID; read n"));
+    here.run("verify p --jobs 1").exits(130).says("undecided").says("0 of 1 submission as expected");
+}
+
 /// Computes until it has used this many hundredths of a second, however busy the machine is.
 fn burn(ticks: usize) -> String {
     format!(

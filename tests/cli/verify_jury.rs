@@ -77,3 +77,23 @@ fn an_interactor_that_allows_one_query_too_many_is_reported() {
         ["one query too many: the solver's line 1, 3 times"]
     );
 }
+
+#[test]
+fn each_acceptance_that_the_rules_forbid_is_reported() {
+    let here = lenient();
+    here.write(
+        "rules.ron",
+        r#"(opening: "n:1..9", queries: ["? x:0..n -> y:0..0"], answer: "! a:1..n", budget: 3)"#,
+    );
+    let found = accepted_mutations(&here, "--rules rules.ron", 3);
+    let has = |token: &str| found.contains(&format!("the solver's line 1 with \"{token}\" as token 2"));
+    assert!(
+        found[0].ends_with("without its last token") && has("-1") && has("2") && has("x") && !has("0"),
+        "{found:?}"
+    );
+    here.run("verify p --rules rules.ron").exits(0).says("wrongly accepted").says("of the budget of 3");
+    here.run("check p-surprises/mutations/02.ron --rules rules.ron").exits(1).says("illegal-query");
+
+    here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"}, interactors: {"p": (rules: "rules.ron")})"#);
+    assert_eq!(accepted_mutations(&here, "", 3), found);
+}

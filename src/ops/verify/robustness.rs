@@ -132,7 +132,7 @@ fn weakness(contest: &Contest, case: usize, report: &Report) -> Result<Option<(W
     let ruled = contest.judge.case(case)?;
     let reading = ruled.rules().read(&report.run.transcript.events);
     let judgement = ruled.problem.judge(&ruled.spec.instance, reading, None)?;
-    if judgement.verdict.passes() || judgement.verdict.blames_jury() {
+    if judgement.verdict.passes() {
         return Ok(None);
     }
     Ok(Some((WeaknessKind::Acceptance, format!("the interactor accepted, but {}", judgement.message))))

@@ -75,7 +75,8 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
     let limits = time_limit.limits(judge.runner.limits);
     verifier.run_all(&entrants, &cases, limits)?;
 
-    let mut warnings = [package.warnings.clone(), judge.warnings()].concat();
+    let mut warnings =
+        [package.warnings.clone(), judge.warnings(), judge.case_of(None, Vec::new())?.notes()].concat();
     if let Some(rule) = &rule {
         if chosen.len() == submissions.len() && cases.len() == package.cases.len() {
             time_limit.by_rule = time_limit.by_rule.or(time_limit::by_rule(rule, &entrants));
@@ -278,7 +279,8 @@ impl Verifier<'_, '_> {
                 attempt.blame_jury(fault.cause.clone());
             }
         }
-        let findings = submission.expectation.compare(scoring, &marks, &tally);
+        let mut findings = submission.expectation.compare(scoring, &marks, &tally);
+        findings.is_undecided |= cases.iter().any(|&case| marks[case].is_none());
         let mut result = SubmissionResult { submission, fate: Fate::Ran, attempts, tally, findings };
 
         if result.is_as_expected() == Some(false)

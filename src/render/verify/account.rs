@@ -166,6 +166,7 @@ fn margins(verification: &Verification) -> Vec<SectionLine> {
         }));
     }
     match (limit.origin, limit.by_rule) {
+        _ if verification.is_interrupted => {}
         (LimitOrigin::Rule, _) => {
             lines.push(words(format!(
                 "the package has no time limit; the format's rule gives {} s, which was used",
