@@ -188,7 +188,7 @@ impl FormReader {
         let (form, position) = (&move_of(forms, part).form, self.position());
         self.solver.check(form, &self.course.shared).map_err(|it| self.solver_fault(it))?;
         self.solver_says = None;
-        self.heard.push(Message { part, values: form.values(&self.solver.own), event, position });
+        self.heard.push(Message { part, values: form.values(&self.solver.own), event, position, cost: 0 });
         self.last_move = Some((position, event));
         if let Some(extra) = tokens.next() {
             let is_answer = position.kind == Some(MoveKind::Answer);
@@ -204,9 +204,12 @@ impl FormReader {
                 .against(&form.at)
                 .into());
         }
-        self.course
-            .hear_move(forms, part, &self.solver.own, self.spans.len() - 1)
-            .map_err(|halt| halt.at(event))?;
+        let spent_before = self.accounts().tally.total_cost;
+        let charged = self.course.hear_move(forms, part, &self.solver.own, self.spans.len() - 1);
+        if let Some(message) = self.heard.last_mut() {
+            message.cost = self.course.accounts.tally.total_cost - spent_before;
+        }
+        charged.map_err(|halt| halt.at(event))?;
         self.settle(forms)
     }
 
@@ -278,8 +281,13 @@ impl FormReader {
         self.jury.check(form, &self.course.shared).map_err(|it| self.jury_fault(it))?;
         let start = self.jury_says.take().and_then(|begun| begun.start);
         let event = start.map(|(event, _)| event).or(self.last_move.map(|(_, event)| event)).unwrap_or(0);
-        let message =
-            Message { part, values: form.values(&self.jury.own), event, position: self.jury_position() };
+        let message = Message {
+            part,
+            values: form.values(&self.jury.own),
+            cost: 0,
+            event,
+            position: self.jury_position(),
+        };
         let heard = match part {
             Part::Reply => self.course.hear_reply(forms, &self.jury.own),
             _ => self.course.hear_jury(forms, part, &message.values),

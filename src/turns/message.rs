@@ -25,6 +25,8 @@ pub(crate) struct Message {
     pub event: usize,
     /// A reply has that of its move.
     pub position: Position,
+    /// What a move was charged.
+    pub cost: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,5 +1,7 @@
 //! `show --format html` and `diff --format html`, worked in a real browser.
 
+mod rules;
+
 use crate::browser::Browser;
 use crate::support::Sandbox;
 

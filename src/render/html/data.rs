@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
+use super::ledger::Ledger;
 use crate::base::text::{clipped, is_space, tokens};
 use crate::base::verdict::Verdict;
 use crate::ops::run::Run;
@@ -31,7 +32,7 @@ pub(super) struct RunData<'a> {
     /// The index of the exchange at fault.
     fault: Option<usize>,
     culprit: Option<Culprit>,
-    tests: [(); 0],
+    ledger: Option<Ledger>,
     /// This and the next two have an entry for each exchange.
     kinds: String,
     solver: Messages<'a>,
@@ -91,7 +92,9 @@ impl<'a> RunData<'a> {
             Some(index) if part.contains(&index) => (Some(index - part.start), culprit(run, index)),
             _ => (None, None),
         };
+        let ledger = Ledger::of(run, &part);
         let (picture, secret, most_chars) = match extent {
+            Extent::Whole if ledger.is_some() => (Some("rules"), None, MESSAGE_CHARS),
             Extent::Whole => {
                 (run.n().and(run.problem.picture), run.case().instance.secret_values(), MESSAGE_CHARS)
             }
@@ -109,7 +112,7 @@ impl<'a> RunData<'a> {
             first_pass: 1 + count('p', part.start),
             fault,
             culprit,
-            tests: [],
+            ledger,
             kinds: part.clone().map(kind).collect(),
             solver: messages(|exchange| exchange.solver_events()),
             jury: messages(|exchange| exchange.jury_events()),
@@ -137,7 +140,9 @@ fn kind_letter(run: &Run, index: usize, fault: Option<usize>) -> char {
     match exchange.role() {
         Role::Query => 'q',
         Role::NextPass => 'p',
-        Role::Opening | Role::Prompt => 'o',
+        Role::Opening => 'o',
+        Role::Prompt => 't',
+        Role::Setup => 's',
         Role::Answer => 'a',
         _ if fault == Some(index) && run.verdict() == Verdict::IllegalQuery => 'q',
         // In a run that failed, a last message with no mark may as well be a query that got no reply.

@@ -87,7 +87,7 @@ fn figure(plot: &Plot) -> Markup {
 fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let newest = case.new.as_ref().or(case.old.as_ref());
     let queries = |run: &Option<Brief>| run.as_ref().map(|run| run.queries.to_string()).unwrap_or_default();
-    let used = newest.and_then(|run| Some((run.queries, run.budget?)));
+    let used = newest.and_then(|run| Some((run.cost, run.budget?)));
     html! {
         tr.same[case.is_quiet()] {
             th scope="row" { (link(case, &cases::name(case))) }
@@ -101,8 +101,8 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
             td.count data-label="old" { (queries(&case.old)) }
             td.count data-label="new" { (queries(&case.new)) }
             td.count { @if let Some((old, new)) = case.counts() { (change(old, new)) } }
-            td { @if let Some((queries, budget)) = used { (meter(queries, budget)) } }
-            td.soft { @if let Some((_, budget)) = used { "of " (budget) } }
+            td { @if let Some((cost, budget)) = used { (meter(cost, budget)) } }
+            td.soft { @if let Some((cost, budget)) = used { (cost) " of " (budget) } }
             td.remark { (cases::note(case, gate)) }
         }
     }

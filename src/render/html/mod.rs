@@ -7,6 +7,7 @@ mod conversation;
 mod data;
 mod embedded;
 mod folder;
+mod ledger;
 mod page;
 mod pictures;
 mod plot;

@@ -1,8 +1,9 @@
-//! The scripts that draw each built-in problem. A problem with no row here gets no picture.
+//! The scripts that draw each built-in problem, and any with rules. A problem with no row here gets no picture.
 
 const TREES: &str = include_str!("pictures/trees.js");
 
 const PICTURES: &[(&str, &[&str])] = &[
+    ("rules", &[include_str!("pictures/rules.js")]),
     ("shuffle", &[include_str!("pictures/shuffle.js")]),
     ("binary-tree", &[TREES, include_str!("pictures/binary-tree.js")]),
     ("guess-tree", &[TREES, include_str!("pictures/tree-layout.js"), include_str!("pictures/guess-tree.js")]),

@@ -43,11 +43,13 @@ pub(super) fn plots(folder: &FolderDiff) -> Vec<Plot> {
     for case in folder.worst_first() {
         let Some(newest) = case.new.as_ref().or(case.old.as_ref()) else { continue };
         let point = |run: &Option<Brief>| match run {
-            Some(Brief { n: Some(n), queries, verdict, budget, problem, .. })
+            Some(Brief { n: Some(n), queries, cost, verdict, budget, problem, .. })
                 if *problem == newest.problem =>
             {
                 let (passes, verdict) = (verdict.passes(), verdict.name());
-                Some(Point { n: *n, queries: *queries, verdict, passes, budget: *budget })
+                // A budget of costs, or of one test among several, has no place among queries.
+                let budget = if cost == queries { *budget } else { None };
+                Some(Point { n: *n, queries: *queries, verdict, passes, budget })
             }
             _ => None,
         };

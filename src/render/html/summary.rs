@@ -6,7 +6,8 @@ use crate::base::paths::shown;
 use crate::base::text::{clipped, non_empty, visible};
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
-use crate::render::report::budget_note;
+use crate::render::report::{budget_note, budget_used};
+use crate::turns::Spending;
 
 /// "+12" in red for more queries, "−12" in green for fewer.
 pub(super) fn change(old: usize, new: usize) -> Markup {
@@ -70,7 +71,7 @@ pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -
                 }
                 p.soft { (facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
             }
-            (budget_used(report, before))
+            (queries_used(report, before))
             @for warning in warnings(report) { p.note { (warning) } }
             @if let Some(stderr) = transcript.result.stderr.as_deref().and_then(non_empty) {
                 details {
@@ -101,7 +102,29 @@ fn warnings(report: &Report) -> impl Iterator<Item = String> {
     budget_note(report).into_iter().chain(luck).chain(disagreements)
 }
 
-fn budget_used(report: &Report, before: Option<usize>) -> Markup {
+/// Under rules the budget may be of costs, of one test or of all, and then it is not the queries' to meet.
+fn spending(report: &Report, spending: Spending) -> Markup {
+    let judgement = &report.run.judgement;
+    html! {
+        .budget.spending {
+            p { (budget_used(report)) }
+            @match (spending.total_budget, judgement.budget) {
+                (Some(budget), _) => (meter(spending.total_cost, budget)),
+                (None, Some(budget)) if spending.cost <= budget || judgement.verdict == Verdict::OverBudget => {
+                    (meter(spending.cost, budget))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn queries_used(report: &Report, before: Option<usize>) -> Markup {
+    if let Some(tally) = report.run.judgement.tally
+        && (tally.has_costs || tally.announced > Some(1) || tally.total_budget.is_some())
+    {
+        return spending(report, tally);
+    }
     let (queries, budget) = (report.run.judgement.queries, report.run.judgement.budget);
     let noun = if budget.unwrap_or(queries) == 1 { "query" } else { "queries" };
     html! {

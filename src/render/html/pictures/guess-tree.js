@@ -110,8 +110,7 @@ PICTURES["guess-tree"] = (run, shared) => {
     const tintOf = (v) => `tint-${place[sets.find(v)] % TINTS}`;
     const tints = range(0, TINTS - 1).map((tint) => `tint-${tint}`);
     const components = counted(kept.length - inside.length, "component");
-    const prefix =
-      kept.length === 1 ? "The first vertex makes" : `The first ${kept.length} vertices make`;
+    const prefix = kept.length === 1 ? "The first vertex makes" : `The first ${kept.length} vertices make`;
     return {
       lines: tints.map((tint) =>
         edgeShapes(

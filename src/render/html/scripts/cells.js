@@ -34,7 +34,8 @@ function drawCell(view, row, side) {
   cell.classList.toggle("at-fault", index === run.fault);
   if (run.kind(index) === "pass") return fill(cell, {}, [`pass ${run.passes[index]}`]);
   const number = html("span", { class: "number" }, run.mark(index));
-  if (run.kind(index) === "end") return fill(cell, {}, [number, html("span", { class: "ending" }, run.verdict)]);
+  if (run.kind(index) === "end")
+    return fill(cell, {}, [number, html("span", { class: "ending" }, run.verdict)]);
   const said = (speaker) => {
     const spot = spotIn(view, row, side, speaker);
     // The cell cuts what it can't hold, but only we know which part must stay in sight.

@@ -42,7 +42,8 @@ function absence(name) {
   return `This page had no room for ${name}. To see it, run toolkit diff on its two files.`;
 }
 
-for (const link of document.querySelectorAll("a[data-case]")) link.href = `#${caseAddress(link.dataset.case)}`;
+for (const link of document.querySelectorAll("a[data-case]"))
+  link.href = `#${caseAddress(link.dataset.case)}`;
 document.querySelector("tbody").addEventListener("click", (event) => {
   const isSelecting = !getSelection().isCollapsed;
   if (!event.target.closest("a") && !isSelecting) event.target.closest("tr").querySelector("a").click();

@@ -47,7 +47,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const { key, row, side } = event.target.closest("[data-key], [data-side]")?.dataset ?? {};
+  const { key, row, side, exchange } =
+    event.target.closest("[data-key], [data-side], [data-exchange]")?.dataset ?? {};
+  if (exchange) go(view.rows.rowOf(view.side, Number(exchange)));
   if (key) KEYS[key]();
   if (side) go(Number(row ?? view.row), Number(side));
 });

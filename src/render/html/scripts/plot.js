@@ -28,7 +28,9 @@ function moveShape({ old, new: now }, place) {
 
 /** A dot leads to its case. Later dots cover earlier ones, so new runs, worse cases and failures go last. */
 function dotShapes(cases, place) {
-  const dots = SIDES.flatMap((side) => cases.toReversed().map((row) => ({ name: row.name, side, run: row[side] })));
+  const dots = SIDES.flatMap((side) =>
+    cases.toReversed().map((row) => ({ name: row.name, side, run: row[side] })),
+  );
   const drawn = dots.filter(({ run }) => run).sort((a, b) => b.run.passes - a.run.passes);
   return drawn.map(({ name, side, run }) => {
     const { x, y } = place(run.n, run.queries);

@@ -21,11 +21,12 @@ class Rows {
       return new Map(tests.map((test) => [test.start, test]));
     });
     const next = runs.map(() => 0);
+    const hasTests = runs.some((run) => run.hasSeveralTests());
     let wasSame = true;
     for (const { same, lengths } of stretches) {
-      for (let step = 0; step < Math.max(...lengths); step++) {
+      for (let step = 0, rows = Math.max(...lengths); step < rows; step++) {
         const exchanges = lengths.map((length, side) => (step < length ? next[side]++ : NOTHING));
-        this.addHeading(exchanges);
+        if (hasTests) this.addHeading(exchanges);
         if (wasSame && !same) this.changes.push(this.length);
         this.changed[this.length] = !same;
         this.add(exchanges);

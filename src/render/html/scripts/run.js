@@ -1,7 +1,16 @@
 // One conversation. `data.rs` says what its fields are.
 
 /** The letters of `kinds`, one for each exchange. */
-const KINDS = { o: "opening", q: "query", a: "answer", m: "message", p: "pass", e: "end" };
+const KINDS = {
+  o: "opening",
+  q: "query",
+  a: "answer",
+  m: "message",
+  p: "pass",
+  e: "end",
+  s: "setup",
+  t: "prompt",
+};
 
 /** The numbers of a message after its mark; NaN for any other token. */
 function numbersIn(text, mark = "") {
@@ -11,7 +20,7 @@ function numbersIn(text, mark = "") {
 
 class Run {
   constructor(data) {
-    Object.assign(this, data);
+    Object.assign(this, data, data.ledger ?? { tests: [] });
     this.length = data.kinds.length;
     this.queriesSoFar = new Uint32Array(this.length);
     this.passes = new Uint32Array(this.length);
@@ -35,13 +44,26 @@ class Run {
     return this.tests.findLast((test) => test.start <= index);
   }
 
+  /** A query's number within its test, as the referee's messages give it. */
+  queryInTest(index) {
+    return this.queriesSoFar[index] - (this.testAt(index)?.queriesBefore ?? 0);
+  }
+
   hasSeveralTests() {
-    return this.tests.some((test) => test.number > 1);
+    return this.announcedTests > 1;
   }
 
   /** What stands in the list's margin. */
   mark(index) {
-    const marks = { opening: "start", answer: "answer", end: "end", message: "", pass: "" };
+    const marks = {
+      opening: "start",
+      answer: "answer",
+      end: "end",
+      setup: "setup",
+      prompt: "",
+      message: "",
+      pass: "",
+    };
     return marks[this.kind(index)] ?? String(this.queriesSoFar[index]);
   }
 
@@ -53,9 +75,13 @@ class Run {
       message: "A message that is no query",
       pass: `Pass ${this.passes[index]} begins`,
       end: "The end of the run",
+      setup: "The setup",
+      prompt: "The jury's prompt",
     }[this.kind(index)];
     const test = this.testAt(index);
-    return test && this.hasSeveralTests() ? `Test ${test.number} · ${title}` : title;
+    if (!test || !this.hasSeveralTests()) return title;
+    if (this.kind(index) !== "query") return `Test ${test.number} · ${title}`;
+    return `Test ${test.number} · Query ${this.queryInTest(index)} (${this.queriesSoFar[index]} of ${this.queries} in all)`;
   }
 
   /** The values of a query, if it has `count` of them and all are in 1..n. */

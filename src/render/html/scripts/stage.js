@@ -48,7 +48,8 @@ function drawStage(view) {
   const [run, picture, index] = [view.runs[side], view.pictures[side], rows.exchangeAt(row, side)];
   byId("fault").textContent = index === run.fault ? run.message : "";
   if (index === NOTHING) {
-    byId("title").textContent = rows.length === 0 ? "Nothing is said" : `The ${SIDES[side]} run has nothing here`;
+    byId("title").textContent =
+      rows.length === 0 ? "Nothing is said" : `The ${SIDES[side]} run has nothing here`;
     byId("exchange").replaceChildren();
     const other = view.runs.length > 1 ? `Only the ${SIDES[1 - side]} run has this exchange.` : "";
     return drawPicture(other, run, index);

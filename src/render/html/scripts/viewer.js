@@ -12,7 +12,18 @@ function openViewer(data, addressStart) {
   const controls = {};
   const pictures = runs.map((run) => PICTURES[run.picture]?.(run, controls) ?? "");
   const list = new VirtualList(byId("list"), rows.length, (row) => drawRow(view, row));
-  view = { runs, rows, faults, pictures, list, addressStart, row: 0, side: runs.length - 1, pattern: null, found: [] };
+  view = {
+    runs,
+    rows,
+    faults,
+    pictures,
+    list,
+    addressStart,
+    row: 0,
+    side: runs.length - 1,
+    pattern: null,
+    found: [],
+  };
 
   const has = {
     two: runs.length > 1,
@@ -22,7 +33,8 @@ function openViewer(data, addressStart) {
     answer: runs.some((run) => run.answerAt >= 0),
     prefix: pictures.some((picture) => picture.keys),
   };
-  for (const element of document.querySelectorAll("[data-needs]")) element.hidden = !has[element.dataset.needs];
+  for (const element of document.querySelectorAll("[data-needs]"))
+    element.hidden = !has[element.dataset.needs];
   const { classList } = document.querySelector("main");
   classList.toggle("two", has.two);
   classList.toggle("words-only", !runs.some((run) => run.picture));
@@ -40,7 +52,9 @@ function drawMap() {
   const { rows, found, faults } = view;
   const changed = range(0, rows.length - 1).filter((row) => rows.changed[row]);
   const layers = { changed, found, "at-fault": faults.filter((row) => row !== NOTHING) };
-  byId("marks").replaceChildren(...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)));
+  byId("marks").replaceChildren(
+    ...Object.entries(layers).map(([kind, at]) => mapLayer(kind, at, rows.length)),
+  );
 }
 
 function drawCount() {
@@ -71,7 +85,6 @@ function go(row, side = view.side, complaint = "") {
   showInAddress(view.addressStart + placeName(view.rows, view.row, view.side));
   drawView();
 }
-
 
 /** Opens at the place that an address names. */
 function followAddress(name) {

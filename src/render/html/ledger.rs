@@ -1,0 +1,181 @@
+//! A run under rules, test by test: the values by name, and what was spent. `pictures/rules.js` draws it.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::base::text::clipped;
+use crate::ops::run::Run;
+use crate::rules::{Forms, MessageForm, Move};
+use crate::session::Grammar;
+use crate::turns::{Dialect, Exchange, FormReader, Message, Part, Spending};
+
+const VALUE_CHARS: usize = 200;
+
+/// Values are kept as text, with a line for each: its name, a space and the value.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Ledger {
+    announced_tests: Option<usize>,
+    total_cost: usize,
+    total_budget: Option<usize>,
+    /// The start of the interactor's input, which is where its secret is.
+    input: Option<String>,
+    tests: Vec<LedgerTest>,
+    /// For each exchange, the solver's values and the jury's.
+    values: Vec<[String; 2]>,
+    /// For each exchange, what its test had spent by then.
+    spent: Vec<usize>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct LedgerTest {
+    number: usize,
+    /// Its exchanges.
+    start: usize,
+    end: usize,
+    queries_before: usize,
+    cost: usize,
+    budget: Option<usize>,
+    /// The values that the jury opened with.
+    given: String,
+}
+
+impl Ledger {
+    /// `None` if the run has no written rules. Of the exchanges, only `part` is kept.
+    pub fn of(run: &Run, part: &Range<usize>) -> Option<Self> {
+        let Some(Grammar::Forms(forms)) = &run.problem.grammar else { return None };
+        let exchanges = run.exchanges();
+        let mut reading = LedgerReading::new(run, forms);
+        let mut reader = FormReader::new(forms, Dialect::Notation, run.case().budget);
+        let mut is_sound = reader.settle(forms).is_ok();
+        reading.take_from(&mut reader);
+        for (index, event) in exchanges.events().iter().enumerate() {
+            // What follows a fault has no values.
+            if !is_sound {
+                break;
+            }
+            is_sound = reader.see(forms, index, event).is_ok();
+            reading.take_from(&mut reader);
+        }
+        Some(reading.finish(part))
+    }
+}
+
+struct LedgerReading<'a> {
+    run: &'a Run,
+    forms: &'a Forms,
+    /// The exchange that each event belongs to.
+    exchange_of: Vec<usize>,
+    /// Each exchange's move, so that its reply can be named, and its cost.
+    moves: Vec<Option<(&'a Move, usize)>>,
+    values: Vec<[String; 2]>,
+    /// What every test sees.
+    common: String,
+    tests: Vec<LedgerTest>,
+}
+
+impl<'a> LedgerReading<'a> {
+    fn new(run: &'a Run, forms: &'a Forms) -> Self {
+        let exchanges = run.exchanges();
+        let mut exchange_of = vec![0; exchanges.events().len()];
+        let mut tests: Vec<LedgerTest> = Vec::new();
+        for (index, exchange) in exchanges.iter().enumerate() {
+            for event in exchange.solver_events().chain(exchange.jury_events()) {
+                exchange_of[event] = index;
+            }
+            match tests.last_mut() {
+                _ if exchange.test() == 0 => {}
+                Some(test) if test.number == exchange.test() => test.end = index + 1,
+                _ => tests.push(LedgerTest::beginning_with(exchange, index)),
+            }
+        }
+        let (moves, values) = (vec![None; exchanges.len()], vec![Default::default(); exchanges.len()]);
+        Self { run, forms, exchange_of, moves, values, common: String::new(), tests }
+    }
+
+    fn test(&mut self, number: usize) -> Option<&mut LedgerTest> {
+        let index = self.tests.binary_search_by_key(&number, |test| test.number).ok()?;
+        Some(&mut self.tests[index])
+    }
+
+    fn take_from(&mut self, reader: &mut FormReader) {
+        for message in reader.heard.drain(..) {
+            self.take(&message);
+        }
+        let budget = self.run.case().budget.or(reader.accounts().own_budget);
+        if let Some(test) = self.test(reader.position().test) {
+            test.budget = budget;
+        }
+    }
+
+    fn take(&mut self, message: &Message) -> Option<()> {
+        let (forms, exchange) = (self.forms, *self.exchange_of.get(message.event)?);
+        let named = |form: &MessageForm| spelt(form.fields().map(|field| &field.name).zip(&message.values));
+        match message.part {
+            Part::Tests => self.common = named(forms.tests.as_ref()?),
+            Part::Opening => self.test(message.position.test)?.given = named(forms.opening.as_ref()?),
+            Part::Prompt => self.values[exchange][1] = named(forms.prompt.as_ref()?),
+            Part::Reply => {
+                let (made, _) = self.moves[exchange]?;
+                self.values[exchange][1] = named(&made.reply.as_ref()?.form);
+            }
+            Part::Setup | Part::Move(_) => {
+                let made = if let Part::Move(index) = message.part {
+                    &forms.moves[index]
+                } else {
+                    forms.setup.as_ref()?
+                };
+                self.values[exchange][0] = named(&made.form);
+                self.moves[exchange] = Some((made, message.cost));
+            }
+        }
+        Some(())
+    }
+
+    fn finish(mut self, part: &Range<usize>) -> Ledger {
+        let mut spent = vec![0; self.moves.len()];
+        for test in &mut self.tests {
+            for (made, spent) in self.moves[test.start..test.end].iter().zip(&mut spent[test.start..]) {
+                if let Some((_, cost)) = made {
+                    test.cost = test.cost.saturating_add(*cost);
+                }
+                *spent = test.cost;
+            }
+        }
+        self.tests.retain(|test| test.end > part.start && test.start < part.end);
+        for test in &mut self.tests {
+            (test.start, test.end) =
+                (test.start.saturating_sub(part.start), test.end.min(part.end) - part.start);
+            test.given.insert_str(0, &self.common);
+        }
+        let kept = part.start.min(spent.len())..part.end.min(spent.len());
+        let input = self.run.case().input.as_ref().map(|input| clipped(input.trim_ascii(), VALUE_CHARS));
+        let Spending { announced, total_cost, total_budget, .. } =
+            self.run.judgement.tally.unwrap_or_default();
+        Ledger {
+            announced_tests: announced,
+            total_cost,
+            total_budget,
+            input,
+            tests: self.tests,
+            values: self.values.drain(kept.clone()).collect(),
+            spent: spent[kept].to_vec(),
+        }
+    }
+}
+
+impl LedgerTest {
+    fn beginning_with(exchange: Exchange, index: usize) -> Self {
+        let queries_before = exchange.number().saturating_sub(1);
+        Self { number: exchange.test(), start: index, end: index + 1, queries_before, ..Self::default() }
+    }
+}
+
+fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>) -> String {
+    values
+        .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), VALUE_CHARS)))
+        .collect()
+}
