@@ -56,7 +56,8 @@ pub fn run(
     let instance = Instance { n: Some(n), secret, ..Instance::default() };
     let definition = ProblemDef::of_library(problem);
     let case = CaseSpec { problem: definition.name.clone(), instance, ..CaseSpec::default() };
-    let oracle = definition.model.as_ref().map(|model| model.oracle(&case, &CaseFile::default()));
+    let no_file = CaseFile::default();
+    let oracle = definition.model.as_ref().map(|model| model.oracle(&case, &no_file));
     let Some(Oracle::Honest(mut jury)) = oracle.transpose()? else {
         unreachable!("a problem in Rust has a model, and there is no file for it to doubt");
     };

@@ -108,5 +108,5 @@ impl<'a> ProblemDef<'a> {
 
 /// What to say when `wish` needs a model and the problem has none.
 pub(crate) fn needs_a_model(wish: &str) -> String {
-    format!("{wish} needs a built-in `problem`")
+    format!("{wish} needs a built-in `problem`, or a model after --rules")
 }

@@ -8,6 +8,7 @@ use super::{ProblemDef, rules_file};
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, unknown_name};
 use crate::builtins;
+use crate::model::python::Hosting;
 use crate::project::{InteractorEntry, Project};
 use crate::transcript::{CaseFile, ProblemName};
 
@@ -15,6 +16,7 @@ use crate::transcript::{CaseFile, ProblemName};
 #[derive(Clone, Default)]
 pub(crate) struct Catalogue {
     pub project: Project,
+    pub hosting: Hosting,
     /// Each rules file is read once, however many cases name it.
     loaded: Arc<Mutex<HashMap<PathBuf, ProblemDef<'static>>>>,
 }
@@ -64,7 +66,7 @@ impl Catalogue {
     fn load(&self, path: &Path) -> Result<ProblemDef<'static>> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if !loaded.contains_key(path) {
-            loaded.insert(path.to_owned(), rules_file::load(path)?);
+            loaded.insert(path.to_owned(), rules_file::load(path, self.hosting)?);
         }
         Ok(loaded[path].clone())
     }

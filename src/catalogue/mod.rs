@@ -6,4 +6,4 @@ mod rules_file;
 
 pub(crate) use definition::{ProblemDef, needs_a_model};
 pub(crate) use lookup::Catalogue;
-pub(crate) use rules_file::stored_in;
+pub(crate) use rules_file::{is_python, stored_in};

@@ -6,16 +6,32 @@ use std::sync::Arc;
 use super::ProblemDef;
 use crate::base::error::Result;
 use crate::base::input::read_text;
+use crate::model::python::{self, Hosting, Loaded, PythonCases, PythonModel};
 use crate::rules::{Forms, RulesSpec, RulesText};
 use crate::session::Grammar;
 use crate::transcript::syntax::{field_value, parse_ron};
 use crate::transcript::{CaseFile, ProblemName};
 
-pub(super) fn load(path: &Path) -> Result<ProblemDef<'static>> {
+pub(crate) fn is_python(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
+}
+
+pub(super) fn load(path: &Path, hosting: Hosting) -> Result<ProblemDef<'static>> {
+    if is_python(path) {
+        return load_python(path, hosting);
+    }
     let text = read_text(path)?;
     let spec: RulesSpec = parse_ron(path, &text)?;
-    let name = name_of(path, &spec);
+    let name = name_of(path, spec.name.clone());
     Ok(of_forms(name, Forms::read(spec, RulesText { path: path.to_owned(), text })?))
+}
+
+fn load_python(path: &Path, hosting: Hosting) -> Result<ProblemDef<'static>> {
+    let Loaded { name, forms, program } = python::load(path, hosting)?;
+    let problem = of_forms(name_of(path, name), forms);
+    let Some(program) = program else { return Ok(problem) };
+    let cases = Arc::new(PythonCases::new(Arc::clone(&program))?);
+    Ok(ProblemDef { model: Some(Arc::new(PythonModel(program))), cases: Some(cases), ..problem })
 }
 
 /// The rules that a transcript or a fixture holds.
@@ -34,11 +50,11 @@ pub(crate) fn stored_in(file: &CaseFile) -> Result<Option<ProblemDef<'static>>> 
     Ok(Some(of_forms(spec.name.clone().map(ProblemName::Outside), Forms::read(spec.clone(), source)?)))
 }
 
-fn of_forms(name: Option<ProblemName>, forms: Forms) -> ProblemDef<'static> {
-    ProblemDef { grammar: Some(Grammar::Forms(Arc::new(forms))), ..ProblemDef::named(name) }
+fn of_forms(name: Option<ProblemName>, forms: impl Into<Arc<Forms>>) -> ProblemDef<'static> {
+    ProblemDef { grammar: Some(Grammar::Forms(forms.into())), ..ProblemDef::named(name) }
 }
 
-fn name_of(path: &Path, spec: &RulesSpec) -> Option<ProblemName> {
+fn name_of(path: &Path, given: Option<String>) -> Option<ProblemName> {
     let of_file = || Some(path.file_stem()?.to_string_lossy().into_owned());
-    spec.name.clone().or_else(of_file).map(ProblemName::Outside)
+    given.or_else(of_file).map(ProblemName::Outside)
 }

@@ -131,14 +131,15 @@ fn show_event(event: Event, width: usize) {
     remark(&(show::event(stderr_screen(), event, width) + "\n"));
 }
 
-pub(super) const LIVE: Live = Live {
-    event: |event| show_event(event, 200),
-    stderr: |bytes| {
-        let label = stderr_screen().paint(Tone::Faint, "stderr");
-        let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
-        remark(&lines.map(|line| format!("{label}  {}\n", visible(line))).collect::<String>());
-    },
-};
+pub(super) const LIVE: Live =
+    Live { event: |event| show_event(event, 200), stderr: |bytes| echo("stderr", bytes) };
+
+/// Shows what a child printed, under its label.
+pub(super) fn echo(label: &str, bytes: &[u8]) {
+    let label = stderr_screen().paint(Tone::Faint, label);
+    let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
+    remark(&lines.map(|line| format!("{label}  {}\n", visible(line))).collect::<String>());
+}
 
 pub(super) const TERMINAL: Terminal = Terminal {
     show: |event| show_event(event, usize::MAX),

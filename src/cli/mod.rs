@@ -8,6 +8,7 @@ mod exit;
 mod export;
 mod git;
 mod import;
+mod init;
 mod jury;
 mod list;
 mod manual;
@@ -42,6 +43,8 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  toolkit init guess
+  toolkit stress rules.py --solver sol.cpp
   toolkit record shuffle --n 30000 --seed 1 -o big.ron
   toolkit replay big.ron -o mine.ron -- ./my_solver
   toolkit check mine.ron
@@ -49,6 +52,7 @@ Examples:
 
 #[derive(Subcommand)]
 enum Action {
+    Init(init::InitArgs),
     Record(record::RecordArgs),
     Replay(replay::ReplayArgs),
     Check(check::CheckArgs),
@@ -73,6 +77,7 @@ enum Action {
 impl Action {
     fn run(self) -> Result<ExitKind> {
         match self {
+            Self::Init(args) => args.run(),
             Self::Record(args) => args.run(),
             Self::Replay(args) => args.run(),
             Self::Check(args) => args.run(),

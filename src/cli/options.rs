@@ -85,6 +85,7 @@ impl ChildOptions {
             .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_LIMIT)));
         let memory_mib = self.memory_limit.or(project.memory_limit).unwrap_or(default.memory_mib);
         let limits = Limits { time: time.unwrap_or(default.time), memory_mib, tuning: project.tuning };
+        catalogue.hosting.patience = limits.patience();
         Ok(Runner { catalogue, limits, pin_random: self.pin_random, ..Runner::default() })
     }
 }
@@ -95,6 +96,12 @@ pub(super) fn shard(text: &str) -> Result<Shard, String> {
         (Ok(number), Ok(count)) if (1..=count).contains(&number) => Ok(Shard { number, count }),
         _ => Err("expected I/N with I from 1 to N, such as 2/4".to_owned()),
     }
+}
+
+/// A value is read as JSON, and failing that is a word.
+pub(super) fn setting(text: &str) -> Result<(String, serde_json::Value), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as k=3")?;
+    Ok((name.trim().to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -222,7 +229,8 @@ pub(super) struct LiveOptions {
 
 impl LiveOptions {
     pub fn added_to(&self, runner: Runner) -> Result<Runner> {
-        let runner = Runner { keep_stderr: self.keep_stderr, ..runner };
+        let mut runner = Runner { keep_stderr: self.keep_stderr, ..runner };
+        runner.catalogue.hosting.echo = Some(|bytes| console::echo("rules ", bytes));
         match self.play {
             Some(Side::Solver) if runner.solver.is_some() => {
                 Err(Error::new("with --play solver, give no other solver"))

@@ -12,12 +12,13 @@ use crate::base::interrupt;
 use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{is_ron, shown};
 use crate::builtins;
-use crate::catalogue::Catalogue;
-use crate::ops::case::{Case, CaseFlags};
+use crate::catalogue::{Catalogue, is_python};
+use crate::ops::case::{Case, CaseFlags, problem_in_force};
 use crate::ops::play::Runner;
 use crate::ops::record::{self, FIXTURES, RecordJob, TRANSCRIPTS};
+use crate::ops::search::Generator;
 use crate::render::json;
-use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName};
+use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName, Recipe};
 
 /// Run a solver against a jury, and write the conversation to a file
 #[derive(clap::Args)]
@@ -26,11 +27,12 @@ Examples:
   toolkit record                                  all of fixtures/ into transcripts/
   toolkit record shuffle --n 30000 --seed 1 -o big.ron
   toolkit record shuffle --n 100 --adaptive -- ./my_solver
+  toolkit record rules.py --n 20 --seed 1 --solver sol.cpp
   toolkit record fixtures/shuffle/sample.ron --solver sol.cpp
   toolkit record --interactor jury.py --protocol plain --input 1.in -o 1.ron -- ./my_solver
   toolkit record --package problems/guess -o runs --solver sol.cpp")]
 pub(super) struct RecordArgs {
-    /// A problem, built in or from toolkit.ron, or files and folders of fixtures [default: fixtures/]
+    /// A problem, built in or from toolkit.ron; a rules file in Python; or files and folders of fixtures [default: fixtures/]
     #[arg(value_name = "PROBLEM|FIXTURE")]
     targets: Vec<PathBuf>,
     /// The transcript to write, or a folder for several; a name ending in .gz is compressed
@@ -70,6 +72,9 @@ struct Generated {
     /// Let the jury choose the secret as it goes
     #[arg(long)]
     adaptive: bool,
+    /// Fix a value of the rules' `tests` or `opening`; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = super::options::setting)]
+    set: Vec<(String, serde_json::Value)>,
     /// Take this subtask's cases and budget
     #[arg(long, value_name = "K")]
     subtask: Option<usize>,
@@ -90,7 +95,12 @@ struct Outside {
 }
 
 impl RecordArgs {
-    pub fn run(self) -> Result<ExitKind> {
+    pub fn run(mut self) -> Result<ExitKind> {
+        let names_a_model =
+            matches!(&self.targets[..], [only] if is_python(only)) && self.case.rules.rules.is_none();
+        if names_a_model {
+            self.case.rules.rules = self.targets.pop().map(|file| file.to_string_lossy().into_owned());
+        }
         if let Some(folder) = &self.package.package {
             let Self { solver, case, live, .. } = &self;
             let (output, jobs, json) = (self.output.as_deref(), self.package.jobs, self.json);
@@ -99,9 +109,11 @@ impl RecordArgs {
         let runner = self.live.added_to(self.interactor.added_to(self.solver.runner()?)?)?;
         let flags = self.case.flags_with(&self.interactor, &runner.catalogue)?;
         let named = self.named_problem(&runner.catalogue)?;
+        let wants_a_new_case = names_a_model
+            || !Path::new(FIXTURES).exists()
+            || self.generated.instance() != Instance::default();
         if named.is_some()
-            || (runner.jury.is_some() || flags.rules.is_some() && !Path::new(FIXTURES).exists())
-                && self.targets.is_empty()
+            || self.targets.is_empty() && (runner.jury.is_some() || flags.rules.is_some() && wants_a_new_case)
         {
             let case = self.described_case(named, &flags, &runner)?;
             let output = console::transcript_file(
@@ -149,22 +161,40 @@ impl RecordArgs {
     fn described_case(&self, named: Option<ProblemName>, flags: &CaseFlags, runner: &Runner) -> Result<Case> {
         let problem = named.or(self.outside.name.clone().map(ProblemName::Outside));
         let bare = CaseSpec { problem, ..CaseSpec::default() };
-        let definition = runner.catalogue.problem_of(&CaseFile::describing(bare.clone()))?;
+        let definition = problem_in_force(&CaseFile::describing(bare.clone()), flags, &runner.catalogue)?;
         if definition.entry.is_none() && (self.outside.input.is_some() || self.outside.answer.is_some()) {
             self.require_interactor()?;
         }
         let given = self.generated.instance();
+        if !given.recipe.set.is_empty() && (definition.forms().is_none() || definition.cases.is_none()) {
+            return Err(Error::new(
+                "--set needs rules with a model, as in `toolkit record rules.py --set k=3`",
+            ));
+        }
+        let generator = match definition.interactor().and_then(|entry| entry.generator.as_ref()) {
+            Some(command) if self.outside.input.is_none() && definition.cases.is_none() => Some(Generator {
+                program: runner.catalogue.project.configured_program(command)?,
+                patience: runner.limits.patience(),
+                answer: None,
+            }),
+            _ => None,
+        };
         let instance = match &definition.cases {
+            None if generator.is_some() => Instance { n: None, ..given },
             Some(cases) if runner.jury.is_none() => Instance { n: given.n.or(cases.small_size()), ..given },
             _ if given.n.is_some() || given.shape.is_some() || given.adaptive => {
                 return Err(Error::new(
-                    "--n, --shape and --adaptive are for the built-in jury; another jury chooses its own case",
+                    "--n, --shape and --adaptive are for a built-in jury or a model; another jury chooses its own case",
                 ));
             }
             _ => given,
         };
         let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
         let (input, jury_answer) = (read(&self.outside.input)?, read(&self.outside.answer)?);
+        let input = match generator {
+            Some(generator) => Some(generator.generate_one(instance.seed.unwrap_or(0), self.generated.n)?),
+            None => input,
+        };
         Case::described(CaseSpec { instance, input, jury_answer, ..bare }, flags, &runner.catalogue)
     }
 
@@ -244,6 +274,14 @@ impl RecordArgs {
 impl Generated {
     fn instance(&self) -> Instance {
         let Self { n, seed, adaptive, subtask, .. } = *self;
-        Instance { n, seed, adaptive, subtask, shape: self.shape.clone(), ..Instance::default() }
+        Instance {
+            n,
+            seed,
+            adaptive,
+            subtask,
+            shape: self.shape.clone(),
+            recipe: Recipe { set: self.set.clone(), ..Recipe::default() },
+            ..Instance::default()
+        }
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct SearchOptions {
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
-    case: CaseOptions,
+    pub case: CaseOptions,
     #[command(flatten)]
     pub interactor: InteractorOptions,
     /// A command that prints an input; {seed} and {n} are filled in, else the seed comes last
@@ -83,7 +83,9 @@ impl SearchOptions {
         };
         // A file's own replies can't judge another input, so they must not hide the interactor.
         let given = match (&runner.jury, entry) {
-            (None, Some(entry)) => Some(GivenJury::Interactor(GivenInteractor::of_entry(entry, project)?)),
+            (None, Some(entry)) if program.is_some() || case.problem.cases.is_none() => {
+                Some(GivenJury::Interactor(GivenInteractor::of_entry(entry, project)?))
+            }
             (given, _) => given.clone(),
         };
         let refusal = match (&given, &program) {
@@ -93,11 +95,12 @@ impl SearchOptions {
                  give --generator COMMAND, or a `generator` in toolkit.ron",
             ),
             _ if self.strict && case.problem.model.is_none() => {
-                Some("--strict needs a built-in problem, whose rules tell a lucky guess")
+                Some("--strict needs a built-in problem or a model, to tell a lucky guess")
             }
             (None, None) if case.problem.cases.is_none() => Some(
                 "only its generator knows which inputs of an outside problem are valid; \
-                 give --interactor and --generator, or name both in toolkit.ron",
+                 give --interactor and --generator, or name both in toolkit.ron; \
+                 or give a model after --rules",
             ),
             _ => None,
         };
@@ -159,7 +162,11 @@ impl SearchOptions {
         let file = failing.output.as_ref()?.to_string_lossy();
         let file = if file.starts_with('-') { format!("./{file}") } else { file.into_owned() };
         if failing.verdict().passes() {
-            return shlex::try_join(["toolkit", "check", "--strict", &file]).ok();
+            // Stored rules are forms alone, and `check` reads no project by itself.
+            let case = failing.run.case();
+            let rules = self.case.rules.rules.as_deref().or(case.rules.as_ref().and(case.problem_name()));
+            let rules = rules.into_iter().flat_map(|word| ["--rules", word]);
+            return shlex::try_join(["toolkit", "check", "--strict", &file].into_iter().chain(rules)).ok();
         }
         let (interactor, solver) = (&self.interactor, &self.solver);
         let flags = [

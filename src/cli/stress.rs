@@ -10,7 +10,7 @@ use super::search::{SearchOptions, exit_for};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, is_python};
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
 use crate::ops::save::save;
@@ -20,12 +20,13 @@ use crate::ops::solver::SolverChoice;
 use crate::ops::stress::{Found, StressOptions, stress};
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
-use crate::transcript::{CaseSpec, Instance, ProblemName};
+use crate::transcript::{CaseSpec, Instance, ProblemName, Recipe};
 
 /// Search for a case that a solver fails, and save it shrunk
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  toolkit stress rules.py --solver sol.cpp
   toolkit stress shuffle --solver sol.cpp
   toolkit stress shuffle --n 20 --runs 5000 --seed 7 -o bug.ron -- ./my_solver
   toolkit stress guess-tree --score --solver sol.py
@@ -33,8 +34,8 @@ Examples:
   toolkit stress --interactor jury.py --generator gen.py -- ./my_solver
   toolkit stress --package problems/guess --generator gen.py --solver sol.cpp")]
 pub(super) struct StressArgs {
-    /// A built-in problem, or an outside one from toolkit.ron
-    #[arg(required_unless_present_any = ["interactor", "package"], conflicts_with = "package")]
+    /// A rules file in Python, a built-in problem, or one from toolkit.ron
+    #[arg(required_unless_present_any = ["interactor", "package", "rules"], conflicts_with = "package")]
     problem: Option<String>,
     /// How many cases to try [default: every tiny secret, and every shape at each size]
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 40))]
@@ -48,6 +49,12 @@ pub(super) struct StressArgs {
     /// Try only secrets of this shape
     #[arg(long, value_name = "NAME", conflicts_with = "interactor")]
     shape: Option<String>,
+    /// Fix a value of the rules' `tests` or `opening`; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = super::options::setting)]
+    set: Vec<(String, serde_json::Value)>,
+    /// Face a model's adaptive jury, up to the size whose cases can all be held
+    #[arg(long)]
+    adaptive: bool,
     /// Take this subtask's cases and budget
     #[arg(long, value_name = "K", conflicts_with = "interactor")]
     subtask: Option<usize>,
@@ -71,8 +78,11 @@ pub(super) struct StressArgs {
 }
 
 impl StressArgs {
-    pub fn run(self) -> Result<ExitKind> {
-        let (setup, base) = match &self.search.package {
+    pub fn run(mut self) -> Result<ExitKind> {
+        if self.search.case.rules.rules.is_none() {
+            self.search.case.rules.rules = self.problem.take_if(|word| is_python(word.as_ref()));
+        }
+        let (setup, mut base) = match &self.search.package {
             Some(folder) => self.search.set_up_package(folder)?,
             None => {
                 let runner = self.search.runner()?;
@@ -84,6 +94,13 @@ impl StressArgs {
                 (self.search.set_up(&base, runner)?, base)
             }
         };
+        if (self.adaptive || !self.set.is_empty()) && (base.spec.rules.is_none() || setup.generator.is_some())
+        {
+            let message =
+                "--set and --adaptive need a model; a built-in problem's search has its adaptive jury anyway";
+            return Err(Error::new(message));
+        }
+        base.spec.instance.adaptive = self.adaptive;
         let default = format!("{}-failure.ron", name_stem(&base.spec));
         let overwrite = Overwrite::forced_if(self.search.force);
         let output = console::transcript_file(self.output.as_deref(), default.as_ref(), overwrite)?;
@@ -133,7 +150,9 @@ impl StressArgs {
             },
             None => None,
         };
-        let instance = Instance { shape: self.shape.clone(), subtask: self.subtask, ..Instance::default() };
+        let recipe = Recipe { set: self.set.clone(), ..Recipe::default() };
+        let instance =
+            Instance { shape: self.shape.clone(), subtask: self.subtask, recipe, ..Instance::default() };
         Ok(CaseSpec { problem, instance, ..CaseSpec::default() })
     }
 }

@@ -8,10 +8,15 @@ use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
 
 pub(crate) trait Model: Send + Sync {
     /// The jury of a case, true to any replies that its file holds.
-    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &CaseFile) -> Result<Oracle<'a>>;
+    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &'a CaseFile) -> Result<Oracle<'a>>;
 
     /// Holds the replies and the answer to the secret, or with none, to each other.
     fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth>;
+
+    /// Whether its own jury finds every fault that [`Self::examine`] would, so that a live run needs no second look.
+    fn rules_as_it_plays(&self) -> bool {
+        false
+    }
 
     /// Whether the replies determine the answer; `None` if the question does not arise.
     fn prove(&self, _instance: &Instance, _judgement: &Judgement) -> Option<Certainty> {
@@ -24,7 +29,7 @@ pub(crate) trait Model: Send + Sync {
     }
 
     fn is_same_secret(&self, one: &Secret, other: &Secret) -> bool {
-        one == other
+        one.is_same_as(other)
     }
 }
 
@@ -36,7 +41,8 @@ pub(crate) enum Oracle<'a> {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Certainty {
-    Proved,
+    /// With what the proof rests on, if that is not the problem itself.
+    Proved(Option<&'static str>),
     /// How a second secret that fits differs from the first.
     Lucky(String),
     /// Why it could not be told.

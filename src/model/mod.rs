@@ -2,6 +2,7 @@
 
 mod abilities;
 pub(crate) mod native;
+pub(crate) mod python;
 
 pub(crate) use abilities::{
     CaseMaker, Certainty, Effort, Model, Oracle, Plan, Scope, Smaller, Trials, case_seed,

@@ -116,7 +116,7 @@ impl Case {
 }
 
 /// Rules come from the command line, else from the project, else from the file.
-fn problem_in_force(
+pub(crate) fn problem_in_force(
     file: &CaseFile,
     flags: &CaseFlags,
     catalogue: &Catalogue,
@@ -148,7 +148,7 @@ fn inherited(file: &CaseFile, problem: &ProblemDef) -> CaseSpec {
             case.budget = None;
         }
         if let Some(ProblemName::BuiltIn(_)) = case.problem {
-            case.instance = Instance { n: case.instance.n, seed: case.instance.seed, ..Instance::default() };
+            case.instance = case.instance.without_builtin_parts();
         }
     }
     case
@@ -185,7 +185,7 @@ fn complete(problem: &ProblemDef, file: &CaseFile, instance: &Instance) -> Resul
         ("secret", instance.secret.is_some() && problem.name.is_none()),
         ("shape", instance.shape.is_some()),
         ("subtask", instance.subtask.is_some()),
-        ("adaptive", instance.adaptive),
+        ("adaptive", instance.adaptive && instance.test_secrets().is_none()),
     ];
     match fields.into_iter().find(|&(_, is_given)| is_given) {
         Some((field, _)) => Err(file.error(field, needs_a_model(&format!("`{field}`")))),

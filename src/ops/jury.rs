@@ -54,13 +54,18 @@ impl JuryChoice {
             (Some(GivenJury::Person(terminal)), ..) => Ok(Self::Person(*terminal)),
             (Some(GivenJury::Interactor(given)), ..) => Ok(Self::Interactor(given.for_case(case)?)),
             (Some(GivenJury::OfPackage(interactor)), ..) => Ok(Self::Interactor(interactor.clone())),
-            (None, Some(model), _) => Ok(Self::Model(Arc::clone(model))),
+            // Only the interactor can read an input.
+            (None, Some(model), entry)
+                if entry.is_none() || case.spec.input.is_none() || case.has_replies() =>
+            {
+                Ok(Self::Model(Arc::clone(model)))
+            }
             _ if case.has_replies() => Ok(Self::Recording),
-            (None, None, Some(entry)) => {
+            (None, _, Some(entry)) => {
                 Ok(Self::Interactor(GivenInteractor::of_entry(entry, project)?.for_case(case)?))
             }
-            (None, None, None) if case.is_recording() => Ok(Self::Recording),
-            (None, None, None) => Err(case.file.error(
+            (None, _, None) if case.is_recording() => Ok(Self::Recording),
+            (None, _, None) => Err(case.file.error(
                 "outside",
                 "nothing here can stand in for the jury: it needs `events`, `replies`, a built-in `problem`, \
                  a model after --rules, or an `outside` problem that toolkit.ron has an interactor for",

@@ -8,6 +8,7 @@ pub(crate) mod diff;
 pub(crate) mod export;
 pub(crate) mod git;
 pub(crate) mod import;
+pub(crate) mod init;
 pub(crate) mod jury;
 pub(crate) mod package;
 pub(crate) mod play;

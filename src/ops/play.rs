@@ -231,6 +231,7 @@ fn instance_as_played(case: &Case, jury: &JuryChoice, played: &Played) -> Instan
                 || Divergence::find(&case.recorded(), &played.reading.exchanges).is_none();
             Instance { adaptive: instance.adaptive && (is_afresh || keeps_to_the_file()), ..instance }
         }
+        _ if instance.test_secrets().is_some() => Instance { seed: instance.seed, ..Instance::default() },
         _ => Instance { secret: None, shape: None, adaptive: false, ..instance },
     }
 }

@@ -100,7 +100,7 @@ impl Report {
 
     pub fn determined(&self) -> Option<bool> {
         match self.certainty.as_ref()? {
-            Certainty::Proved => Some(true),
+            Certainty::Proved(_) => Some(true),
             Certainty::Lucky(_) => Some(false),
             Certainty::Unknown(_) => None,
         }

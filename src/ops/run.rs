@@ -33,8 +33,11 @@ pub(crate) struct Concluded {
 impl Concluded {
     pub fn new(problem: &ProblemDef, case: CaseSpec, played: Played) -> Result<Self> {
         let Played { reading, word, secret, score, jury_left, .. } = played;
+        let has_ruled =
+            secret.is_some() && problem.model.as_ref().is_some_and(|model| model.rules_as_it_plays());
         let instance = Instance { secret: secret.or(case.instance.secret), ..case.instance };
-        let judgement = problem.judge(&instance, reading, word)?;
+        let judge = if has_ruled { &ProblemDef { model: None, ..problem.clone() } } else { problem };
+        let judgement = judge.judge(&instance, reading, word)?;
         Ok(Self { case: CaseSpec { instance, ..case }, judgement, score, jury_left, stderr: None })
     }
 

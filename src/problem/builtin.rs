@@ -41,7 +41,11 @@ impl Builtin {
     }
 
     pub fn secret(&self, values: Vec<usize>) -> Secret {
-        Secret { values, width: self.rules.answer_form(*self.rules.sizes().start()).row_width() }
+        Secret::Numbers { values, width: self.secret_width() }
+    }
+
+    pub fn secret_width(&self) -> usize {
+        self.rules.answer_form(*self.rules.sizes().start()).row_width()
     }
 
     /// Subtasks are numbered from 1.

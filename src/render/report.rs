@@ -36,7 +36,7 @@ pub(crate) fn brief(screen: Screen, report: &Report) -> String {
         line += ", as expected";
     }
     if let (Some(other), false) = (report.alternative(), report.is_live) {
-        line += &format!("; a lucky guess: {other}");
+        line += &format!("; a lucky guess: {}", visible(other));
     }
     if let Some(path) = &report.output {
         line += &format!(" → {}", shown(path));
@@ -226,15 +226,19 @@ pub(super) fn pin_failure(report: &Report) -> Option<&str> {
 
 fn proof(screen: Screen, report: &Report) -> Option<String> {
     Some(match report.certainty.as_ref()? {
-        Certainty::Proved => "proved: the replies determine the answer".to_owned(),
-        Certainty::Unknown(why) => format!("unknown whether the replies determine the answer: {why}"),
+        Certainty::Proved(None) => "proved: the replies determine the answer".to_owned(),
+        Certainty::Proved(Some(scope)) => format!("proved: the replies determine the answer, {scope}"),
+        Certainty::Unknown(why) => {
+            format!("unknown whether the replies determine the answer: {}", visible(why))
+        }
         Certainty::Lucky(other) if report.verdict() == Verdict::Accepted => {
             format!(
-                "{} another answer fits every reply: {other}",
-                screen.paint(Tone::Warning, "a lucky guess:")
+                "{} another answer fits every reply: {}",
+                screen.paint(Tone::Warning, "a lucky guess:"),
+                visible(other)
             )
         }
-        Certainty::Lucky(other) => format!("the replies don't determine the answer: {other}"),
+        Certainty::Lucky(other) => format!("the replies don't determine the answer: {}", visible(other)),
     })
 }
 

@@ -1,9 +1,9 @@
 //! A whole transcript for the terminal.
 
-use super::{Extent, Screen, Tone, report, row};
+use super::{Extent, Screen, Tone, report, row, shrink};
 use crate::base::text::{clipped, visible};
 use crate::ops::report::Report;
-use crate::transcript::{Event, Kind, Transcript};
+use crate::transcript::{Event, Kind, Secret, Transcript};
 
 /// The report, then every line. Lines are clipped to the terminal unless the whole is asked for.
 pub(crate) fn conversation(screen: Screen, run: &Report, extent: Extent) -> String {
@@ -37,8 +37,9 @@ pub(crate) fn conversation(screen: Screen, run: &Report, extent: Extent) -> Stri
 /// What the jury hides, as far as the file says.
 pub(crate) fn case(transcript: &Transcript, width: usize) -> String {
     let secret = transcript.case.instance.secret.as_ref().map(|secret| {
+        let Secret::Numbers { values, width } = secret else { return shrink::spelt(secret).into_bytes() };
         let entry = |values: &[usize]| values.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
-        secret.values.chunks(secret.width).map(entry).collect::<Vec<_>>().join(" ").into_bytes()
+        values.chunks(*width).map(entry).collect::<Vec<_>>().join(" ").into_bytes()
     });
     let fields = [
         ("jury", if transcript.case.instance.adaptive { Some(b"adaptive".to_vec()) } else { None }),

@@ -3,10 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Screen, report};
+use super::{Screen, Tone, report, row};
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::shrink::Shrunk;
 use crate::transcript::Secret;
+
+/// Up to this many exchanges are shown whole.
+const SHORT_CONVERSATION: usize = 16;
 
 /// `again` is the command that shows the failure again.
 pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> String {
@@ -19,6 +22,14 @@ pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> Stri
         (_, Some(secret)) => out += &format!("  secret: {}\n", clipped(&spelt(secret), room)),
         _ => {}
     }
+    let exchanges = shrunk.report.run.exchanges();
+    if case.rules.is_some()
+        && (1..=SHORT_CONVERSATION).contains(&exchanges.len())
+        && shrunk.report.fault_place().is_some()
+    {
+        out += "  the conversation:\n";
+        out.extend(exchanges.iter().map(|it| format!("  {}\n", row::line(screen, Tone::Plain, it, None))));
+    }
     if let Some(command) = again {
         out += &format!("to see it again: {}\n", visible(command));
     }
@@ -27,6 +38,21 @@ pub(crate) fn text(screen: Screen, shrunk: &Shrunk, again: Option<&str>) -> Stri
 
 fn summary(shrunk: &Shrunk) -> Option<String> {
     let (from, runs) = (shrunk.from?, counted(shrunk.runs, "run"));
+    if let (Some(from_tests), Some(secret)) =
+        (shrunk.from_tests, shrunk.report.run.case().instance.test_secrets())
+    {
+        let size = |tests, n: Option<usize>| {
+            let tests = shrunk.report.run.exchanges().tests().map(|_| counted(tests, "test"));
+            tests.into_iter().chain(n.map(|n| format!("n = {n}"))).collect::<Vec<_>>().join(" with ")
+        };
+        let n = shrunk.report.run.n();
+        let (was, is) = (size(from_tests, n.and(Some(from))), size(secret.tests.len(), n));
+        return match shrunk.runs {
+            0 => None,
+            _ if was == is => Some(format!("tried {runs} to make it simpler\n")),
+            _ => Some(format!("shrunk from {was} to {is} in {runs}\n")),
+        };
+    }
     let (to, spell): (usize, fn(usize) -> String) = match &shrunk.report.run.case().input {
         Some(input) if shrunk.report.run.transcript.players.interactor.is_some() => {
             (input.len(), |bytes| format!("an input of {}", counted(bytes, "byte")))
@@ -42,11 +68,24 @@ fn summary(shrunk: &Shrunk) -> Option<String> {
 
 /// As in a file: `[2, 1]`, or `[(1, 2), (2, 3)]`.
 pub(super) fn spelt(secret: &Secret) -> String {
+    let Secret::Numbers { values, width } = secret else { return spelt_value(&secret.to_json()) };
     let item = |values: &[usize]| {
         let values = values.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-        if secret.width > 1 { format!("({values})") } else { values }
+        if *width > 1 { format!("({values})") } else { values }
     };
-    format!("[{}]", secret.values.chunks(secret.width.max(1)).map(item).collect::<Vec<_>>().join(", "))
+    format!("[{}]", values.chunks(*width).map(item).collect::<Vec<_>>().join(", "))
+}
+
+fn spelt_value(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(spelt_value).collect::<Vec<_>>().join(", ")),
+        Value::Object(map) => {
+            let entries: Vec<_> =
+                map.iter().map(|(name, value)| format!("{name:?}: {}", spelt_value(value))).collect();
+            format!("{{{}}}", entries.join(", "))
+        }
+        other => other.to_string(),
+    }
 }
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use super::{Screen, Tone, shrink};
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::ops::stress::{Comparison, Gap, QueryCount, Spread, Stress, StressOptions};
-use crate::transcript::Instance;
+use crate::transcript::{Instance, Secret};
 
 const BAR_WIDTH: usize = 40;
 
@@ -76,7 +76,9 @@ fn case(origin: &Instance) -> String {
     let Instance { n, shape, adaptive, secret, .. } = origin;
     let seed = origin.seed.unwrap_or(0);
     match (n, secret, shape) {
-        (_, Some(secret), _) => format!("the secret {}", shrink::spelt(secret)),
+        (_, Some(secret), _) => format!("the secret {}", clipped(&shrink::spelt(secret), 200)),
+        (Some(n), ..) if origin.recipe.size.is_some() => format!("a drawn case with n ≤ {n}"),
+        _ if origin.recipe.size.is_some() => "a drawn case".to_owned(),
         (Some(n), _, Some(shape)) => format!("--n {n} --shape {shape} --seed {seed}"),
         (Some(n), ..) if *adaptive => format!("--n {n} --adaptive --seed {seed}"),
         (Some(n), ..) => format!("the generator's seed {seed}, with n = {n}"),
@@ -232,7 +234,7 @@ pub(crate) fn json(search: &Search) -> Value {
 }
 
 fn case_json(origin: &Instance) -> Value {
-    let secret = origin.secret_values();
+    let secret = origin.secret.as_ref().map(Secret::to_json);
     json!({ "n": origin.n, "seed": origin.seed, "shape": origin.shape, "adaptive": origin.adaptive, "secret": secret })
 }
 

@@ -46,7 +46,6 @@ pub(crate) enum Scalar {
     Int,
     Real {
         bounds: Option<Box<[Formula; 2]>>,
-        #[expect(dead_code, reason = "only a model writes reals")]
         digits: usize,
     },
     /// Each word with its value.

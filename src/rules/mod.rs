@@ -6,6 +6,7 @@ mod expression_parser;
 mod form;
 mod form_parser;
 mod forms;
+mod in_python;
 mod message;
 mod names;
 mod notation;

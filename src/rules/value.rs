@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use crate::base::text::{clipped, quoted};
@@ -112,6 +113,18 @@ impl Hash for Identity<'_> {
             Value::Real(number) => (number + 0.0).to_bits().hash(state),
             Value::Word(word) => word.key().hash(state),
             Value::List(list) => list.items.iter().for_each(|item| Identity(item).hash(state)),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Int(number) if let Ok(small) = i64::try_from(*number) => serializer.serialize_i64(small),
+            Self::Int(number) => serializer.serialize_i128(*number),
+            Self::Real(number) => serializer.serialize_f64(*number),
+            Self::Word(word) => serializer.serialize_str(&String::from_utf8_lossy(&word.bytes)),
+            Self::List(list) => list.items.serialize(serializer),
         }
     }
 }

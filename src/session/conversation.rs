@@ -100,7 +100,10 @@ impl Session<'_> {
 
     /// The jury will say no more, so the solver should get an end of file.
     pub fn jury_is_done(&self) -> bool {
-        !matches!(self.turn, Turn::Listening) || self.jury_is_mute || self.referee.is_answered()
+        !matches!(self.turn, Turn::Listening)
+            || self.jury_is_mute
+            || self.referee.is_answered()
+            || self.referee.has_ended() && self.jury.wake_fd().is_none()
     }
 
     /// Says a line that came down a pipe.

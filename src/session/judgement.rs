@@ -13,6 +13,8 @@ pub(crate) struct Truth {
     /// A secret that fits every reply: the given one, else the answer, else one that was found.
     pub witness: Option<Secret>,
     pub fault: Option<Fault>,
+    /// Why it can't tell whether there is one.
+    pub doubt: Option<String>,
 }
 
 pub(crate) struct Judgement {
@@ -43,8 +45,8 @@ impl Judgement {
     /// The first fault in the lines; else how the run was cut short; else what is missing.
     /// `word` is how it ended, where the lines can't show that.
     pub fn new(mut reading: Reading, truth: Option<Truth>, word: Option<Outcome>) -> Self {
-        let has_model = truth.is_some();
-        let Truth { witness, fault: untruth } = truth.unwrap_or_default();
+        let is_vouched_for = truth.as_ref().is_some_and(|truth| truth.doubt.is_none());
+        let Truth { witness, fault: untruth, doubt } = truth.unwrap_or_default();
         let in_the_lines = [untruth, reading.fault.take()].into_iter().flatten().min_by_key(Fault::event);
         let shortfall = reading.shortfall.take();
         let refusal = refusal(&reading, in_the_lines.as_ref(), word.as_ref());
@@ -56,8 +58,8 @@ impl Judgement {
             }
             (_, Some(word), _) if !word.verdict.passes() => of_failure(&reading, word),
             (_, _, Some(shortfall)) => shortfall,
-            _ if has_model => Fault::new(Verdict::Accepted, ""),
-            (_, word, _) => of_clean_run(&reading, word),
+            _ if is_vouched_for => Fault::new(Verdict::Accepted, ""),
+            (_, word, _) => of_clean_run(&reading, word, doubt),
         };
 
         let under_forms = reading.under_forms.as_ref();
@@ -172,13 +174,17 @@ fn of_failure(reading: &Reading, word: Outcome) -> Fault {
     }
 }
 
-fn of_clean_run(reading: &Reading, word: Option<Outcome>) -> Fault {
+fn of_clean_run(reading: &Reading, word: Option<Outcome>, doubt: Option<String>) -> Fault {
     match (word, written_rules(reading)) {
         (Some(word), _) if word.verdict == Verdict::Accepted && reading.exchanges.events().is_empty() => {
             Fault::new(Verdict::JuryError, "the jury accepted, though neither side said anything")
         }
         (Some(word), _) if word.verdict == Verdict::Accepted => Fault::new(word.verdict, word.message),
         (_, Some(read)) if read.is_all_right => Fault::new(Verdict::Accepted, ""),
+        _ if let Some(why) = doubt => Fault::new(
+            Verdict::Unjudged,
+            format!("every message fits its form; whether the answers are right is unknown: {why}"),
+        ),
         (Some(word), _) if !word.message.is_empty() => Fault::new(word.verdict, word.message),
         (_, Some(_)) => Fault::new(
             Verdict::Unjudged,

@@ -145,6 +145,11 @@ impl<'a> Referee<'a> {
         self.numbers.as_ref().is_some_and(|numbers| numbers.answer().is_some())
     }
 
+    /// Whether the last test has ended, and nothing is owed.
+    pub(super) fn has_ended(&self) -> bool {
+        self.reader().is_some_and(|reader| reader.is_answered() && reader.jury_owes().is_none())
+    }
+
     /// What the jury says to the fault just found.
     pub(super) fn refusal(&self) -> Option<&'a str> {
         match (&self.rules.grammar, self.fault.as_ref()?.verdict) {

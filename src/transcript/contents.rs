@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::Events;
+use super::{Events, Secret, TestSecrets};
 use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
 use crate::rules::RulesSpec;
@@ -89,13 +89,24 @@ pub(crate) struct Instance {
     pub adaptive: bool,
     pub subtask: Option<usize>,
     pub secret: Option<Secret>,
+    pub recipe: Recipe,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Secret {
-    pub values: Vec<usize>,
-    /// How many values are written together: 2 for a list of edges.
-    pub width: usize,
+/// What is asked of a case that rules are to draw. It is never stored, since the secret is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Recipe {
+    /// Values of `tests` and of the opening that are fixed.
+    pub set: Vec<(String, serde_json::Value)>,
+    pub tests: Option<usize>,
+    pub size: Option<Size>,
+    pub largest_n: Option<usize>,
+}
+
+/// How large the integers of an opening are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Size {
+    At(usize),
+    UpTo(usize),
 }
 
 /// Who ran. Only `solver` can choose a program, and only by a name; the rest is shown, never run.
@@ -154,6 +165,15 @@ impl ProblemName {
 
 impl Instance {
     pub fn secret_values(&self) -> Option<&[usize]> {
-        Some(&self.secret.as_ref()?.values)
+        if let Some(Secret::Numbers { values, .. }) = &self.secret { Some(values) } else { None }
+    }
+
+    /// What rules can use of a built-in problem's case.
+    pub fn without_builtin_parts(&self) -> Self {
+        Self { n: self.n, seed: self.seed, recipe: self.recipe.clone(), ..Self::default() }
+    }
+
+    pub fn test_secrets(&self) -> Option<&Arc<TestSecrets>> {
+        if let Some(Secret::Tests(secret)) = &self.secret { Some(secret) } else { None }
     }
 }

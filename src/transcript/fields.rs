@@ -17,7 +17,7 @@ use crate::base::verdict::Verdict;
 pub(super) const FIELDS: &[&str] = &[
     "version", "problem", "outside", "n", "shape", "seed", "adaptive", "subtask", "budget", "query_prefix", "objective", "rules",
     "interactor", "interactor_args", "protocol", "checker", "solver", "command", "pin", "expect", "verdict", "unfinished",
-    "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "opening", "replies", "events",
+    "jury_left", "queries", "score", "message", "stderr", "input", "jury_answer", "secret", "draws", "opening", "replies", "events",
 ];
 /// The kinds, then the marks.
 const EVENT_NAMES: &[&str] =
@@ -79,13 +79,23 @@ impl<'de> Visitor<'de> for Fields {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Transcript, A::Error> {
         let mut transcript = Transcript::default();
+        let mut draws: Vec<Vec<u64>> = Vec::new();
         let mut seen = [false; FIELDS.len()];
         while let Some(index) = map.next_key_seed(Name("field", FIELDS))? {
             if seen[index] {
                 return Err(de::Error::custom(format!("the field `{}` is given twice", FIELDS[index])));
             }
             seen[index] = true;
-            read_field(FIELDS[index], &mut map, &mut transcript)?;
+            match FIELDS[index] {
+                "draws" => draws = or_default(&mut map)?,
+                field => read_field(field, &mut map, &mut transcript)?,
+            }
+        }
+        // A secret that was edited by hand leaves its draws behind, and they are only ever a hint.
+        if let Some(Secret::Tests(secret)) = &mut transcript.case.instance.secret
+            && draws.len() == secret.tests.len() + 1
+        {
+            Arc::make_mut(secret).draws = draws;
         }
         Ok(transcript)
     }
@@ -261,53 +271,4 @@ fn add_mark<E: de::Error>(events: &mut Events, mark: Mark) -> Result<(), E> {
     }
     events.mark(mark);
     Ok(())
-}
-
-impl<'de> Deserialize<'de> for Secret {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Secret { values: Vec::new(), width: 1 })
-    }
-}
-
-impl<'de> Visitor<'de> for Secret {
-    expects!(Secret, "a list of numbers, or of pairs");
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Secret, A::Error> {
-        let mut first_width = None;
-        while let Some(width) = list.next_element_seed(SecretRow(&mut self.values))? {
-            self.width = *first_width.get_or_insert(width);
-            if width != self.width {
-                let message =
-                    format!("this entry of the secret has {width} values, but the first has {}", self.width);
-                return Err(de::Error::custom(message));
-            }
-            check_count(self.values.len())?;
-        }
-        Ok(self)
-    }
-}
-
-/// Appends a number or a tuple of them, and gives how many that was.
-struct SecretRow<'a>(&'a mut Vec<usize>);
-seed!(SecretRow<'_>, deserialize_any);
-
-impl<'de> Visitor<'de> for SecretRow<'_> {
-    expects!(usize, "a whole number that is not negative, or a pair of them");
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<usize, E> {
-        self.0.push(usize::try_from(value).unwrap_or(usize::MAX));
-        Ok(1)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut tuple: A) -> Result<usize, A::Error> {
-        let start = self.0.len();
-        while let Some(value) = tuple.next_element()? {
-            self.0.push(value);
-            check_count(self.0.len())?;
-        }
-        match self.0.len() - start {
-            0 => Err(de::Error::invalid_length(0, &self)),
-            width => Ok(width),
-        }
-    }
 }

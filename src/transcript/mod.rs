@@ -11,13 +11,15 @@ mod properties;
 mod read;
 mod recorded;
 mod rules_field;
+mod secret;
 pub(crate) mod syntax;
 mod write;
 
 pub(crate) use case_file::CaseFile;
 pub(crate) use contents::{
-    CaseSpec, Instance, Objective, Players, ProblemName, Secret, StoredResult, Transcript,
+    CaseSpec, Instance, Objective, Players, ProblemName, Recipe, Size, StoredResult, Transcript,
 };
 pub(crate) use events::{Event, Events, Kind, Mark};
 pub(crate) use read::Source;
 pub(crate) use recorded::{TRANSCRIPT, is_recorded};
+pub(crate) use secret::{Secret, TestSecrets, TestValues};

@@ -42,7 +42,8 @@ fn transcript() -> impl Strategy<Value = Transcript> {
                 line.retain(|&byte| byte != b'\n' && kind != Kind::NextPass);
                 events.push(kind, &line);
             }
-            let secret = secret.map(|(values, width)| Secret { values: values.repeat(width), width });
+            let secret =
+                secret.map(|(values, width)| Secret::Numbers { values: values.repeat(width), width });
             let mut transcript = Transcript { events: events.into(), ..Transcript::default() };
             (transcript.result.message, transcript.result.score) = (message, score);
             (transcript.case.instance.secret, transcript.case.instance.seed) = (secret, seed);

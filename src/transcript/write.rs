@@ -5,7 +5,9 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use super::{Kind, Mark, ProblemName, Secret, Transcript};
+use serde_json::Value as Json;
+
+use super::{Kind, Mark, ProblemName, Secret, TestValues, Transcript};
 use crate::base::error::Result;
 use crate::base::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
 use crate::base::output::Destination;
@@ -39,8 +41,13 @@ impl Transcript {
     /// The oldest version that has all its fields, so that older releases read as many files as they can.
     fn version(&self) -> u64 {
         let Self { case, players, events, .. } = self;
-        let newer =
-            [case.objective.is_some(), case.rules.is_some(), players.checker.is_some(), events.has_marks()];
+        let newer = [
+            case.objective.is_some(),
+            case.rules.is_some(),
+            players.checker.is_some(),
+            case.instance.test_secrets().is_some(),
+            events.has_marks(),
+        ];
         if newer.contains(&true) { 2 } else { 1 }
     }
 
@@ -78,7 +85,23 @@ impl Transcript {
         header.plain("rules", case.rules.as_ref().map(rules_literal));
         header.text("input", &case.input);
         header.text("jury_answer", &case.jury_answer);
-        header.plain("secret", case.instance.secret.as_ref().map(secret_literal));
+        match &case.instance.secret {
+            Some(Secret::Numbers { values, width }) => {
+                header.plain("secret", Some(numbers_literal(values, *width)))
+            }
+            Some(Secret::Tests(secret)) => {
+                header.plain("secret", Some(tests_literal(&secret.tests)));
+                header.plain(
+                    "draws",
+                    if secret.draws.is_empty() {
+                        None
+                    } else {
+                        Some(value_literal(&secret.draws.clone().into()))
+                    },
+                );
+            }
+            None => {}
+        }
         if self.has_table() {
             let string = |text: &String| literal(text.as_bytes());
             let opening: Vec<_> = table.opening.iter().map(string).collect();
@@ -247,8 +270,36 @@ fn rules_literal(rules: &RulesSpec) -> String {
     format!("(\n{}    )", lines.collect::<String>())
 }
 
-fn secret_literal(secret: &Secret) -> String {
-    let Secret { values, width } = secret;
+fn tests_literal(tests: &[TestValues]) -> String {
+    let map = |test: &TestValues| {
+        let entry =
+            |(name, value): (&String, _)| format!("{}: {}", literal(name.as_bytes()), value_literal(value));
+        format!("{{{}}}", test.iter().map(entry).collect::<Vec<_>>().join(", "))
+    };
+    match tests {
+        [only] => map(only),
+        _ => format!(
+            "[\n{}    ]",
+            tests.iter().map(|test| format!("        {},\n", map(test))).collect::<String>()
+        ),
+    }
+}
+
+fn value_literal(value: &Json) -> String {
+    match value {
+        Json::String(text) => literal(text.as_bytes()),
+        Json::Array(items) => {
+            let line = |items: &[Json]| items.iter().map(value_literal).collect::<Vec<_>>().join(", ");
+            format!(
+                "[{}]",
+                items.chunks(SECRET_VALUES_PER_LINE).map(line).collect::<Vec<_>>().join(",\n        ")
+            )
+        }
+        other => other.to_string(),
+    }
+}
+
+fn numbers_literal(values: &[usize], width: usize) -> String {
     let per_line = SECRET_VALUES_PER_LINE / width * width;
     let wraps = values.len() > per_line;
     let (mut out, mut digits) = (String::from("["), itoa::Buffer::new());
@@ -261,11 +312,11 @@ fn secret_literal(secret: &Secret) -> String {
         } else if index > 0 {
             out.push(' ');
         }
-        if *width > 1 && index % width == 0 {
+        if width > 1 && index % width == 0 {
             out.push('(');
         }
         out.push_str(digits.format(value));
-        if *width > 1 && (index + 1) % width == 0 {
+        if width > 1 && (index + 1) % width == 0 {
             out.push(')');
         }
     }

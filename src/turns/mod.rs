@@ -21,4 +21,4 @@ pub(crate) use divergence::Divergence;
 pub(crate) use exchange::{Exchange, Exchanges, Role};
 pub(crate) use fault::{Breach, Fault, Spot, Stoppage};
 pub(crate) use message::{Message, Part, Position};
-pub(crate) use wording::Dialect;
+pub(crate) use wording::{Dialect, jury_line_name};

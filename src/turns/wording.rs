@@ -76,7 +76,7 @@ impl Dialect {
 }
 
 /// "test 3 of 40, the reply to query 8".
-pub(super) fn jury_line_name(part: Part, position: Position) -> String {
+pub(crate) fn jury_line_name(part: Part, position: Position) -> String {
     let name = match part {
         Part::Tests => "the jury's first line".to_owned(),
         Part::Opening => "the opening".to_owned(),

@@ -19,6 +19,8 @@ mod layers;
 mod library;
 mod memory;
 mod misbehaviour;
+mod models;
+mod models_agree;
 mod outputs;
 mod package;
 mod page;

@@ -11,7 +11,7 @@ use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
 pub(crate) struct NativeModel<'a>(pub Native<'a>);
 
 impl Model for NativeModel<'_> {
-    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &CaseFile) -> Result<Oracle<'a>> {
+    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &'a CaseFile) -> Result<Oracle<'a>> {
         oracle::of_file(self.0, case, file)
     }
 
@@ -27,9 +27,9 @@ impl Model for NativeModel<'_> {
             Some(family) => family.prove,
             None => builtin.prove,
         };
-        Some(match prove(numbers.history(builtin.rules), &witness.values) {
-            Proof::Proved => Certainty::Proved,
-            Proof::Refuted(other) => Certainty::Lucky((builtin.contrast)(&witness.values, &other)),
+        Some(match prove(numbers.history(builtin.rules), witness.values()) {
+            Proof::Proved => Certainty::Proved(None),
+            Proof::Refuted(other) => Certainty::Lucky((builtin.contrast)(witness.values(), &other)),
             Proof::Unknown => unknown,
         })
     }
@@ -40,7 +40,7 @@ impl Model for NativeModel<'_> {
             return None;
         }
         let mut met = Vec::new();
-        let Some(Secret { values: secret, .. }) = &judgement.witness else { return Some(met) };
+        let Some(Secret::Numbers { values: secret, .. }) = &judgement.witness else { return Some(met) };
         // A run over its own budget may still meet a looser subtask.
         let is_right = matches!(judgement.verdict, Verdict::Accepted | Verdict::OverBudget)
             && numbers.answer().is_some()
@@ -56,9 +56,9 @@ impl Model for NativeModel<'_> {
 
     fn is_same_secret(&self, one: &Secret, other: &Secret) -> bool {
         match self.0.builtin {
-            Some(builtin) if one.values.len() == other.values.len() => {
-                let n = (builtin.size_of)(one.values.len());
-                builtin.rules.check_answer(n, &one.values, &other.values).is_ok()
+            Some(builtin) if one.values().len() == other.values().len() => {
+                let n = (builtin.size_of)(one.values().len());
+                builtin.rules.check_answer(n, one.values(), other.values()).is_ok()
             }
             _ => one == other,
         }

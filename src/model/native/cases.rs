@@ -91,9 +91,9 @@ impl NativeCases {
 
     /// Gives the secret's `n`.
     fn check_secret(&self, secret: &Secret, stated_n: Option<usize>, file: &CaseFile) -> Result<usize> {
-        let Secret { values, width } = secret;
-        if !values.is_empty() && *width != self.0.secret(Vec::new()).width {
-            let example = if *width == 1 { "pairs, such as [(1, 2), (2, 3)]" } else { "plain numbers" };
+        let (values, own_width) = (secret.values(), self.0.secret_width());
+        if !matches!(secret, Secret::Numbers { width, .. } if *width == own_width || values.is_empty()) {
+            let example = if own_width > 1 { "pairs, such as [(1, 2), (2, 3)]" } else { "plain numbers" };
             return Err(file.error("secret", format!("a secret of {} is a list of {example}", self.0.name())));
         }
         let n = (self.0.size_of)(values.len());

@@ -98,7 +98,7 @@ impl JuryPlayer for NativeJury<'_> {
             None => {
                 self.settled = self.choose_secret(Some(numbers));
                 if let Some(secret) = &self.settled
-                    && let Some(fault) = self.native.answer_fault(numbers, Some(&secret.values))
+                    && let Some(fault) = self.native.answer_fault(numbers, Some(secret.values()))
                 {
                     return Turn::Left(Ruling::new(fault.verdict, fault.message));
                 }

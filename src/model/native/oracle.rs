@@ -30,7 +30,10 @@ pub(super) fn of_file<'a>(native: Native<'a>, case: &'a CaseSpec, file: &CaseFil
         (_, Some(n), Some(secret), _) => (n, Knowledge::Secret(secret)),
         (Some(Judgement { numbers: Some(numbers), witness: Some(found), .. }), ..) => {
             let family = native.family(instance);
-            (numbers.n, Knowledge::Fitted { recorded: Box::new(numbers), found: found.values, family })
+            (
+                numbers.n,
+                Knowledge::Fitted { recorded: Box::new(numbers), found: found.values().to_vec(), family },
+            )
         }
         (Some(Judgement { numbers: Some(numbers), .. }), ..) => {
             let replies = numbers.history(native.problem).iter();

@@ -14,7 +14,7 @@ const CHEAP: usize = 128;
 const EXTRA: usize = 10;
 
 #[derive(Clone, Copy)]
-enum Recipe<'a> {
+enum PlannedCase<'a> {
     Listed(&'a [usize]),
     Shape(&'static Shape),
     Adaptive,
@@ -33,9 +33,9 @@ pub(super) struct Ladder {
     seed: u64,
     tiny: Vec<Vec<usize>>,
     /// Each rung has one case of each of these, if there is room.
-    sources: Vec<Recipe<'static>>,
+    sources: Vec<PlannedCase<'static>>,
     /// The rest of a rung has these: the shapes that differ from seed to seed.
-    varied: Vec<Recipe<'static>>,
+    varied: Vec<PlannedCase<'static>>,
     rungs: Vec<Rung>,
 }
 
@@ -50,10 +50,10 @@ impl Ladder {
 
         let only_shape = scope.base.shape.as_deref().or(family.map(|family| family.shape));
         let shapes = problem.shapes.iter().filter(|shape| only_shape.is_none_or(|name| name == shape.name));
-        let mut sources: Vec<Recipe> = shapes.clone().map(Recipe::Shape).collect();
-        let mut varied: Vec<Recipe> = shapes.filter(|it| varies(problem, it)).map(Recipe::Shape).collect();
+        let mut sources: Vec<PlannedCase> = shapes.clone().map(PlannedCase::Shape).collect();
+        let mut varied: Vec<PlannedCase> = shapes.filter(|it| varies(problem, it)).map(PlannedCase::Shape).collect();
         if scope.tries_adaptive && only_shape.is_none() && problem.adversary.is_some() {
-            sources.insert(1, Recipe::Adaptive);
+            sources.insert(1, PlannedCase::Adaptive);
         }
         if varied.is_empty() {
             varied.clone_from(&sources);
@@ -80,17 +80,17 @@ impl Ladder {
     /// `None` for the adaptive jury.
     pub fn secret(&self, index: usize) -> Option<Vec<usize>> {
         match self.recipe(index) {
-            (_, Recipe::Listed(secret)) => Some(secret.to_vec()),
-            (n, Recipe::Shape(shape)) => {
+            (_, PlannedCase::Listed(secret)) => Some(secret.to_vec()),
+            (n, PlannedCase::Shape(shape)) => {
                 Some((shape.generate)(n, &mut Rng::new(case_seed(self.seed, index))))
             }
-            (_, Recipe::Adaptive) => None,
+            (_, PlannedCase::Adaptive) => None,
         }
     }
 
-    fn recipe(&self, index: usize) -> (usize, Recipe<'_>) {
+    fn recipe(&self, index: usize) -> (usize, PlannedCase<'_>) {
         if let Some(secret) = self.tiny.get(index) {
-            return ((self.problem.size_of)(secret.len()), Recipe::Listed(secret));
+            return ((self.problem.size_of)(secret.len()), PlannedCase::Listed(secret));
         }
         let at = self.rungs.partition_point(|rung| rung.end <= index);
         let Rung { sizes, start, end } = &self.rungs[at];
@@ -119,9 +119,9 @@ impl Plan for Ladder {
         let (n, recipe) = self.recipe(index);
         let sized = Instance { n: Some(n), seed: Some(case_seed(self.seed, index)), ..Instance::default() };
         match recipe {
-            Recipe::Shape(shape) => Instance { shape: Some(shape.name.to_owned()), ..sized },
-            Recipe::Adaptive => Instance { adaptive: true, ..sized },
-            Recipe::Listed(values) => {
+            PlannedCase::Shape(shape) => Instance { shape: Some(shape.name.to_owned()), ..sized },
+            PlannedCase::Adaptive => Instance { adaptive: true, ..sized },
+            PlannedCase::Listed(values) => {
                 Instance { secret: Some(self.problem.secret(values.to_vec())), ..sized }
             }
         }

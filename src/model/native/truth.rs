@@ -23,7 +23,7 @@ impl<'a> Native<'a> {
     }
 
     pub fn secret(self, n: usize, values: Vec<usize>) -> Secret {
-        Secret { values, width: self.problem.answer_form(n).row_width() }
+        Secret::Numbers { values, width: self.problem.answer_form(n).row_width() }
     }
 
     /// The only secrets that the subtask has, if it promises a shape.
@@ -40,7 +40,7 @@ impl<'a> Native<'a> {
                 None => (Some(secret.to_vec()), self.answer_fault(numbers, Some(secret))),
             },
         };
-        Truth { witness: witness.map(|values| self.secret(numbers.n, values)), fault }
+        Truth { witness: witness.map(|values| self.secret(numbers.n, values)), fault, doubt: None }
     }
 
     fn examine_without_secret(

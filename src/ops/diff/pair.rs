@@ -103,7 +103,7 @@ fn compare_cases(old: &Run, new: &Run) -> Sameness {
     let (Some(was), Some(is)) = (&before.secret, &after.secret) else { return Sameness::Unknown };
     let is_same = match (&old.problem.model, &new.problem.model) {
         (Some(model), Some(_)) => model.is_same_secret(was, is),
-        _ => was == is,
+        _ => was.is_same_as(is),
     };
     if is_same {
         Sameness::Same

@@ -29,15 +29,10 @@ impl<'a> Cases<'a> {
     pub fn new(space: &'a SearchSpace) -> Result<Self> {
         let SearchSpace { largest, runs, seed, .. } = *space;
         let plan = match (&space.generator, &space.base.problem.cases) {
-            (Some(generator), _) if generator.mentions("{n}") && largest.is_none() => {
-                return Err(Error::new("the generator's {n} needs --n"));
+            (Some(generator), _) => {
+                generator.check_size(largest)?;
+                Box::new(Seeds { largest, runs: runs.unwrap_or(GENERATED_RUNS), seed })
             }
-            (Some(generator), _) if !generator.mentions("{n}") && largest.is_some() => {
-                let message =
-                    "--n needs {n} in the generator's command, as in --generator 'gen.py {n} {seed}'";
-                return Err(Error::new(message));
-            }
-            (Some(_), _) => Box::new(Seeds { largest, runs: runs.unwrap_or(GENERATED_RUNS), seed }),
             (None, Some(cases)) => {
                 let base = space.base.spec.instance.clone();
                 cases.plan(&Scope { base, largest, runs, seed, tries_adaptive: true })?

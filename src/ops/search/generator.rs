@@ -25,6 +25,22 @@ impl Generator {
         self.program.argv[1..].iter().any(|word| word.to_string_lossy().contains(placeholder))
     }
 
+    /// Refuses a size that it has no place for, and a place with no size.
+    pub(super) fn check_size(&self, n: Option<usize>) -> Result<()> {
+        match (self.mentions("{n}"), n) {
+            (true, None) => Err(Error::new("the generator's {n} needs --n")),
+            (false, Some(_)) => Err(Error::new(
+                "--n needs {n} in the generator's command, as in --generator 'gen.py {n} {seed}'",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn generate_one(&self, seed: u64, n: Option<usize>) -> Result<Vec<u8>> {
+        self.check_size(n)?;
+        self.generate(seed, n)
+    }
+
     /// `{seed}` and `{n}` in its arguments are filled in. With no `{seed}`, the seed comes last.
     pub(super) fn generate(&self, number: u64, n: Option<usize>) -> Result<Vec<u8>> {
         let (seed, n) = (number.to_string(), n.unwrap_or(0).to_string());

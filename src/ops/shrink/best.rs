@@ -19,12 +19,14 @@ pub(crate) struct Shrunk {
     pub report: Report,
     /// The size before: `n`, or for an outside problem the bytes of the input. `None` if nothing was tried.
     pub from: Option<usize>,
+    /// How many tests it had, under rules with a model.
+    pub from_tests: Option<usize>,
     pub runs: usize,
 }
 
 impl Shrunk {
     pub fn untouched(report: Report) -> Self {
-        Self { report, from: None, runs: 0 }
+        Self { report, from: None, from_tests: None, runs: 0 }
     }
 }
 
@@ -127,7 +129,7 @@ impl<'a> Best<'a> {
             notes.push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
         }
         let report = confirm(self.tester, &self.base, self.report.with_notes(notes))?;
-        Ok(Shrunk { report, from, runs: self.runs })
+        Ok(Shrunk { report, from, from_tests: None, runs: self.runs })
     }
 }
 

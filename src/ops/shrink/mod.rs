@@ -49,9 +49,10 @@ pub(crate) fn shrink(
     let mut best = Best::new(tester, &space.base, report)?;
     match (&space.generator, &space.base.problem.cases) {
         (None, Some(cases)) => {
-            let from = best.report.run.n();
+            let from_tests = best.report.run.case().instance.test_secrets().map(|secret| secret.tests.len());
+            let from = best.report.run.n().or(from_tests);
             let effort = cases.shrink(&mut best, smaller)?;
-            best.finish(from, effort)
+            Ok(Shrunk { from_tests, ..best.finish(from, effort)? })
         }
         _ => input::shrink(best, space),
     }

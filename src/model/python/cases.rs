@@ -1,0 +1,119 @@
+//! The cases of a rules file: drawn by its `@case`, or written by hand and checked against its forms.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::generate::{generate, public_fields};
+use super::program::RulesProgram;
+use super::{plan, shrink, wire};
+use crate::base::error::{Error, Result};
+use crate::model::{CaseMaker, Effort, Plan, Scope, Smaller, Trials};
+use crate::rules::{Forms, MessageForm, RulesSpec};
+use crate::session::{Grammar, Rules};
+use crate::transcript::{CaseFile, Events, Instance, ProblemName, Secret, TestValues};
+
+pub(crate) struct PythonCases {
+    program: Arc<RulesProgram>,
+    /// The forms of a conversation in which the jury only opens each test.
+    openings: Rules<'static>,
+}
+
+impl PythonCases {
+    pub fn new(program: Arc<RulesProgram>) -> Result<Self> {
+        let RulesSpec { tests, opening, sums, ignore_case, .. } = program.forms.spec.clone();
+        let queries = vec!["? times 0".to_owned()];
+        let spec = RulesSpec { tests, opening, sums, ignore_case, queries, ..RulesSpec::default() };
+        let forms = Forms::read(spec, program.forms.source.clone())?;
+        Ok(Self {
+            program,
+            openings: Rules { grammar: Some(Grammar::Forms(Arc::new(forms))), ..Rules::default() },
+        })
+    }
+
+    /// Why no jury could open these tests.
+    fn flaw_of(&self, tests: &[TestValues]) -> Option<String> {
+        let forms = &self.program.forms;
+        if forms.tests.is_none() && tests.len() != 1 {
+            return Some(format!("the rules have one test, but here are {}", tests.len()));
+        }
+        let mut events = Events::default();
+        wire::write_header(forms, tests, &mut events);
+        for (number, test) in (1..).zip(tests) {
+            let mut needed = public_fields(forms).skip(usize::from(forms.tests.is_some()));
+            if let Some(missing) = needed.find(|field| !test.contains_key(&field.name)) {
+                return Some(format!("test {number} has no \"{}\"", missing.name));
+            }
+            let mut shared = forms.tests.iter().flat_map(MessageForm::fields).skip(1);
+            if let Some(field) = shared.find(|field| test.get(&field.name) != tests[0].get(&field.name)) {
+                return Some(format!("all tests share \"{}\", but test {number} has another", field.name));
+            }
+            wire::write_opening(forms, test, &mut events);
+        }
+        let reading = self.openings.read(&Arc::new(events));
+        match (reading.error.clone(), reading.first_fault()) {
+            (Some(error), _) => Some(error.message().to_owned()),
+            (_, Some(fault)) if fault.verdict.blames_jury() => Some(fault.message),
+            (_, Some(_)) => Some("a value is too short for its form".to_owned()),
+            _ => None,
+        }
+    }
+}
+
+impl CaseMaker for PythonCases {
+    fn complete(&self, file: &CaseFile) -> Result<Instance> {
+        let mut instance = file.stored.case.instance.clone();
+        if let Some(ProblemName::BuiltIn(_)) = file.stored.case.problem {
+            instance = instance.without_builtin_parts();
+        }
+        for (field, is_given) in
+            [("shape", instance.shape.is_some()), ("subtask", instance.subtask.is_some())]
+        {
+            if is_given {
+                return Err(
+                    file.error(field, format!("rules have no {field}s; --set fixes a value of the opening"))
+                );
+            }
+        }
+        let is_generated = file.asks_for_a_secret() && file.stored.case.input.is_none();
+        if is_generated {
+            instance.secret = Some(Secret::Tests(Arc::new(generate(&self.program, &instance)?)));
+            instance.seed.get_or_insert(0);
+        }
+        let tests = match &instance.secret {
+            None => return Ok(instance),
+            Some(Secret::Tests(secret)) => &secret.tests,
+            Some(_) => {
+                let message =
+                    "under rules, a secret is a map such as {\"x\": 4}, or a list of maps for several tests";
+                return Err(file.error("secret", message));
+            }
+        };
+        match self.flaw_of(tests) {
+            Some(flaw) if is_generated => {
+                return Err(Error::in_file(
+                    &self.program.forms.source.path,
+                    format!("@case made an impossible secret: {flaw}"),
+                ));
+            }
+            Some(flaw) => return Err(file.error("secret", format!("impossible secret: {flaw}"))),
+            None => {}
+        }
+        let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
+        let sizes = tests.iter().filter_map(|test| test.get("n").and_then(Json::as_u64));
+        let n = if has_n { sizes.max().map(|n| n as usize) } else { None };
+        Ok(Instance { n, ..instance })
+    }
+
+    fn small_size(&self) -> Option<usize> {
+        None
+    }
+
+    fn plan(&self, scope: &Scope) -> Result<Box<dyn Plan>> {
+        Ok(Box::new(plan::Growth::new(&self.program, scope)?))
+    }
+
+    fn shrink(&self, trials: &mut dyn Trials, _smaller: Smaller) -> Result<Effort> {
+        shrink::shrink(&self.program, trials)
+    }
+}

@@ -1,0 +1,211 @@
+"""Describes an interactive problem to `toolkit`: its forms, its secret and its replies.
+
+The program carries this module, so nothing needs to be installed. A copy beside a rules file is only
+there for an editor, and is never run.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from typing import TYPE_CHECKING, Any, Callable, Sequence, TypeVar
+
+__all__ = ["Test", "answer", "case", "prepare", "prompt", "query", "rules", "setup"]
+__all__ += ["any_of", "choice", "draw", "legal", "permutation", "right", "subset", "tree"]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Item = TypeVar("_Item")
+_WIDEST_DRAW = 2**64
+
+
+class Test:
+    """One test. Its attributes are the values of `tests` and `opening`, and whatever you put there."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+def rules(
+    *,
+    name: str | None = None,
+    tests: str | None = None,
+    opening: str | None = None,
+    setup: str | None = None,
+    prompt: str | None = None,
+    queries: Sequence[str] | str = (),
+    answer: Sequence[str] | str = (),
+    budget: float | str | None = None,
+    total_budget: float | str | None = None,
+    sums: dict[str, float | str] | None = None,
+    ignore_case: bool = False,
+    score: str = "min",
+    complete: bool = True,
+) -> None:
+    """The fields of the forms.
+
+    `score` is "min", "mean" or "sum": how the tests' `s.score` make the run's. Say `complete=False`
+    if `@case` can't draw every legal secret, and nothing will be called proved.
+    """
+    if score not in ("min", "mean", "sum"):
+        raise ValueError('score is "min", "mean" or "sum"')
+    _described.score, _described.is_complete = score, complete
+    _described.fields.update(name=name, tests=tests, opening=opening, ignore_case=ignore_case)
+    _described.fields.update(budget=budget, total_budget=total_budget, sums=sums)
+    for kind, forms in (("setup", setup), ("prompt", prompt), ("query", queries), ("answer", answer)):
+        for form in [forms] if isinstance(forms, str) else forms or ():
+            _described.add(kind, form, None)
+
+
+def case(function: _Function) -> _Function:
+    """Makes one test's secret with `draw`, as attributes of `s`: numbers, strings, booleans and lists."""
+    return _described.add("case", "", function)
+
+
+def prepare(function: _Function) -> _Function:
+    """Runs before each test, to build from the secret whatever else the replies need."""
+    return _described.add("prepare", "", function)
+
+
+def setup(move: str) -> Callable[[_Function], _Function]:
+    """The solver's first move in each test. The function is as for `query`."""
+    return _described.decorator("setup", move)
+
+
+def prompt(form: str) -> Callable[[_Function], _Function]:
+    """What the jury says before each of the solver's moves. The function gets `s`, and returns the values."""
+    return _described.decorator("prompt", form)
+
+
+def query(move: str) -> Callable[[_Function], _Function]:
+    """The function gets `s` and the query's values, and returns the reply's value, or a tuple of several."""
+    return _described.decorator("query", move)
+
+
+def answer(move: str) -> Callable[[_Function], _Function]:
+    """The function gets `s` and the answer's values, and returns True or False."""
+    return _described.decorator("answer", move)
+
+
+def draw(low: int, high: int) -> int:
+    """An integer from `low` to `high`, both included. Lower draws should make simpler cases."""
+    span = high - low
+    if type(span) is not int:
+        raise TypeError("draw() takes integers; write 10**9, not 1e9")
+    if not 0 <= span < _WIDEST_DRAW:
+        raise ValueError(f"draw({low}, {high}) must have from 1 to 2**64 values to choose from")
+    return low + _described.offset(span)
+
+
+def choice(items: Sequence[_Item]) -> _Item:
+    """One of the items."""
+    return items[draw(0, len(items) - 1)]
+
+
+def permutation(n: int) -> list[int]:
+    """The numbers from 1 to `n`, in any order."""
+    items = list(range(1, n + 1))
+    for at in range(n - 1):
+        other = draw(at, n - 1)
+        items[at], items[other] = items[other], items[at]
+    return items
+
+
+def subset(items: Sequence[_Item], size: int) -> list[_Item]:
+    """`size` of the items, in their own order."""
+    if not 0 <= size <= len(items):
+        raise ValueError(f"there is no subset of {size} among {len(items)} items")
+    if size > 64 or math.comb(len(items), size) >= _WIDEST_DRAW:
+        picked: set[int] = set()
+        for last in range(len(items) - size, len(items)):
+            place = draw(0, last)
+            picked.add(last if place in picked else place)
+        return [items[place] for place in sorted(picked)]
+    # One draw numbers them all, so that a walk meets each subset once.
+    rank, chosen = draw(0, math.comb(len(items), size) - 1), []
+    for left in range(size, 0, -1):
+        low, high = left - 1, len(items) - 1
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if math.comb(middle, left) <= rank else (low, middle - 1)
+        rank -= math.comb(low, left)
+        chosen.append(items[low])
+    return chosen[::-1]
+
+
+def tree(n: int) -> list[list[int]]:
+    """The edges of any tree on the vertices 1 to `n`, sorted, each with its smaller end first."""
+    code = [draw(1, n) for _ in range(n - 2)]
+    degree = [1] * (n + 1)
+    for vertex in code:
+        degree[vertex] += 1
+    leaves = [vertex for vertex in range(1, n + 1) if degree[vertex] == 1]
+    edges = []
+    for vertex in code:
+        edges.append(sorted((heapq.heappop(leaves), vertex)))
+        degree[vertex] -= 1
+        if degree[vertex] == 1:
+            heapq.heappush(leaves, vertex)
+    return sorted([*edges, sorted(leaves)]) if n > 1 else []
+
+
+def any_of(*replies: Any) -> Any:
+    """Says that each of these replies is true. The jury picks one, and `check` allows them all."""
+    if not replies:
+        raise ValueError("any_of() needs at least one reply")
+    return _AnyOf(replies)
+
+
+def legal(condition: object, why: str = "the rules forbid it") -> None:
+    """Unless the condition holds, the run ends as illegal-query."""
+    if not condition:
+        raise _SolverFault("illegal-query", str(why))
+
+
+def right(condition: object, why: str = "the rules find it wrong") -> None:
+    """Unless the condition holds, the run ends as wrong-answer."""
+    if not condition:
+        raise _SolverFault("wrong-answer", str(why))
+
+
+class _AnyOf:
+    def __init__(self, replies: Sequence[Any]) -> None:
+        self.replies = replies
+
+
+class _SolverFault(BaseException):
+    """Not an `Exception`, so that a handler's own `except` lets it through."""
+
+
+def _refuse_to_draw(span: int) -> int:
+    raise RuntimeError("draw() works only inside @case and the other functions of the rules")
+
+
+class _Description:
+    """All that a rules file has said."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, Any] = {}
+        self.score = "min"
+        self.is_complete = True
+        self.functions: dict[str, list[tuple[str, Any]]] = {
+            kind: [] for kind in ("case", "prepare", "setup", "prompt", "query", "answer")
+        }
+        # Gives a number from 0 to its argument. The engine sets it.
+        self.offset: Callable[[int], int] = _refuse_to_draw
+
+    def add(self, kind: str, form: str, function: _Item) -> _Item:
+        if self.functions[kind] and kind not in ("query", "answer"):
+            raise ValueError(f"the rules can have only one {kind}")
+        self.functions[kind].append((form, function))
+        return function
+
+    def decorator(self, kind: str, form: object) -> Callable[[_Function], _Function]:
+        if not isinstance(form, str):
+            raise TypeError(f'@{kind} needs its form, as in @{kind}("... x:1..n")')
+        return lambda function: self.add(kind, form, function)
+
+
+_described = _Description()

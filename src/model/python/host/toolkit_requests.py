@@ -1,0 +1,134 @@
+"""What the program may ask of a rules file. Each public method is one request."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import random
+from typing import Any, Callable, Iterator
+
+from toolkit_cases import Made, Maker, Wish
+from toolkit_forms import Model, Values
+from toolkit_jury import Adversary, Jury
+from toolkit_truth import Examiner, Script, spelt
+from toolkit_walk import Unknown, Walker
+
+BY_CHANCE = "the rules use chance outside the draws of @case"
+
+
+class Sink(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class Requests:
+    def __init__(self, forms: Values, words: Callable[[], Iterator[int]]) -> None:
+        self.model = Model(forms)
+        self.maker = Maker(self.model)
+        self.walker = Walker(self.maker)
+        self.jury = Jury(self.model, [], 0, [])
+        self.words = words
+
+    @contextlib.contextmanager
+    def _walking(self) -> Iterator[None]:
+        """Whatever is found out in here is void if chance had a part in it."""
+        random.seed(0)
+        before = random.getstate()
+        try:
+            with contextlib.redirect_stdout(Sink()), contextlib.redirect_stderr(Sink()):
+                yield
+        finally:
+            has_used_chance = random.getstate() != before
+            if has_used_chance:
+                self.walker.known.clear()
+        if has_used_chance:
+            raise Unknown(BY_CHANCE)
+
+    def generate(self, tests: int, wish: Values, seed: int) -> Values | None:
+        random.seed(seed)
+        return _case(self.maker.generate(tests, Wish(**wish), self.words()))
+
+    def rebuild(self, draws: list[list[int]], fixed: Values) -> Values | None:
+        random.seed(0)
+        return _case(self.maker.rebuild(draws, fixed))
+
+    def tiny(self, wish: Values, largest: int, most: int) -> Values:
+        with self._walking():
+            cases, size = self.walker.tiny(Wish(**wish), largest, most)
+        return {"cases": [_case(made) for made in cases], "size": size}
+
+    def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:
+        examiner = Examiner(self.model, self.walker, len(secrets))
+        for index, (script, secret) in enumerate(zip(scripts, secrets)):
+            random.seed(seed + index)
+            before = random.getstate()
+            fault = examiner.against_secret(secret, Script(**script))
+            if fault and random.getstate() != before:
+                raise Unknown(BY_CHANCE)
+            if fault:
+                return {"fault": {"test": index, **fault}}
+        return {"has_choices": examiner.has_choices}
+
+    def fit(self, scripts: list[Values], tests: int) -> Values:
+        examiner = Examiner(self.model, self.walker, tests)
+        fitted, first_fault = [], None
+        with self._walking():
+            self.walker.begin()
+            for index, script in enumerate(scripts):
+                case, fault = examiner.against_all(Script(**script))
+                fitted.append(case.secret)
+                if fault:
+                    first_fault = {"test": index, **fault}
+                    break
+        return {"fault": first_fault, "fitted": fitted, "has_choices": examiner.has_choices}
+
+    def rival(self, scripts: list[Values], tests: int, draws: list[list[int]]) -> Values | None:
+        examiner, found = Examiner(self.model, self.walker, tests), None
+        with self._walking():
+            self.walker.begin()
+            for index, fields in enumerate(scripts):
+                script = Script(**fields)
+                secret = examiner.rival(script, draws[index + 1] if index + 1 < len(draws) else None)
+                if secret is not None:
+                    hidden = {name: secret[name] for name in secret if name not in {**script.header, **script.opening}}
+                    found = {"test": index, "secret": spelt(hidden)}
+                    break
+        return found
+
+    def can_walk(self, secrets: list[Values]) -> None:
+        with self._walking():
+            Adversary(self.model, [Made(secret, []) for secret in secrets], self.walker)
+
+    def seat(self, secrets: list[Values], seed: int, scripts: list[Values]) -> None:
+        tests = [Made(secret, []) for secret in secrets]
+        self.jury = Jury(self.model, tests, seed, [Script(**script) for script in scripts])
+
+    def seat_adversary(self, secrets: list[Values], draws: list[list[int]]) -> None:
+        with self._walking():
+            self.jury = Adversary(self.model, list(map(Made, secrets, draws[1:])), self.walker)
+
+    def begin_test(self, index: int) -> None:
+        if isinstance(self.jury, Adversary):
+            with self._walking():
+                return self.jury.begin_test(index)
+        random.seed(self.jury.seed + index)
+        return self.jury.begin_test(index)
+
+    def reply(self, index: int, values: list[Any]) -> list[Any]:
+        if isinstance(self.jury, Adversary):
+            with self._walking():
+                return self.jury.reply(index, values)
+        return self.jury.reply(index, values)
+
+    def score(self) -> float | None:
+        self.jury.end_test()
+        return self.jury.score()
+
+    def settled(self) -> Values | None:
+        return _case([Made({}, []), *self.jury.tests])
+
+
+def _case(made: list[Made] | None) -> Values | None:
+    if made is None:
+        return None
+    return {"tests": [test.secret for test in made[1:]], "draws": [part.draws for part in made]}

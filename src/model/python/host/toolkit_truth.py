@@ -1,0 +1,140 @@
+"""Holds a recorded conversation to a secret, or to every case that there is."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+import toolkit
+from toolkit_cases import GivenStream, Made, Rejected, Wish
+from toolkit_forms import Model, Values, copied
+from toolkit_walk import Unknown, Walker, weight
+
+# How much work a search near a case may take, when there are too many to walk.
+NEARBY_WORK = 300_000
+
+
+class Script(NamedTuple):
+    """One recorded test. A step is the index of a move, its values, and its reply's or None."""
+
+    header: Values
+    opening: Values
+    steps: list[tuple[int, list[Any], list[Any] | None]]
+
+
+class Stop(NamedTuple):
+    """Where a secret parts from a script. Of two, the greater got further."""
+
+    step: int
+    is_solvers_fault: bool
+    verdict: str
+    detail: Any
+
+    def fits(self, script: Script) -> bool:
+        """Whether the secret gave every recorded reply up to here."""
+        return self.is_solvers_fault and not script.steps[self.step][2]
+
+
+class Examiner:
+    def __init__(self, model: Model, walker: Walker, tests: int) -> None:
+        self.model, self.walker, self.tests = model, walker, tests
+        self.has_choices = False
+
+    def follow(self, secret: Values, script: Script) -> Stop | None:
+        model = self.model
+        s, step = model.begin(secret, self.tests), 0
+        try:
+            for step, (index, values, reply) in enumerate(script.steps):
+                move = model.moves[index]
+                result = move.call(s, copied(values))
+                self.walker.maker.made += 1
+                self.has_choices |= type(result) is toolkit._AnyOf
+                if reply is not None and not move.gives(result, reply):
+                    return Stop(step, False, "inconsistent", result)
+        except toolkit._SolverFault as fault:
+            return Stop(step, True, *fault.args)
+        return None
+
+    def _follow_counted(self, case: Made, script: Script, costs: list[int]) -> Stop | None:
+        stop = self.follow(case.secret, script)
+        self.walker.spend(2 + weight(case.secret.values()) + costs[stop.step + 1 if stop else -1])
+        return stop
+
+    def against_secret(self, secret: Values, script: Script) -> Values | None:
+        for name, value in {**script.header, **script.opening}.items():
+            if secret.get(name, self.tests) != value:
+                hidden = spelt(secret.get(name, self.tests))
+                message = f"contradicts the secret: {name} is {spelt(value)}, but would be {hidden}"
+                return {"step": None, "verdict": "inconsistent", "message": message}
+        stop = self.follow(secret, script)
+        if stop is None:
+            return None
+        index, _, reply = script.steps[stop.step]
+        message = stop.detail
+        if not stop.is_solvers_fault:
+            move = self.model.moves[index]
+            options = stop.detail.replies if isinstance(stop.detail, toolkit._AnyOf) else [stop.detail]
+            truths = " or ".join(f'"{" ".join(move.written(move.reply_values(it))):.60}"' for it in options[:4])
+            said = " ".join(move.written(reply or []))
+            message = f'contradicts the secret: it is "{said:.60}", but would be {truths}'
+        return {"step": stop.step, "verdict": stop.verdict, "message": message}
+
+    def against_all(self, script: Script) -> tuple[Made, Values | None]:
+        """The case that gets furthest through the script, and the fault if it is not all the way."""
+        costs, cases = _costs(script), self.walker.cases(script.header, script.opening)
+        best, furthest = cases[0], Stop(-1, False, "", "")
+        for case in cases:
+            stop = self._follow_counted(case, script, costs)
+            if stop is None:
+                return case, None
+            if stop[:2] > furthest[:2]:
+                best, furthest = case, stop
+        if furthest.is_solvers_fault:
+            message = f"{furthest.detail}, and no secret that fits the replies allows it"
+        else:
+            message = "fits no secret" + (", given the replies before it" if furthest.step else "")
+        return best, {"step": furthest.step, "verdict": furthest.verdict, "message": message}
+
+    def rival(self, script: Script, draws: list[int] | None) -> Values | None:
+        """A secret that gives every reply and yet faults the solver; None if there is none."""
+        costs, any_fits = _costs(script), False
+        try:
+            for case in self.walker.cases(script.header, script.opening):
+                stop = self._follow_counted(case, script, costs)
+                if stop and stop.fits(script):
+                    return case.secret
+                any_fits |= stop is None
+        except Unknown:
+            nearby = self._rival_near(script, draws or [], costs[-1])
+            if nearby is None:
+                raise
+            return nearby
+        if not any_fits:
+            raise Unknown("the secret fits, but no case that @case draws does, so it must be missing some")
+        return None
+
+    def _rival_near(self, script: Script, draws: list[int], cost: int) -> Values | None:
+        changes = [(at, by) for by in (1, -1, 2, -2) for at in range(len(draws)) if draws[at] + by >= 0]
+        for at, by in changes[: NEARBY_WORK // (1 + len(draws) + cost)]:
+            stream = GivenStream([*draws[:at], draws[at] + by, *draws[at + 1 :]])
+            try:
+                secret = self.walker.maker.test(script.header, Wish(script.opening), stream).secret
+            except Rejected:
+                continue
+            stop = self.follow(secret, script)
+            if stop and stop.fits(script):
+                return secret
+        return None
+
+
+def _costs(script: Script) -> list[int]:
+    """The work of following no step, one step, and so on."""
+    costs = [0]
+    for _, values, reply in script.steps:
+        costs.append(costs[-1] + 1 + weight(values) + weight(reply or ()))
+    return costs
+
+
+def spelt(value: Any) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 200 else text[:199] + "…"

@@ -1,0 +1,21 @@
+//! A model in Python: the user's functions, run by their own `python3`.
+//!
+//! `host/` is the module that they import, with the code that calls them and walks their cases.
+//! Forms, budgets, chance, the plan of a search, shrinking and the verdict stay on this side.
+
+mod adapter;
+mod cases;
+mod describe;
+mod generate;
+mod jury;
+mod plan;
+mod program;
+mod script;
+mod shrink;
+mod wire;
+mod worker;
+
+pub(crate) use adapter::PythonModel;
+pub(crate) use cases::PythonCases;
+pub(crate) use program::{Loaded, load};
+pub(crate) use worker::{Hosting, MODULE};

@@ -1,0 +1,128 @@
+//! A rules file in Python, loaded: its forms, and a long-lived process for each job that uses it.
+
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::describe::describe;
+use super::worker::{Answer, Hosting, Worker};
+use crate::base::error::{Error, Result};
+use crate::base::input::read_text;
+use crate::rules::{Forms, MoveKind, RulesSpec, RulesText};
+use crate::session::{Grammar, Rules};
+
+pub(crate) struct Loaded {
+    pub name: Option<String>,
+    pub forms: Arc<Forms>,
+    /// `None` if the file gives only forms.
+    pub program: Option<Arc<RulesProgram>>,
+}
+
+pub(crate) struct RulesProgram {
+    pub(super) forms: Arc<Forms>,
+    hosting: Hosting,
+    idle: Mutex<Vec<Worker>>,
+}
+
+#[derive(Deserialize)]
+struct Described {
+    rules: RulesSpec,
+    has_functions: bool,
+    /// The kind and the text of each form that `rules(...)` gave, and no decorator.
+    without_function: Vec<(String, String)>,
+}
+
+pub(crate) fn load(path: &Path, hosting: Hosting) -> Result<Loaded> {
+    let source = RulesText { path: path.to_owned(), text: read_text(path)? };
+    let mut worker = Worker::start(&source, hosting)?;
+    let described: Described = settled(worker.ask(&("load", &source.text)), &source)?.map_err(Error::new)?;
+    let name = described.rules.name.clone();
+    let forms = Arc::new(Forms::read(described.rules, source)?);
+    if !described.has_functions {
+        return Ok(Loaded { name, forms, program: None });
+    }
+    for (kind, text) in &described.without_function {
+        let is_silent = |known: &crate::rules::Move| {
+            known.kind != MoveKind::Answer && known.reply.is_none() && text.contains(known.form.at.text())
+        };
+        if kind == "answer" || kind == "prompt" || !forms.moves.iter().chain(&forms.setup).any(is_silent) {
+            let cause = format!("`{text}` needs a function; write @{kind}(...) over one");
+            return Err(Error::in_file(path, cause));
+        }
+    }
+    settled::<()>(worker.ask(&("forms", describe(&forms))), &forms.source)?.map_err(Error::new)?;
+    let program = RulesProgram { forms: Arc::clone(&forms), hosting, idle: Mutex::new(vec![worker]) };
+    Ok(Loaded { name, forms, program: Some(Arc::new(program)) })
+}
+
+/// The inner error says why the question can't be settled.
+pub(super) fn settled<T>(answer: Answer<T>, source: &RulesText) -> Result<Result<T, String>> {
+    match answer {
+        Answer::Ok(value) => Ok(Ok(value)),
+        Answer::Unknown(why) => Ok(Err(why)),
+        Answer::Error(mishap) => Err(mishap.error(source)),
+        Answer::Fault { .. } | Answer::More => {
+            Err(Error::in_file(&source.path, "legal() and right() belong in the functions of moves"))
+        }
+    }
+}
+
+impl RulesProgram {
+    pub(super) fn worker(&self) -> Result<Lent<'_>> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let worker = match idle {
+            Some(worker) => worker,
+            None => self.start_another()?,
+        };
+        Ok(Lent { worker: Some(worker), home: &self.idle })
+    }
+
+    fn start_another(&self) -> Result<Worker> {
+        let source = &self.forms.source;
+        let mut worker = Worker::start(source, self.hosting)?;
+        settled::<Described>(worker.ask(&("load", &source.text)), source)?.map_err(Error::new)?;
+        settled::<()>(worker.ask(&("forms", describe(&self.forms))), source)?.map_err(Error::new)?;
+        Ok(worker)
+    }
+
+    /// The inner error says why the question can't be settled.
+    pub(super) fn ask<T: DeserializeOwned>(&self, request: &impl Serialize) -> Result<Result<T, String>> {
+        settled(self.worker()?.ask(request), &self.forms.source)
+    }
+
+    /// For reading a conversation to its end.
+    pub(super) fn rules(&self) -> Rules<'static> {
+        Rules { grammar: Some(Grammar::Forms(Arc::clone(&self.forms))), ..Rules::default() }.without_budget()
+    }
+}
+
+/// A worker that goes back among the idle ones when it is dropped.
+pub(super) struct Lent<'a> {
+    worker: Option<Worker>,
+    home: &'a Mutex<Vec<Worker>>,
+}
+
+impl Deref for Lent<'_> {
+    type Target = Worker;
+
+    fn deref(&self) -> &Worker {
+        self.worker.as_ref().expect("it is taken only on drop")
+    }
+}
+
+impl DerefMut for Lent<'_> {
+    fn deref_mut(&mut self) -> &mut Worker {
+        self.worker.as_mut().expect("it is taken only on drop")
+    }
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        if let Some(worker) = self.worker.take_if(|worker| !worker.is_spent) {
+            self.home.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
+        }
+    }
+}

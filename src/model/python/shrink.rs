@@ -1,0 +1,315 @@
+//! Shrinks a case through its draws. `@case` runs again on each candidate, so every case tried is valid.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::generate::{Wish, generate};
+use super::plan::{drawn_cases, tiny};
+use super::program::RulesProgram;
+use crate::base::error::Result;
+use crate::model::{Effort, Trials, case_seed};
+use crate::transcript::{Instance, Recipe, Secret, TestSecrets};
+
+/// The bound on the work, counted and not timed so that the result repeats. A run costs 1, and 1 more
+/// for each `DRAWS_PER_UNIT` draws.
+const EFFORT: usize = 3000;
+const DRAWS_PER_UNIT: usize = 2000;
+/// How many candidates are run side by side.
+const BATCH: usize = 8;
+const TINY_CASES: usize = 400;
+/// Each pair of this many tiny cases is tried, for a bug that takes two tests.
+const PAIRED_CASES: usize = 12;
+/// Each draw is lowered by itself only in a case of at most this many; a larger one has just its first few.
+const THOROUGH: usize = 300;
+const FIRST_FEW: usize = 4;
+
+/// The draws of the values of `tests`, and then those of each test.
+type Draws = Vec<Vec<u64>>;
+
+struct DrawShrinker<'a> {
+    program: &'a RulesProgram,
+    trials: &'a mut dyn Trials,
+    /// What every smaller case keeps: the solver's seed, and the values that were set.
+    base: Instance,
+    /// The best case; it has no draws if none make it.
+    best: TestSecrets,
+    /// Hashes of the secrets that have been run.
+    seen: HashSet<u64>,
+    spent: usize,
+}
+
+pub(super) fn shrink(program: &RulesProgram, trials: &mut dyn Trials) -> Result<Effort> {
+    let start = trials.best().clone();
+    let Some(secret) = start.test_secrets() else { return Ok(Effort::Enough) };
+    let recipe = Recipe { set: start.recipe.set.clone(), ..Recipe::default() };
+    let base = Instance { seed: start.seed, recipe, ..Instance::default() };
+    let best = TestSecrets { tests: secret.tests.clone(), draws: Vec::new() };
+    let mut shrinker = DrawShrinker { program, trials, base, best, seen: HashSet::new(), spent: 0 };
+    if let Some(rebuilt) = shrinker.rebuild(&secret.draws)?
+        && rebuilt.tests == secret.tests
+    {
+        shrinker.best = rebuilt;
+    }
+    shrinker.drop_tests()?;
+    // A run that ends at the time limit is dear, so come from below, where runs pass quickly.
+    if !shrinker.trials.is_slow() {
+        shrinker.simplify()?;
+    }
+    if shrinker.start_afresh()? || shrinker.trials.is_slow() {
+        shrinker.simplify()?;
+    }
+    Ok(if shrinker.spent < EFFORT { Effort::Enough } else { Effort::UsedUp })
+}
+
+/// Stretches to cut out of `len` items: halves, then quarters, down to single items.
+fn cuts(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let widths =
+        std::iter::successors(
+            Some(len.div_ceil(2)),
+            |&width| if width > 1 { Some(width.div_ceil(2)) } else { None },
+        );
+    widths
+        .flat_map(move |width| (0..len).step_by(width.max(1)).map(move |start| start..len.min(start + width)))
+}
+
+/// Values to try in place of a draw, lowest first.
+fn lower_than(value: u64) -> Vec<u64> {
+    let mut values: Vec<u64> =
+        (0..4).chain((1..64).map(|shift| value - (value >> shift))).filter(|&it| it < value).collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+fn count(draws: &Draws) -> usize {
+    draws.iter().map(Vec::len).sum()
+}
+
+fn text_of(case: &TestSecrets) -> String {
+    serde_json::to_string(&case.tests).unwrap_or_default()
+}
+
+impl DrawShrinker<'_> {
+    fn rebuild(&self, draws: &Draws) -> Result<Option<TestSecrets>> {
+        if draws.len() < 2 {
+            return Ok(None);
+        }
+        Ok(self.program.ask(&("rebuild", draws, Wish::of(&self.base.recipe).fixed))?.unwrap_or_default())
+    }
+
+    /// Fewer tests, then fewer draws, then lower ones. With no draws to go by, a shorter secret.
+    fn is_smaller(&self, case: &TestSecrets) -> bool {
+        if self.best.draws.is_empty() || case.draws.is_empty() {
+            return (case.tests.len(), text_of(case).len())
+                <= (self.best.tests.len(), text_of(&self.best).len());
+        }
+        let rank = |draws| (Vec::len(draws), count(draws), draws);
+        rank(&case.draws) < rank(&self.best.draws)
+    }
+
+    fn drop_tests(&mut self) -> Result<()> {
+        loop {
+            let (best, fixes_count) = (self.best.clone(), self.fixes_count());
+            let without = |cut: Range<usize>| {
+                let mut case = best.clone();
+                case.tests.drain(cut.clone());
+                if !case.draws.is_empty() {
+                    case.draws.drain(cut.start + 1..cut.end + 1);
+                }
+                case
+            };
+            let candidates = cuts(best.tests.len()).map(without).filter(|case| !case.tests.is_empty());
+            let found = match best.draws.is_empty() {
+                _ if fixes_count => false,
+                true => self.first_failing(candidates, |shrinker, case| Ok(shrinker.allows_count(case)))?,
+                false => self.first_failing_draws(candidates.map(|case| case.draws))?,
+            };
+            if !found {
+                return Ok(());
+            }
+        }
+    }
+
+    fn fixes_count(&self) -> bool {
+        let count = self.program.forms.tests.as_ref().and_then(|form| form.fields().next());
+        count.is_some_and(|count| self.base.recipe.set.iter().any(|(name, _)| *name == count.name))
+    }
+
+    /// A case with no draws may lose tests as long as the forms allow so few.
+    fn allows_count(&self, case: TestSecrets) -> Option<TestSecrets> {
+        let mut events = crate::transcript::Events::default();
+        super::wire::write_header(&self.program.forms, &case.tests, &mut events);
+        if self.program.rules().read(&Arc::new(events)).fault.is_none() { Some(case) } else { None }
+    }
+
+    fn simplify(&mut self) -> Result<()> {
+        loop {
+            let before = self.best.draws.clone();
+            self.drop_tests()?;
+            for part in 0..self.best.draws.len() {
+                self.lower_draws(part, FIRST_FEW)?;
+                self.cut_draws(part)?;
+                if count(&self.best.draws) <= THOROUGH {
+                    self.lower_draws(part, THOROUGH)?;
+                }
+            }
+            self.lower_together()?;
+            if self.best.draws == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn lower_draws(&mut self, part: usize, most: usize) -> Result<()> {
+        let mut at = 0;
+        while let Some(&value) = self.best.draws[part].get(at).filter(|_| at < most) {
+            let draws = self.best.draws.clone();
+            let lowered = |lower| {
+                let mut draws = draws.clone();
+                draws[part][at] = lower;
+                draws
+            };
+            if !self.first_failing_draws(lower_than(value).into_iter().map(lowered))? {
+                at += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops a stretch of draws while one of the first, which may be their count, falls with it; or zeroes it.
+    fn cut_draws(&mut self, part: usize) -> Result<()> {
+        loop {
+            let draws = self.best.draws.clone();
+            let len = draws[part].len();
+            let changed = |change: &dyn Fn(&mut Vec<u64>)| {
+                let mut draws = draws.clone();
+                change(&mut draws[part]);
+                draws
+            };
+            let candidates = |cut: Range<usize>| {
+                let mut found = vec![changed(&|own| drop(own.drain(cut.clone())))];
+                for (size, per_item) in [(0, 1), (0, 2), (1, 1), (1, 2)] {
+                    let fewer = (cut.len() / per_item) as u64;
+                    if size < cut.start && fewer > 0 && draws[part][size] >= fewer {
+                        found.push(changed(&|own| {
+                            own[size] -= fewer;
+                            own.drain(cut.clone());
+                        }));
+                    }
+                }
+                found.push(changed(&|own| own[cut.clone()].fill(0)));
+                found
+            };
+            let widest_first = cuts(len).take(if len <= THOROUGH { usize::MAX } else { 30 });
+            if !self.first_failing_draws(widest_first.flat_map(candidates))? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Some bugs need two draws to stay equal, or as far apart as they are.
+    fn lower_together(&mut self) -> Result<()> {
+        while count(&self.best.draws) <= 30 {
+            let draws = self.best.draws.clone();
+            let places: Vec<_> =
+                (0..draws.len()).flat_map(|part| (0..draws[part].len()).map(move |at| (part, at))).collect();
+            let pairs = places
+                .iter()
+                .enumerate()
+                .flat_map(|(index, &one)| places[..index].iter().map(move |&other| [one, other]));
+            let candidates = pairs.flat_map(|pair| {
+                let least = pair.map(|(part, at)| draws[part][at]).into_iter().min().unwrap_or(0);
+                let draws = &draws;
+                [least, least / 2, least.min(1)].into_iter().filter(|&by| by > 0).map(move |by| {
+                    let mut draws = draws.clone();
+                    pair.iter().for_each(|&(part, at)| draws[part][at] -= by);
+                    draws
+                })
+            });
+            if !self.first_failing_draws(candidates)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lowering can get stuck above the smallest failing case, so this comes from below.
+    fn start_afresh(&mut self) -> Result<bool> {
+        let tiny = tiny(self.program, &self.base.recipe, TINY_CASES)?.cases;
+        if self.first_failing(tiny.iter().cloned(), |_, case| Ok(Some(case)))? {
+            return Ok(true);
+        }
+        let paired = &tiny[..tiny.len().min(PAIRED_CASES)];
+        let mut pairs: Vec<Draws> = Vec::new();
+        for (first, second) in
+            paired.iter().flat_map(|first| paired.iter().map(move |second| (first, second)))
+        {
+            pairs.push(vec![first.draws[0].clone(), first.draws[1].clone(), second.draws[1].clone()]);
+        }
+        pairs.sort_by_key(|draws| (count(draws), draws.clone()));
+        if self.best.tests.len() > 1 && self.first_failing_draws(pairs.into_iter())? {
+            return Ok(true);
+        }
+        let n = self.best.tests.iter().filter_map(|test| test.get("n")?.as_u64()).max().map(|n| n as usize);
+        let tests = self.best.tests.len();
+        let drawn = drawn_cases(&self.program.forms, &self.base.recipe).into_iter();
+        let below =
+            drawn.filter(|case| case.n <= n && case.recipe.tests <= Some(tests)).cycle().take(TINY_CASES / 2);
+        let mut below: Vec<Instance> = below.collect();
+        below.sort_by_key(|case| case.n);
+        let seeded = below
+            .into_iter()
+            .enumerate()
+            .map(|(index, case)| Instance { seed: Some(case_seed(0, index)), ..case });
+        self.first_failing(seeded, |shrinker, case| Ok(generate(shrinker.program, &case).ok()))
+    }
+
+    fn first_failing_draws(&mut self, candidates: impl Iterator<Item = Draws>) -> Result<bool> {
+        self.first_failing(candidates, |shrinker, draws| shrinker.rebuild(&draws))
+    }
+
+    /// Moves to the first candidate that is smaller and fails in the same way, and says whether there was one.
+    fn first_failing<T>(
+        &mut self,
+        mut candidates: impl Iterator<Item = T>,
+        make: impl Fn(&Self, T) -> Result<Option<TestSecrets>>,
+    ) -> Result<bool> {
+        let hash =
+            |case: &TestSecrets| BuildHasherDefault::<DefaultHasher>::default().hash_one(text_of(case));
+        while self.spent < EFFORT && !self.trials.is_out_of_time() {
+            let (mut batch, mut weight) = (Vec::<Arc<TestSecrets>>::new(), 0);
+            while batch.len() < BATCH
+                && weight < BATCH
+                && let Some(candidate) = candidates.next()
+            {
+                if let Some(case) = make(self, candidate)?
+                    && self.is_smaller(&case)
+                    && !self.seen.contains(&hash(&case))
+                    && batch.iter().all(|other| other.tests != case.tests)
+                {
+                    weight += count(&case.draws) / DRAWS_PER_UNIT / 2;
+                    batch.push(Arc::new(case));
+                }
+            }
+            if batch.is_empty() {
+                break;
+            }
+            let hide = |case: &Arc<TestSecrets>| Instance {
+                secret: Some(Secret::Tests(Arc::clone(case))),
+                ..self.base.clone()
+            };
+            let found = self.trials.first_failing(&batch.iter().map(hide).collect::<Vec<_>>())?;
+            for case in &batch[..found.unwrap_or(batch.len() - 1) + 1] {
+                self.seen.insert(hash(case));
+                self.spent += 1 + count(&case.draws) / DRAWS_PER_UNIT;
+            }
+            if let Some(index) = found {
+                self.best = TestSecrets::clone(&batch[index]);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

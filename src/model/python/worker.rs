@@ -1,0 +1,215 @@
+//! One `python3` that runs a rules file, and answers requests a line at a time.
+
+use std::process::Command;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::limits::{FILE_BYTES, MIB};
+use crate::base::paths::shown;
+use crate::base::place::Place;
+use crate::base::rng::Rng;
+use crate::base::text::clipped;
+use crate::process::{Child, Limits};
+use crate::rules::RulesText;
+
+/// What a rules file imports.
+pub(crate) const MODULE: &str = include_str!("host/toolkit.py");
+const MODULES: [(&str, &str); 8] = [
+    ("toolkit", MODULE),
+    ("toolkit_forms", include_str!("host/toolkit_forms.py")),
+    ("toolkit_cases", include_str!("host/toolkit_cases.py")),
+    ("toolkit_walk", include_str!("host/toolkit_walk.py")),
+    ("toolkit_truth", include_str!("host/toolkit_truth.py")),
+    ("toolkit_jury", include_str!("host/toolkit_jury.py")),
+    ("toolkit_requests", include_str!("host/toolkit_requests.py")),
+    ("toolkit_host", include_str!("host/toolkit_host.py")),
+];
+const PYTHON: &str = "python3";
+const TICK: Duration = Duration::from_millis(50);
+/// The host ends a function that loops, and names its line. This is for one that Python can't break into.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// How rules in Python are run.
+#[derive(Clone, Copy)]
+pub(crate) struct Hosting {
+    /// How long one call of a function may take.
+    pub patience: Duration,
+    /// Gets what the rules print.
+    pub echo: Option<fn(&[u8])>,
+}
+
+impl Default for Hosting {
+    fn default() -> Self {
+        Self { patience: Limits::default().patience(), echo: None }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Answer<T> {
+    Ok(T),
+    /// A function found the solver at fault.
+    Fault {
+        verdict: String,
+        message: String,
+    },
+    /// Why the question can't be settled.
+    Unknown(String),
+    Error(Mishap),
+    /// It needs more random words.
+    More,
+}
+
+/// Something that went wrong in the rules file.
+#[derive(Deserialize)]
+pub(super) struct Mishap {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Mishap {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+
+    /// For a transcript, which holds no path of this machine.
+    pub fn one_line(&self, source: &RulesText) -> String {
+        let file = shown(source.path.file_name().unwrap_or_default().as_ref());
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{file}{line}: {}", clipped(&self.message, 400))
+    }
+
+    pub fn error(&self, source: &RulesText) -> Error {
+        let Some(line) = self.line else { return Error::in_file(&source.path, &self.message) };
+        let before: usize =
+            source.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let start = source.text.len() - source.text[before..].trim_start_matches([' ', '\t']).len();
+        Error::at(Place::new(&source.path, &source.text, start..source.text.len()), &self.message)
+    }
+}
+
+/// The stream behind `draw`: a word is a point between the two ends of a draw's range.
+pub(super) struct Chance {
+    rng: Rng,
+    /// Out of 16, how many draws go to the low end, and how many to the high end.
+    ends: [usize; 2],
+    block: usize,
+}
+
+impl Chance {
+    pub fn even(seed: u64) -> Self {
+        Self { rng: Rng::new(seed), ends: [0, 0], block: 32 }
+    }
+
+    /// Bugs live at the ends of ranges. How much a case leans there is itself left to its seed.
+    pub fn favouring_ends(seed: u64) -> Self {
+        const LEANINGS: [[usize; 2]; 8] = [[0, 0], [0, 0], [1, 1], [2, 2], [4, 4], [7, 7], [14, 0], [0, 14]];
+        let mut chance = Self::even(seed);
+        chance.ends = LEANINGS[chance.rng.below(LEANINGS.len())];
+        chance
+    }
+
+    fn next_block(&mut self) -> Vec<u64> {
+        self.block = (2 * self.block).min(1 << 16);
+        let word = |_| match self.rng.below(16) {
+            roll if roll < self.ends[0] => 0,
+            roll if roll < self.ends[0] + self.ends[1] => u64::MAX,
+            _ => self.rng.below(usize::MAX) as u64,
+        };
+        (0..self.block).map(word).collect()
+    }
+}
+
+pub(super) struct Worker {
+    child: Child,
+    patience: Duration,
+    pub chance: Chance,
+    /// It has died, or its rules have failed in a way that may have left their state torn.
+    pub is_spent: bool,
+    buffer: Vec<u8>,
+}
+
+impl Worker {
+    pub fn start(source: &RulesText, hosting: Hosting) -> Result<Self> {
+        if which::which(PYTHON).is_err() {
+            let cause =
+                "rules in Python need `python3` (3.8 or later), which is not installed or not on the PATH";
+            return Err(Error::in_file(&source.path, cause));
+        }
+        let mut command = Command::new(PYTHON);
+        command.args(["-u", "-c", include_str!("host/start.py")]).env("PYTHONHASHSEED", "0");
+        let mut child = Child::spawn(command, "the rules")?;
+        child.stderr.echo = hosting.echo;
+        let patience = hosting.patience;
+        let mut worker =
+            Self { child, patience, chance: Chance::even(0), is_spent: false, buffer: Vec::new() };
+        worker.send(&(MODULES, source.path.to_string_lossy(), patience.as_secs_f64()));
+        Ok(worker)
+    }
+
+    pub fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> Answer<T> {
+        self.send(request);
+        loop {
+            let answer = match self.receive() {
+                Ok(()) => serde_json::from_slice(&self.buffer).unwrap_or_else(|error| {
+                    Answer::Error(Mishap::new(format!("the rules gave a value of the wrong kind: {error}")))
+                }),
+                Err(cause) => Answer::Error(Mishap::new(cause)),
+            };
+            if !matches!(answer, Answer::More) {
+                self.is_spent |= matches!(answer, Answer::Error(_));
+                return answer;
+            }
+            let words = self.chance.next_block();
+            self.send(&words);
+        }
+    }
+
+    fn send(&mut self, message: &impl Serialize) {
+        self.buffer.clear();
+        serde_json::to_writer(&mut self.buffer, message).expect("a request has only strings for keys");
+        self.buffer.push(b'\n');
+        self.child.send(&self.buffer);
+    }
+
+    /// Fills the buffer with the next answer. An empty line only says that a long job is still alive.
+    fn receive(&mut self) -> Result<(), String> {
+        self.buffer.clear();
+        // Ticks are counted, and not time, so that a suspended job is not taken for a loop.
+        let mut silence = Duration::ZERO;
+        loop {
+            while let Some(line) = self.child.lines.next() {
+                silence = Duration::ZERO;
+                let Some((&mark, piece)) = line.bytes().split_first() else { continue };
+                self.buffer.extend_from_slice(piece);
+                if mark == b'=' {
+                    return Ok(());
+                }
+            }
+            if self.buffer.len() > FILE_BYTES {
+                return Err(format!("the rules made a value of more than {} MiB", FILE_BYTES / MIB));
+            }
+            if let Some(exit) = self.child.finished() {
+                self.child.end();
+                let last_words = self.child.stderr.tail().lines().last().map(|line| format!(": {line}"));
+                return Err(format!(
+                    "Python {exit} while it ran the rules{}",
+                    last_words.unwrap_or_default()
+                ));
+            }
+            if interrupt::requested() {
+                return Err("the rules were interrupted".to_owned());
+            }
+            if silence > self.patience + GRACE {
+                return Err(format!("the rules are still running after {} s", self.patience.as_secs_f64()));
+            }
+            let start = std::time::Instant::now();
+            self.child.pump(TICK, None);
+            silence += start.elapsed().min(2 * TICK);
+        }
+    }
+}
