@@ -124,6 +124,23 @@ def stress() -> list[Job]:
     return [loop, Job("stress", "toolkit stress shuffle --n 20 --runs 500 -- ./solver", loop, 1 / 3)]
 
 
+def model() -> list[Job]:
+    """shuffle as a model in Python, against the same jury and generator written by hand in Python"""
+    shell(f"cp '{BENCHES}/jury.py' '{BENCHES}/generator.py' '{BENCHES.parent}/examples/models/shuffle.py' .")
+    shell("./generator 30000 1 > big.in")
+    floor = Job("Python floor", "./solver < pipe | python3 jury.py big.in > pipe")
+    pipes = "./solver < pipe | python3 jury.py case.in > pipe"
+    loop = Job("shell loop", f"for seed in $(seq 200); do python3 generator.py 20 $seed > case.in; {pipes}; done")
+    return [
+        floor,
+        Job("record, n = 30,000", "toolkit record shuffle.py --n 30000 -o a.ron -- ./solver", floor, 1.5),
+        Job("check: too many cases to prove", "toolkit check a.ron --rules shuffle.py"),
+        loop,
+        Job("stress, 200 cases up to n = 20", "toolkit stress shuffle.py --n 20 --runs 200 -- ./solver", loop, 1),
+        Job("adaptive, 118,098 cases", "toolkit record shuffle.py --n 12 --adaptive -o b.ron -- ./solver"),
+    ]
+
+
 def ten_times() -> list[Job]:
     """Ten times the exchanges: each query asked ten times, and an outside jury at n = 300,000"""
     write_shuffle_case(30_000)
@@ -201,7 +218,9 @@ def verify() -> list[Job]:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (full_size, stress, ten_times, long_lines, crowded, verify)}
+    sections = {
+        section.__name__: section for section in (full_size, stress, model, ten_times, long_lines, crowded, verify)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=5)

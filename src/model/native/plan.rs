@@ -51,7 +51,8 @@ impl Ladder {
         let only_shape = scope.base.shape.as_deref().or(family.map(|family| family.shape));
         let shapes = problem.shapes.iter().filter(|shape| only_shape.is_none_or(|name| name == shape.name));
         let mut sources: Vec<PlannedCase> = shapes.clone().map(PlannedCase::Shape).collect();
-        let mut varied: Vec<PlannedCase> = shapes.filter(|it| varies(problem, it)).map(PlannedCase::Shape).collect();
+        let mut varied: Vec<PlannedCase> =
+            shapes.filter(|it| varies(problem, it)).map(PlannedCase::Shape).collect();
         if scope.tries_adaptive && only_shape.is_none() && problem.adversary.is_some() {
             sources.insert(1, PlannedCase::Adaptive);
         }
