@@ -90,7 +90,7 @@ fn shrinking_reaches_the_least_case() {
         ("'low > 20 && low == n'", r#"{"n": 21, "x": 21}"#),
         ("'last > 5 && n > 1'", r#"[{"n": 6, "x": 6}, {"n": 2, "x": 1}]"#),
     ] {
-        here.run(&format!("stress guess.py -o bug.ron -- sh solver.sh {bug}"))
+        here.run(&format!("stress guess.py --runs 360 -o bug.ron -- sh solver.sh {bug}"))
             .exits(1)
             .says("--rules guess.py");
         assert_eq!(secret_of(&here, "bug.ron"), least, "{bug}");
