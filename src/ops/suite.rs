@@ -144,9 +144,9 @@ impl Suite {
         let path = self.transcripts.label.join(file);
         let Some(fixture) = self.fixtures.read(name)? else { return self.orphan(tested, &path) };
         let stored = self.stored(name).transpose();
-        let (stored_pin, stored_rules) = match &stored {
-            Some(Ok(stored)) => (stored.spec.pin, stored.spec.rules.clone()),
-            _ => (None, None),
+        let (stored_pin, stored_rules, stored_objective) = match &stored {
+            Some(Ok(stored)) => (stored.spec.pin, stored.spec.rules.clone(), stored.spec.objective),
+            _ => (None, None, None),
         };
         let flags = CaseFlags { fallback_pin: stored_pin, ..self.flags.clone() };
         let case = Case::resolve(CaseFile::parse(fixture)?, &flags, &self.runner.catalogue)?;
@@ -168,7 +168,10 @@ impl Suite {
         };
         // A new pin and new rules are stored even if the lines are the same, since later runs depend on them.
         if let SuiteMode::Update(overwrite) = self.mode
-            && (!tested.is_settled() || update.case.pin != stored_pin || update.case.rules != stored_rules)
+            && (!tested.is_settled()
+                || update.case.pin != stored_pin
+                || update.case.rules != stored_rules
+                || update.case.objective != stored_objective)
         {
             update.save(&Destination::claim_in(&self.transcripts.label, &path, TRANSCRIPT, overwrite)?)?;
             tested.is_updated = true;

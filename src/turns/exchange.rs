@@ -204,7 +204,9 @@ impl Exchanges {
             if exchange.test() != test {
                 (replies, test) = (HashMap::new(), exchange.test());
             }
-            let earlier = *replies.entry(exchange.solver_tokens().collect::<Vec<_>>()).or_insert(exchange);
+            let mut message = Vec::new();
+            exchange.solver_lines().for_each(|line| push_tokens(&mut message, line));
+            let earlier = *replies.entry(message).or_insert(exchange);
             if exchange.role() == Role::Prompt || earlier != exchange {
                 return true;
             }

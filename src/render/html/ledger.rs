@@ -24,7 +24,7 @@ pub(super) struct Ledger {
     input: Option<String>,
     tests: Vec<LedgerTest>,
     /// For each exchange, the solver's values and the jury's.
-    values: Vec<[String; 2]>,
+    values: Vec<[Box<str>; 2]>,
     /// For each exchange, what its test had spent by then.
     spent: Vec<usize>,
 }
@@ -71,7 +71,7 @@ struct LedgerReading<'a> {
     exchange_of: Vec<usize>,
     /// Each exchange's move, so that its reply can be named, and its cost.
     moves: Vec<Option<(&'a Move, usize)>>,
-    values: Vec<[String; 2]>,
+    values: Vec<[Box<str>; 2]>,
     /// What every test sees.
     common: String,
     tests: Vec<LedgerTest>,
@@ -117,10 +117,10 @@ impl<'a> LedgerReading<'a> {
         match message.part {
             Part::Tests => self.common = named(forms.tests.as_ref()?),
             Part::Opening => self.test(message.position.test)?.given = named(forms.opening.as_ref()?),
-            Part::Prompt => self.values[exchange][1] = named(forms.prompt.as_ref()?),
+            Part::Prompt => self.values[exchange][1] = named(forms.prompt.as_ref()?).into(),
             Part::Reply => {
                 let (made, _) = self.moves[exchange]?;
-                self.values[exchange][1] = named(&made.reply.as_ref()?.form);
+                self.values[exchange][1] = named(&made.reply.as_ref()?.form).into();
             }
             Part::Setup | Part::Move(_) => {
                 let made = if let Part::Move(index) = message.part {
@@ -128,7 +128,7 @@ impl<'a> LedgerReading<'a> {
                 } else {
                     forms.setup.as_ref()?
                 };
-                self.values[exchange][0] = named(&made.form);
+                self.values[exchange][0] = named(&made.form).into();
                 self.moves[exchange] = Some((made, message.cost));
             }
         }
@@ -151,7 +151,6 @@ impl<'a> LedgerReading<'a> {
                 (test.start.saturating_sub(part.start), test.end.min(part.end) - part.start);
             test.given.insert_str(0, &self.common);
         }
-        let kept = part.start.min(spent.len())..part.end.min(spent.len());
         let input = self.run.case().input.as_ref().map(|input| clipped(input.trim_ascii(), VALUE_CHARS));
         let Spending { announced, total_cost, total_budget, .. } =
             self.run.judgement.tally.unwrap_or_default();
@@ -161,8 +160,8 @@ impl<'a> LedgerReading<'a> {
             total_budget,
             input,
             tests: self.tests,
-            values: self.values.drain(kept.clone()).collect(),
-            spent: spent[kept].to_vec(),
+            values: only(self.values, part),
+            spent: only(spent, part),
         }
     }
 }
@@ -178,4 +177,10 @@ fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>) -> String
     values
         .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), VALUE_CHARS)))
         .collect()
+}
+
+fn only<T>(mut items: Vec<T>, part: &Range<usize>) -> Vec<T> {
+    items.truncate(part.end);
+    items.drain(..part.start.min(items.len()));
+    items
 }
