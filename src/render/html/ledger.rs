@@ -9,6 +9,7 @@ use crate::base::text::clipped;
 use crate::ops::run::Run;
 use crate::rules::{Forms, MessageForm, Move};
 use crate::session::Grammar;
+use crate::transcript::Secret;
 use crate::turns::{Dialect, Exchange, FormReader, Message, Part, Spending};
 
 const VALUE_CHARS: usize = 200;
@@ -39,6 +40,7 @@ struct LedgerTest {
     queries_before: usize,
     cost: usize,
     budget: Option<usize>,
+    secret: String,
     /// The values that the jury opened with.
     given: String,
 }
@@ -150,6 +152,18 @@ impl<'a> LedgerReading<'a> {
             (test.start, test.end) =
                 (test.start.saturating_sub(part.start), test.end.min(part.end) - part.start);
             test.given.insert_str(0, &self.common);
+            if let Some(Secret::Tests(secret)) = &self.run.case().instance.secret
+                && let Some(values) = secret.tests.get(test.number - 1)
+            {
+                let is_given =
+                    |name: &str| test.given.lines().any(|line| line.split(' ').next() == Some(name));
+                test.secret = spelt(
+                    values
+                        .iter()
+                        .filter(|(name, _)| !is_given(name))
+                        .map(|(name, value)| (name, spaced(value))),
+                );
+            }
         }
         let input = self.run.case().input.as_ref().map(|input| clipped(input.trim_ascii(), VALUE_CHARS));
         let Spending { announced, total_cost, total_budget, .. } =
@@ -177,6 +191,16 @@ fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>) -> String
     values
         .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), VALUE_CHARS)))
         .collect()
+}
+
+/// As the forms' values are spelt: `[1, 2]`.
+fn spaced(value: &serde_json::Value) -> String {
+    match value.as_array() {
+        Some(items) => {
+            format!("[{}]", items.iter().take(VALUE_CHARS).map(spaced).collect::<Vec<_>>().join(", "))
+        }
+        None => value.to_string(),
+    }
 }
 
 fn only<T>(mut items: Vec<T>, part: &Range<usize>) -> Vec<T> {

@@ -69,3 +69,14 @@ fn two_runs_line_up_test_by_test_on_a_phone_too() {
     browser.drive(&sandbox, &page, steps);
     browser.on_a_phone().drive(&sandbox, &page, steps);
 }
+
+#[test]
+fn each_test_shows_its_own_secret() {
+    let secret = r#"secret: [{"n": 4, "x": 3, "pairs": [[1, 2], [3, 4]]}, {"n": 3, "x": 1, "pairs": []}],"#;
+    drive_file(
+        &file(&format!("{RULES} {secret}"), TALK),
+        r##"same(texts(".chip.secret"), ["x = 1", "pairs = []"]);
+        press("t");
+        same(texts(".chip.secret"), ["x = 3", "pairs = [[1, 2], [3, 4]]"]);"##,
+    );
+}

@@ -72,6 +72,7 @@ PICTURES.rules = (run) => {
       ...(run.input
         ? [html("dt", {}, "input"), html("dd", {}, html("span", { class: "chip secret" }, run.input))]
         : []),
+      ...valueRow("secret", test.secret, "secret"),
       ...valueRow("given", test.given, ""),
       ...valueRow(run.kind(index), solver, "asked"),
       ...valueRow(isMove ? "reply" : "prompt", isMove || run.kind(index) === "prompt" ? jury : "", "jury"),
