@@ -261,7 +261,7 @@ impl RecordArgs {
     }
 
     fn record(&self, case: &Case, runner: &Runner, output: &Destination, batch: Batch) -> Result<ExitKind> {
-        let report = record::record_to(case, runner, output)?;
+        let report = record::record(case, runner, output)?;
         if self.json {
             console::print_json(&json::report(&report));
         } else {

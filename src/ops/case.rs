@@ -51,7 +51,9 @@ impl Case {
         let stored = inherited(&file, &problem);
         let mut budget = flags.budget.or(stored.budget);
         let mut query_prefix = flags.query_prefix.clone().or(stored.query_prefix.clone());
-        match (entry_in_force(&problem, &file, flags, catalogue), &problem.grammar) {
+        let entry = entry_in_force(&problem, &file, flags, catalogue);
+        let objective = stored.objective.or(entry.and_then(|entry| entry.objective));
+        match (entry, &problem.grammar) {
             (Some(entry), None) => {
                 budget = budget.or(entry.budget);
                 query_prefix = query_prefix.or(entry.query_prefix.clone());
@@ -68,6 +70,7 @@ impl Case {
             budget,
             rules: problem.forms().map(|forms| forms.spec.clone()),
             query_prefix,
+            objective,
             pin: stored.pin.or(flags.fallback_pin),
             ..stored
         };

@@ -31,7 +31,7 @@ impl RecordJob {
     }
 }
 
-pub(crate) fn record_to(case: &Case, runner: &Runner, output: &Destination) -> Result<Report> {
+pub(crate) fn record(case: &Case, runner: &Runner, output: &Destination) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
     let report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);
     save(Report { input: None, expected: case.file.stored.expect, ..report }, output)

@@ -166,7 +166,7 @@ impl Suite {
             Some(stored) => stored.and_then(|it| compare(name, &it, report)).unwrap_or_else(Finding::Damaged),
             None => Finding::Missing,
         };
-        // A new pin and new rules are stored even if the lines are the same, since later runs depend on them.
+        // A new pin, rules or objective are stored even if the lines are the same, since later runs read them.
         if let SuiteMode::Update(overwrite) = self.mode
             && (!tested.is_settled()
                 || update.case.pin != stored_pin

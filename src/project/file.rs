@@ -13,6 +13,7 @@ use crate::base::error::Result;
 use crate::base::input::read_text;
 use crate::base::text::{quoted, same_name};
 use crate::problem::{Protocol, UserIo};
+use crate::transcript::Objective;
 use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
 
 #[derive(Debug, Default, Deserialize)]
@@ -51,6 +52,7 @@ pub(crate) struct InteractorEntry {
     pub user_io: Option<UserIo>,
     pub budget: Option<usize>,
     pub query_prefix: Option<String>,
+    pub objective: Option<Objective>,
     /// The solver to run when none is named.
     pub solver: Option<String>,
     /// A command that prints an input.

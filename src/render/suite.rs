@@ -31,7 +31,7 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
         None => run.is_some_and(|run| !run.verdict.passes()),
     };
     let mut parts = match &tested.finding {
-        Finding::Same if tested.is_updated => vec!["the pin changed".to_owned()],
+        Finding::Same if tested.is_updated => vec!["the pin, the rules or the objective changed".to_owned()],
         Finding::Same if is_surprise => vec![outcome],
         Finding::Same => return String::new(),
         Finding::Changed(case) => {

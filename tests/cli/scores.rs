@@ -85,3 +85,18 @@ fn a_gate_that_compared_nothing_does_not_pass() {
         gate.exits(2).complains("nothing to compare");
     }
 }
+
+#[test]
+fn the_project_says_which_way_is_better_and_an_update_stores_that() {
+    let here = sandbox();
+    let project = |more| {
+        format!("(interactors: {{\"cost\": (command: \"sh jury.sh\", protocol: \"testlib\", {more})}})")
+    };
+    here.write("fixtures/a.ron", "(outside: \"cost\")").write("toolkit.ron", project(""));
+    here.run(&format!("test --update {}", answering("5"))).exits(0);
+    here.write("toolkit.ron", project("objective: \"min\""));
+    here.run(&format!("test --update {}", answering("5"))).exits(0).says("1 updated");
+    here.run(&format!("record -o worse/ fixtures {}", answering("6"))).exits(0);
+    here.run("diff transcripts worse --gate").exits(1).says("a worse score");
+    here.run("diff worse transcripts --gate").exits(0);
+}
