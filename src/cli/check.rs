@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{self, Batch};
 use super::exit::ExitKind;
+use super::input::InputOptions;
 use super::options::{CaseOptions, ChildOptions, InteractorOptions};
 use crate::base::error::Result;
 use crate::base::interrupt;
@@ -39,6 +40,8 @@ pub(super) struct CheckArgs {
     #[command(flatten)]
     interactor: InteractorOptions,
     #[command(flatten)]
+    input_files: InputOptions,
+    #[command(flatten)]
     child: ChildOptions,
 }
 
@@ -57,15 +60,16 @@ impl CheckArgs {
             Some(_) => self.interactor.added_to(self.child.runner()?)?,
             None => Runner::default(),
         };
+        self.input_files.require_a_reader(&runner)?;
         let flags = CaseFlags {
             skips_project_rules: true,
             ..self.case.flags_with(&self.interactor, &runner.catalogue)?
         };
         let (json, batch) = (self.json, Batch::of(files.len()));
         let check_one = |file: &PathBuf| match Case::load(file, &flags, &runner.catalogue)
-            .and_then(|case| check(&case, &runner))
+            .and_then(|case| check(&self.input_files.added_to(case)?, &runner))
         {
-            Ok(judged) => self.show(&judged, batch),
+            Ok(judged) => self.show(judged, batch),
             Err(error) => {
                 if json && batch == Batch::Several {
                     console::print_json(&json::failure(file, &error));
@@ -86,7 +90,13 @@ impl CheckArgs {
         Ok(exits.into_iter().max().unwrap_or(ExitKind::Interrupted))
     }
 
-    fn show(&self, judged: &Report, batch: Batch) -> ExitKind {
+    fn show(&self, mut judged: Report, batch: Batch) -> ExitKind {
+        if self.strict && judged.verdict().passes() && judged.certainty.is_none() {
+            let note =
+                "--strict had nothing to check: only a problem's model can tell whether another answer fits";
+            judged.notes.push(note.to_owned());
+        }
+        let judged = &judged;
         let is_refused = self.strict && judged.determined() == Some(false);
         if self.json {
             console::print_json(&json::report(judged));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::console;
 use super::exit::ExitKind;
+use super::input::InputOptions;
 use super::options::{CaseOptions, Side};
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
@@ -60,6 +61,8 @@ pub(super) struct ImportArgs {
     /// Print the report as a JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    files: InputOptions,
 }
 
 impl ImportArgs {
@@ -83,7 +86,7 @@ impl ImportArgs {
             output: self.output,
             format,
             first,
-            case,
+            case: self.files.added_to(case)?,
             overwrite: Overwrite::forced_if(self.force),
         })?;
         if self.json {

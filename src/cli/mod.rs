@@ -9,6 +9,7 @@ mod export;
 mod git;
 mod import;
 mod init;
+mod input;
 mod jury;
 mod list;
 mod manual;

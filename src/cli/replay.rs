@@ -6,6 +6,7 @@ use clap::builder::RangedU64ValueParser;
 
 use super::console;
 use super::exit::ExitKind;
+use super::input::InputOptions;
 use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
 use super::package;
 use crate::base::error::Result;
@@ -55,6 +56,8 @@ pub(super) struct ReplayArgs {
     #[command(flatten)]
     interactor: InteractorOptions,
     #[command(flatten)]
+    files: InputOptions,
+    #[command(flatten)]
     solver: SolverOptions,
 }
 
@@ -70,6 +73,8 @@ impl ReplayArgs {
             &self.case.flags_with(&self.interactor, &runner.catalogue)?,
             &runner.catalogue,
         )?;
+        self.files.require_a_reader(&runner)?;
+        let case = self.files.added_to(case)?;
         if self.strict && !case.has_replies() {
             let message = "the file has no events, so --strict has no recording to hold the solver to";
             return Err(case.file.error("events", message));

@@ -41,7 +41,7 @@ pub(super) struct SearchOptions {
     pub case: CaseOptions,
     #[command(flatten)]
     pub interactor: InteractorOptions,
-    /// A command that prints an input; {seed} and {n} are filled in, else the seed comes last
+    /// A command that prints an input; a size replaces {n:min=1}, and the seed replaces {seed} or else comes last
     #[arg(long, value_name = "COMMAND", help_heading = "Outside problems")]
     generator: Option<String>,
     #[command(flatten)]

@@ -27,7 +27,7 @@ pub(super) struct ShrinkArgs {
     /// Where to save the small case [default: beside FILE, as NAME-shrunk.ron]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The largest value for the generator's {n}
+    /// The largest value for the size in the generator's command, {n:min=1}
     #[arg(long, help_heading = "Outside problems")]
     n: Option<usize>,
     #[command(flatten)]

@@ -22,6 +22,7 @@ mod misbehaviour;
 mod models;
 mod models_agree;
 mod outputs;
+mod outside_cases;
 mod package;
 mod page;
 mod page_review;

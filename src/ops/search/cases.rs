@@ -28,6 +28,11 @@ pub(crate) struct Cases<'a> {
 impl<'a> Cases<'a> {
     pub fn new(space: &'a SearchSpace) -> Result<Self> {
         let SearchSpace { largest, runs, seed, .. } = *space;
+        if let (Some(generator), Some(largest)) = (&space.generator, largest)
+            && largest < generator.least_size()?
+        {
+            return Err(Error::new("--n is below the least size that the generator's command allows"));
+        }
         let plan = match (&space.generator, &space.base.problem.cases) {
             (Some(generator), _) => {
                 generator.check_size(largest)?;

@@ -9,6 +9,8 @@ use crate::base::limits::MIB;
 use crate::process::{Child, Exit, Limits, Program};
 
 const INPUT_BYTES: usize = 32 * MIB;
+/// How `{n:min=K}` starts.
+const BOUNDED_SIZE: &str = "{n:";
 
 #[derive(Clone)]
 pub(crate) struct Generator {
@@ -22,7 +24,21 @@ pub(crate) type AnswerMaker = Arc<dyn Fn(&[u8], u64) -> Result<Vec<u8>> + Send +
 
 impl Generator {
     pub(super) fn mentions(&self, placeholder: &str) -> bool {
-        self.program.argv[1..].iter().any(|word| word.to_string_lossy().contains(placeholder))
+        let is_in =
+            |word: &str| word.contains(placeholder) || placeholder == "{n}" && word.contains(BOUNDED_SIZE);
+        self.program.argv[1..].iter().any(|word| is_in(&word.to_string_lossy()))
+    }
+
+    /// The K of `{n:min=K}`, or else 0.
+    pub(super) fn least_size(&self) -> Result<usize> {
+        for word in &self.program.argv[1..] {
+            if let Some((_, rest)) = word.to_string_lossy().split_once(BOUNDED_SIZE) {
+                let least = rest.strip_prefix("min=").and_then(|rest| rest.split_once('}')?.0.parse().ok());
+                return least
+                    .ok_or_else(|| Error::new("the generator's size is written {n}, or as in {n:min=2}"));
+            }
+        }
+        Ok(0)
     }
 
     /// Refuses a size that it has no place for, and a place with no size.
@@ -43,11 +59,16 @@ impl Generator {
 
     /// `{seed}` and `{n}` in its arguments are filled in. With no `{seed}`, the seed comes last.
     pub(super) fn generate(&self, number: u64, n: Option<usize>) -> Result<Vec<u8>> {
-        let (seed, n) = (number.to_string(), n.unwrap_or(0).to_string());
+        let least = self.least_size()?;
+        let (seed, n) = (number.to_string(), n.unwrap_or(0).max(least).to_string());
         let mut program = self.program.clone();
         for word in &mut program.argv[1..] {
             if let Some(text) = word.to_str() {
-                *word = text.replace("{seed}", &seed).replace("{n}", &n).into();
+                *word = text
+                    .replace("{seed}", &seed)
+                    .replace("{n}", &n)
+                    .replace(&format!("{{n:min={least}}}"), &n)
+                    .into();
             }
         }
         if !self.mentions("{seed}") {

@@ -1,6 +1,7 @@
 //! Tries a solver on one case, and says in what way it failed.
 
 use crate::base::error::Result;
+use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
 use crate::ops::jury::JuryChoice;
@@ -22,6 +23,8 @@ pub(crate) enum Failure {
     Verdict(Verdict),
     /// The message, which holds the signal or the exit code, and what stderr says of its kind.
     Crash(String, Option<String>),
+    /// An interactor's verdict, and the words of its message that tell its kind.
+    Rejection(Verdict, Vec<String>),
     LuckyGuess,
 }
 
@@ -57,9 +60,31 @@ impl Tester<'_> {
                 let kind = report.run.observed.as_ref().and_then(|observed| observed.crash_kind.clone());
                 Some(Failure::Crash(report.run.judgement.message.clone(), kind))
             }
+            verdict @ (Verdict::WrongAnswer | Verdict::JuryError) if self.jury.interactor().is_some() => {
+                Some(Failure::Rejection(verdict, kind_of_message(report)))
+            }
             verdict if !verdict.passes() => Some(Failure::Verdict(verdict)),
             _ if self.strict && report.determined() == Some(false) => Some(Failure::LuckyGuess),
             _ => None,
         }
     }
+}
+
+/// A message without what changes from case to case: numbers, quoted text, words that come from the
+/// case or the end of the conversation, and the endings of words, as in "1 query" and "2 queries".
+fn kind_of_message(report: &Report) -> Vec<String> {
+    const STEM: usize = 4;
+    const LAST_LINES: usize = 8;
+    let (case, events) = (report.run.case(), &report.run.transcript.events);
+    let mut sources: Vec<&[u8]> =
+        [&case.input, &case.jury_answer].into_iter().flatten().map(Vec::as_slice).collect();
+    sources.extend(events.iter().rev().take(LAST_LINES).map(|event| event.line));
+    let is_a_value =
+        |word: &str| sources.iter().any(|source| tokens(source).any(|token| token == word.as_bytes()));
+
+    let unquoted = report.run.judgement.message.split(['"', '\'', '`']).step_by(2);
+    let words = unquoted.flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    let plain =
+        words.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !is_a_value(word));
+    plain.map(|word| word.chars().take(STEM).collect()).collect()
 }
