@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::exit::Usage;
+use super::exit::Look;
 
 pub(super) struct Probe;
 
@@ -39,12 +39,8 @@ pub(super) fn descendants(_pid: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
-pub(super) fn sample(_pid: Pid) -> Usage {
-    Usage::default()
-}
-
-pub(super) fn joint_memory(_pid: Pid, _known_peak: u64) -> u64 {
-    0
+pub(super) fn look(_pid: Pid, _known_peak: u64) -> Look {
+    Look::default()
 }
 
 pub(super) fn is_awake(_pid: Pid) -> bool {

@@ -15,6 +15,15 @@ pub(crate) struct Usage {
     pub peak_bytes: u64,
 }
 
+/// One look at a child and all that it started.
+#[derive(Default)]
+pub(super) struct Look {
+    /// The CPU time of them all, and the highest peak of any one.
+    pub usage: Usage,
+    /// What several processes hold now, with each shared page counted once.
+    pub joint_bytes: u64,
+}
+
 const SIGNALS: [(i32, &str); 12] = [
     (libc::SIGSEGV, "SIGSEGV (a bad memory access, or a stack overflow)"),
     (libc::SIGABRT, "SIGABRT (an abort, such as a failed assertion or an uncaught exception)"),

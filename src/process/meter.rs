@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::child::Child;
-use super::exit::Usage;
+use super::exit::{Look, Usage};
 use super::limits::Limits;
 use super::stopwatch::TICK;
 use super::{os, sys};
@@ -41,10 +41,9 @@ impl Meter {
     }
 
     pub fn check(&mut self, child: &Child) -> Option<Excess> {
-        let sample = os::sample(child.pid);
+        let Look { usage: sample, joint_bytes } = os::look(child.pid, self.seen.peak_bytes);
         self.seen.cpu = self.seen.cpu.max(sample.cpu);
         // Shares of a page shift as processes come and go, so a sum counts once two looks agree on it.
-        let joint_bytes = os::joint_memory(child.pid, self.seen.peak_bytes);
         let confirmed_bytes = joint_bytes.min(self.last_joint_bytes);
         self.last_joint_bytes = joint_bytes;
         self.seen.peak_bytes = self.seen.peak_bytes.max(sample.peak_bytes).max(confirmed_bytes);

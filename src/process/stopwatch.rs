@@ -32,7 +32,7 @@ impl Stopwatch {
         if gap < TICK {
             return self.total;
         }
-        let cpu = os::sample(self.pid).cpu;
+        let cpu = os::look(self.pid, u64::MAX).usage.cpu;
         let computed = cpu.saturating_sub(self.last_cpu.unwrap_or(cpu));
         self.total += if os::is_awake(self.pid) { computed.min(gap) } else { gap.min(LONGEST_GAP) };
         (self.last_look, self.last_cpu) = (Instant::now(), Some(cpu));

@@ -11,7 +11,7 @@ use std::os::fd::OwnedFd;
 pub(super) use probe::Probe;
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
 pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
-pub(super) use usage::{is_awake, joint_memory, sample};
+pub(super) use usage::{is_awake, look};
 
 /// A descriptor that becomes readable when the process ends.
 pub(super) fn exit_notice(pid: Pid) -> Option<OwnedFd> {

@@ -1,11 +1,17 @@
 //! The files of `/proc`. A process may end at any moment, so one that can't be read counts as empty.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 
 use rustix::process::{Pid, getpgid, getpid};
 
 pub(super) fn read(id: Pid, name: &str) -> String {
-    String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).unwrap_or_default()).into_owned()
+    let mut bytes = Vec::with_capacity(4096);
+    if let Ok(file) = File::open(format!("/proc/{id}/{name}")) {
+        // Through `take`, nobody asks for the file's size, which here is always 0.
+        let _ = file.take(u64::MAX).read_to_end(&mut bytes);
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// The first word after `name` in a file such as `status`.
