@@ -76,7 +76,7 @@ def write_package(folder: str, inputs: dict[str, str], submissions: dict[str, st
     files = {
         "problem.yaml": f"problem_format_version: 2025-09\ntype: interactive\nname: {folder}\n"
         "uuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 60\n",
-        "output_validator/run": '#!/bin/sh\n"$(dirname "$0")/jury" "$1" && exit 42\nexit 43\n',
+        "output_validator/run": '#!/bin/sh\n"$(dirname "$0")/jury" "$1" && ! read -r more && exit 42\nexit 43\n',
         **{f"data/secret/{name}.in": text for name, text in inputs.items()},
         **{f"data/secret/{name}.ans": "" for name in inputs},
         **{f"submissions/{name}": source for name, source in submissions.items()},
@@ -193,28 +193,35 @@ def crowded() -> list[Job]:
     ]
 
 
-def verify() -> list[Job]:
-    """A package of shuffle: 6 submissions and 30 cases up to n = 3,000, on all cores, already built"""
-    sizes = [round(3000 ** (step / 30)) + 2 for step in range(1, 31)]
+def verify_jobs(largest: int) -> list[Job]:
+    package = f"shuffle{largest}"
+    sizes = [round(largest ** (step / 30)) + 2 for step in range(1, 31)]
     inputs = {f"{n:04}-{seed}": subprocess.getoutput(f"./generator {n} {seed}") for seed, n in enumerate(sizes)}
     submissions = {
         "accepted/plain.cpp": SOLVER,
         "accepted/mirrored.cpp": SOLVER.replace("argc > 2", "true"),
         "accepted/twice.cpp": SOLVER.replace("repeats = 1", "repeats = 2"),
         "wrong_answer/always.cpp": SOLVER.replace("a[y] = next;", "a[y] = 0;"),
-        "wrong_answer/large.cpp": SOLVER.replace("a[y] = next;", "a[y] = next + (n > 1000);"),
-        "run_time_error/large.cpp": SOLVER.replace("int next = n,", "if (n > 1000) abort();\n    int next = n,"),
+        "wrong_answer/large.cpp": SOLVER.replace("a[y] = next;", f"a[y] = next + (n > {largest // 3});"),
+        "run_time_error/large.cpp": SOLVER.replace("int next = n,", f"if (n > {largest // 3}) abort(); int next = n,"),
     }
-    write_package("shuffle", inputs, submissions)
+    write_package(package, inputs, submissions)
     jobs, peer = [], None
     if shutil.which("bt"):
         # By default it stops a submission at its first failure, so it makes fewer runs than `verify`.
-        peer = Job("`bt run`", f"cd shuffle && bt run --no-generate --no-bar --jobs {os.cpu_count()} 2>&1")
+        # It exits with 1 for any warning, so its six results are counted instead.
+        run = f"bt run --no-generate --no-bar --jobs {os.cpu_count()} 2>&1"
+        peer = Job("`bt run`", f"cd {package} && {run} | grep -c ' @ secret/' | grep -x 6")
         jobs.append(peer)
-    jobs.append(Job("verify", f"toolkit verify shuffle --jobs {os.cpu_count()}", peer, 0.5))
+    jobs.append(Job(f"verify, n up to {largest:,}", f"toolkit verify {package} --jobs {os.cpu_count()}", peer, 0.5))
     for job in jobs:
         shell(job.command)
     return jobs
+
+
+def verify() -> list[Job]:
+    """Packages of shuffle with 6 submissions and 30 cases, on all cores, already built"""
+    return verify_jobs(30) + verify_jobs(3000)
 
 
 def main() -> None:
