@@ -212,6 +212,16 @@ fn a_solver_that_closes_its_output_and_then_crashes_has_crashed() {
 }
 
 #[test]
+fn tests_that_are_still_to_be_generated_are_a_warning() {
+    let here = kattis("type: interactive\nlimits: {time_limit: 5}\n", &["sample/1"]);
+    here.write("p/generators/generators.yaml", "").write("p/output_validator/run", "exit 1");
+    for name in ["a", "b", "c", "d"] {
+        here.write(&format!("p/submissions/accepted/{name}.sh"), ECHO);
+    }
+    here.run("verify p").exits(3).says("`bt generate`").says("it fails on 2 more submissions");
+}
+
+#[test]
 fn the_jury_gets_its_validation_time() {
     let here = kattis("type: interactive\nlimits: {time_limit: 1, validation_time: 0.3}\n", &["secret/1"]);
     here.write("p/output_validator/run", format!("sleep 100\n{ECHO_VALIDATOR}"));

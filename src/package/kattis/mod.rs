@@ -12,7 +12,7 @@ mod submissions;
 
 use std::path::Path;
 
-use self::cases::DataFolder;
+use self::cases::{DataFolder, SECRET};
 use self::settings::Kinds;
 use super::constants::Constants;
 use super::model::{Judging, MEBIBYTES, Package, PackageFormat, short_name};
@@ -39,6 +39,11 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
     let mut warnings = Vec::new();
     if folder.join("static_validator").exists() {
         warnings.push("the static validator is not run, and its points are not given".to_owned());
+    }
+    if folder.join("generators/generators.yaml").exists() && data.cases_in(SECRET).is_empty() {
+        let warning =
+            "data/secret has no case, and generators.yaml is not read; run BAPCtools' `bt generate` first";
+        warnings.push(warning.to_owned());
     }
     let objective = settings::objective(&settings);
     let scoring = match format {

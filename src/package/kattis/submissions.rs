@@ -17,11 +17,13 @@ use crate::package::yaml::{Node, Yaml, read_settings};
 use crate::project::build::Language;
 
 /// The format's code for each language that needs no setup, and an extension of that language.
-const LANGUAGES: [(&str, &str); 7] = [
+const LANGUAGES: [(&str, &str); 9] = [
     ("c", "c"),
     ("cpp", "cpp"),
+    ("go", "go"),
     ("java", "java"),
     ("javascript", "js"),
+    ("kotlin", "kt"),
     ("python3", "py"),
     ("python3numpy", "py"),
     ("rust", "rs"),

@@ -7,6 +7,8 @@ use crate::ops::verify::{Extreme, Fate, LimitOrigin, SubmissionResult, Verificat
 use crate::package::grade::Grade;
 use crate::render::Tone;
 
+const MOST_JURY_FAILURES: usize = 3;
+
 pub(crate) fn headline(verification: &Verification) -> String {
     let package = verification.package;
     let mut cases = counted(package.cases.len(), "case");
@@ -59,8 +61,17 @@ pub(crate) fn sections(verification: &Verification, replayer: &Replayer) -> Vec<
             sections.push(Section { title: visible(title).into_owned(), tone, lines });
         }
     };
+    let mut jury_failures = 0;
     for result in &verification.results {
-        add(result.label(), Tone::Bad, surprises(verification, result, replayer));
+        // A broken jury fails on every submission in the same way.
+        jury_failures += usize::from(result.blames_jury());
+        if !result.blames_jury() || jury_failures <= MOST_JURY_FAILURES {
+            add(result.label(), Tone::Bad, surprises(verification, result, replayer));
+        }
+    }
+    if jury_failures > MOST_JURY_FAILURES {
+        let others = counted(jury_failures - MOST_JURY_FAILURES, "more submission");
+        add("the jury", Tone::Bad, vec![words(format!("it fails on {others}; --submission tells of each"))]);
     }
     add("margins", Tone::Strong, margins(verification));
     let has_false_sample = verification.samples.iter().any(|sample| sample.differs());
