@@ -55,6 +55,6 @@ fn of_forms(name: Option<ProblemName>, forms: impl Into<Arc<Forms>>) -> ProblemD
 }
 
 fn name_of(path: &Path, given: Option<String>) -> Option<ProblemName> {
-    let of_file = || Some(path.file_stem()?.to_string_lossy().into_owned());
+    let of_file = || Some(path.file_prefix()?.to_string_lossy().into_owned());
     given.or_else(of_file).map(ProblemName::Outside)
 }

@@ -4,7 +4,7 @@ use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 
 pub(super) const TABLE: &str = "\
-ExitKind codes:
+Exit codes:
   0    accepted or unjudged; no difference
   1    the solver is at fault; a difference; a flaky solver; a failing case found
   2    wrong usage, a file that can't be read, or a command that can't be started

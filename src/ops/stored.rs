@@ -55,7 +55,19 @@ pub(crate) fn judge(case: &Case) -> Result<Report> {
 }
 
 fn judge_lines(case: &Case, word: Option<Outcome>) -> Result<Judgement> {
-    case.problem.judge(&case.spec.instance, case.rules().read(&case.file.stored.events), word)
+    let Transcript { events, result, .. } = &case.file.stored;
+    let judgement = case.problem.judge(&case.spec.instance, case.rules().read(events), word)?;
+    Ok(match (judgement.verdict, result.verdict) {
+        // Where a model can't tell, the word of the jury that ran stands, as it does with no model.
+        (
+            Verdict::Unjudged,
+            Some(ruled @ (Verdict::Accepted | Verdict::WrongAnswer | Verdict::IllegalQuery)),
+        ) if case.problem.model.is_some() && is_as_stored(case) => {
+            let word = Outcome::new(ruled, result.message.clone().unwrap_or_default());
+            Judgement::new(case.rules().read(events), None, Some(word))
+        }
+        _ => judgement,
+    })
 }
 
 /// The judgement on a recorded jury that no solver should be made to face.

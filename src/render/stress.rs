@@ -88,6 +88,8 @@ fn case(origin: &Instance) -> String {
 
 fn sample(sample: &QueryCount) -> String {
     let used = match sample.budget {
+        Some(budget) if sample.is_cost => format!("cost {} of {budget}", sample.queries),
+        None if sample.is_cost => format!("cost {}", sample.queries),
         Some(budget) => format!("{} of {}", sample.queries, counted(budget, "query")),
         None => counted(sample.queries, "query"),
     };
@@ -97,9 +99,10 @@ fn sample(sample: &QueryCount) -> String {
 fn spread(screen: Screen, spread: &Spread) -> Vec<String> {
     let (min, mean, max) =
         (spread.min().unwrap_or(0), spread.mean().unwrap_or(0.0), spread.max().unwrap_or(0));
-    let mut lines = vec![format!("queries: least {min}, mean {mean:.1}, most {max}")];
+    let spent = if spread.worst.as_ref().is_some_and(|worst| worst.is_cost) { "cost" } else { "queries" };
+    let mut lines = vec![format!("{spent}: least {min}, mean {mean:.1}, most {max}")];
     let histogram = spread.histogram();
-    let (title, unit) = if histogram.is_percentage { ("budget used", "%") } else { ("queries", "") };
+    let (title, unit) = if histogram.is_percentage { ("budget used", "%") } else { (spent, "") };
     let tallest = histogram.bins.iter().map(|bin| bin.runs).max().unwrap_or(1);
     let room = screen.width.saturating_sub(26).clamp(1, BAR_WIDTH);
     lines.push(screen.paint(Tone::Faint, format!("{title:>13} {:>7}", "runs")));

@@ -115,6 +115,10 @@ impl Parser<'_> {
             "=" => "to compare, write ==".to_owned(),
             "&&" | "&" => "write `and`".to_owned(),
             "||" | "|" => "write `or`".to_owned(),
+            "[" => {
+                "a list can't be indexed here; give its first value a name of its own, or check it in a model"
+                    .to_owned()
+            }
             "!" => "write `not`".to_owned(),
             "<<" => "for a power of two, write 2**k".to_owned(),
             "->" => "put a space on each side of ->".to_owned(),

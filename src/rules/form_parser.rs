@@ -235,6 +235,9 @@ fn one_of(text: &Excerpt) -> Parsed<(Type, Sort)> {
     let mut words: Vec<String> = Vec::new();
     for part in text.split('|')? {
         let word = token(&part)?;
+        if part.text().contains("..") && part.text().contains("->") {
+            return Err(part.error("put a space on each side of ->"));
+        }
         if part.text().contains("..") && !part.text().starts_with('\'') {
             return Err(part.error("a choice has only words; for -1|1..n write x:-1..n where x != 0"));
         }

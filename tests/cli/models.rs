@@ -139,6 +139,8 @@ fn what_can_not_be_walked_is_unknown() {
         ("s.x = draw(1, s.n)", "s.x = draw(1, s.n); s.salt = permutation(30)", "too many cases"),
         ("rules(", "rules(complete=False, ", "can't draw every secret"),
         ("s.x = draw(1, s.n)", "import random; s.x = random.randint(1, s.n)", "chance outside"),
+        ("s.x = draw(1, s.n)", "import random; s.x = random.Random(5).randint(1, s.n)", "chance outside"),
+        ("s.x = draw(1, s.n)", "import time; s.x = 2; s.at = time.time_ns()", "chance outside"),
         ("s.x = draw(1, s.n)", "s.n = 5; s.x = 1", "no case that @case draws"),
     ] {
         here.write("odd.py", GUESS.replace(old, new));
@@ -152,6 +154,24 @@ fn what_can_not_be_walked_is_unknown() {
     here.write("odd.py", GUESS.replace("draw(1, s.n)", "1"));
     here.write("b.ron", conversation(r#"secret: {"n": 2, "x": 2},"#, "<1/<2/>? 1/<no/>! 2"));
     here.run("check b.ron --rules odd.py").exits(0).says("must be missing some");
+}
+
+#[test]
+fn a_handler_that_draws_repeats_but_proves_nothing() {
+    let Some(here) = with_guess() else { return };
+    here.write("liar.py", GUESS.replace("if s.x <= y", "if draw(0, 1)"));
+    here.run("record liar.py --n 1000 -o a.ron -- sh solver.sh").exits(1);
+    here.run("replay a.ron --rules liar.py --json -- sh solver.sh").has(json!({"identical": true}));
+    here.run("check a.ron --rules liar.py").says("wrong-answer").never_says("the file says");
+    here.run("record liar.py --n 2 --adaptive -- sh solver.sh").never_says("proved").never_says("accepted");
+}
+
+#[test]
+fn an_imported_sample_has_no_secret() {
+    let Some(here) = with_guess() else { return };
+    here.write("sample.txt", "Input\n1\n2\nno\n\nOutput\n? 1\n! 2\n");
+    here.run("import sample.txt --rules guess.py -o a.ron").exits(0);
+    here.run("check a.ron --rules guess.py --json").has(json!({"verdict": "accepted", "determined": true}));
 }
 
 #[test]
@@ -222,6 +242,17 @@ fn rules_that_misbehave_are_named_by_their_line() {
         .exits(3)
         .says("odd.py:9: the rules are still running");
     here.shell("kill -0 $(cat pid)").exits(1);
+    with_reply("if any_of(True, False): pass").exits(3).says("odd.py:8:").says("to be returned");
+    for (old, new, advice) in [
+        ("from toolkit import *", "", "start the file with"),
+        ("? y:1..n", "? y", "`at_most` must take (s)"),
+        ("s.x = draw", "global x; x = draw", "sets a global"),
+        ("s.x = draw", "return draw", "must return nothing"),
+        ("\"t:1..50\"", "50", "`tests` is a string"),
+    ] {
+        here.write("odd.py", GUESS.replace(old, new));
+        here.run("record odd.py -- true").exits(2).complains("odd.py:").complains(advice);
+    }
     with_reply("(").exits(2).complains("odd.py:").complains("SyntaxError");
     here.write("odd.py", GUESS.replace("y:1..n", "y:1..m"))
         .run("record odd.py -- true")

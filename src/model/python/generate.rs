@@ -68,7 +68,9 @@ pub(super) fn generate(program: &RulesProgram, instance: &Instance) -> Result<Te
                 "no case{} was drawn that fits the bounds, the `where` and the `sums`",
                 fixed.join(" and")
             );
-            Err(Error::in_file(&forms.source.path, cause))
+            let bounds: Vec<_> = public_fields(forms).map(|field| field.at.text()).collect();
+            Err(Error::in_file(&forms.source.path, cause)
+                .with_detail(format!("The bounds are {}.", bounds.join(" "))))
         }
     }
 }

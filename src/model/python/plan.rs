@@ -119,10 +119,11 @@ impl Growth {
 
 pub(super) fn drawn_cases(forms: &Forms, base: &Recipe) -> Vec<Instance> {
     let (largest, largest_n) = largest_sizes(forms, base.largest_n);
+    let fixed_n = base.set.iter().find(|(name, _)| name == "n").and_then(|(_, n)| Some(n.as_u64()? as usize));
     let case = |tests, size| {
         let (Size::At(most) | Size::UpTo(most)) = size;
         let recipe = Recipe { tests: Some(tests), size: Some(size), ..base.clone() };
-        Instance { n: largest_n.map(|n| n.min(most)), recipe, ..Instance::default() }
+        Instance { n: fixed_n.or(largest_n.map(|n| n.min(most))), recipe, ..Instance::default() }
     };
     let mut cases = Vec::new();
     for size in sizes_up_to(largest) {

@@ -13,6 +13,7 @@ pub(crate) struct QueryCount {
     pub origin: Instance,
     pub queries: usize,
     pub budget: Option<usize>,
+    pub is_cost: bool,
 }
 
 #[derive(Default)]
@@ -50,8 +51,12 @@ impl QueryCount {
 
 impl Spread {
     pub(super) fn add(&mut self, origin: &Instance, judgement: &Judgement) {
-        let sample =
-            QueryCount { origin: origin.clone(), queries: judgement.cost(), budget: judgement.budget };
+        let sample = QueryCount {
+            origin: origin.clone(),
+            queries: judgement.cost(),
+            budget: judgement.budget,
+            is_cost: judgement.has_costs(),
+        };
         self.runs += 1;
         self.largest_n = self.largest_n.max(origin.n);
         self.budgets_differ |= self.worst.as_ref().is_some_and(|worst| worst.budget != sample.budget);

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from typing import TYPE_CHECKING, Any, Callable, Sequence, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, NoReturn, Sequence, TypeVar
 
 __all__ = ["Test", "answer", "case", "prepare", "prompt", "query", "rules", "setup"]
 __all__ += ["any_of", "choice", "draw", "legal", "permutation", "right", "subset", "tree"]
@@ -51,6 +51,9 @@ def rules(
     """
     if score not in ("min", "mean", "sum"):
         raise ValueError('score is "min", "mean" or "sum"')
+    for field, value in (("name", name), ("tests", tests), ("opening", opening)):
+        if not isinstance(value, (str, type(None))):
+            raise TypeError(f'`{field}` is a string, as in rules(name="guess", tests="t:1..100", opening="n:1..1000")')
     _described.score, _described.is_complete = score, complete
     _described.fields.update(name=name, tests=tests, opening=opening, ignore_case=ignore_case)
     _described.fields.update(budget=budget, total_budget=total_budget, sums=sums)
@@ -173,6 +176,11 @@ def right(condition: object, why: str = "the rules find it wrong") -> None:
 class _AnyOf:
     def __init__(self, replies: Sequence[Any]) -> None:
         self.replies = replies
+
+    def _refuse(self, *others: object) -> NoReturn:
+        raise TypeError("any_of() is a whole reply, to be returned; for a choice that changes `s`, draw it in @case")
+
+    __bool__ = __eq__ = __ne__ = _refuse
 
 
 class _SolverFault(BaseException):

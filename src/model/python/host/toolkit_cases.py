@@ -196,8 +196,8 @@ class Maker:
     def test(self, header: Values, wish: Wish, stream: Stream) -> Made:
         model = self.model
         s = self._draft(model.opening, header, wish, stream)
-        if model.case:
-            model.case(s)
+        if model.case and model.case(s) is not None:
+            raise BadResult(model.case, "must return nothing; put the secret in s, as in s.x = ...")
         secret = self._finish(s, model.opening_condition)
         for name, value in header.items():
             if secret[name] != value and name not in model.opening:

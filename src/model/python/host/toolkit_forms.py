@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dis
+import inspect
 import math
 import random
 from typing import Any, Callable, Dict, NamedTuple
@@ -118,6 +120,10 @@ def _add_tokens(tokens: list[str], value: Any, digits: int) -> None:
         tokens.append(str(int(value) if isinstance(value, bool) else value))
 
 
+class OwnChance(random.Random):
+    """A generator of the engine's. Any other counts as the rules' use of chance."""
+
+
 class BadResult(Exception):
     """A function of the rules returned, or left, something that it must not."""
 
@@ -143,6 +149,15 @@ class Model:
         kinds = [(kind, it) for kind in ("query", "answer", "setup", "prompt") for _, it in described[kind]]
         self.moves = [Move(kind, function, **form) for (kind, function), form in zip(kinds, forms["moves"])]
 
+    def check_functions(self) -> None:
+        for move in self.moves:
+            if move.function:
+                _check_arguments(move.function, move.names)
+        for function in filter(None, (self.case, self.prepare)):
+            _check_arguments(function, [])
+        if self.case and any(step.opname == "STORE_GLOBAL" for step in dis.get_instructions(self.case)):
+            raise BadResult(self.case, "sets a global, which no test keeps; put the secret in s, as in s.x = ...")
+
     def begin(self, secret: Values, tests: int) -> toolkit.Test:
         toolkit._described.offset = _draw_by_chance
         s = toolkit.Test()
@@ -154,6 +169,14 @@ class Model:
         if self.prepare:
             self.prepare(s)
         return s
+
+
+def _check_arguments(function: Any, names: list[str]) -> None:
+    try:
+        inspect.signature(function).bind("s", *names)
+    except TypeError:
+        wanted = ", ".join(["s", *names])
+        raise BadResult(function, f"must take ({wanted}): the test, then each NAME:TYPE of its form") from None
 
 
 def _draw_by_chance(span: int) -> int:

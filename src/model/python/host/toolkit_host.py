@@ -13,7 +13,7 @@ import types
 from typing import Any, Iterator, NoReturn
 
 import toolkit
-from toolkit_forms import BadResult
+from toolkit_forms import BadResult, OwnChance
 from toolkit_requests import Requests
 from toolkit_walk import Unknown
 
@@ -96,6 +96,8 @@ class Host:
             line, message = error.line, str(error)
         elif isinstance(error, SyntaxError) and error.filename == self.path:
             line, message = error.lineno, f"SyntaxError: {error.msg}"
+        elif isinstance(error, NameError) and any(f"name '{name}' " in message for name in toolkit.__all__):
+            message += "; start the file with `from toolkit import *`"
         elif isinstance(error, SystemExit):
             message = "a rules file must not exit; to end a run, call legal() or right()"
         return {"error": {"line": line, "message": message}}
@@ -145,18 +147,31 @@ class Host:
             self.send(text)
 
 
-def _seed_from_the_shared_generator() -> None:
-    """Makes `random.Random()` repeat, and be noticed as `random.random()` is."""
+def _tie_generators_to_the_shared_one() -> None:
+    """Makes a `random.Random()` of the rules' own repeat, and be noticed as `random.random()` is."""
     seed = random.Random.seed
 
     def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed(self, random.getrandbits(64) if a is None else a, version)
 
-    random.Random.seed = seeded  # type: ignore[method-assign]
+    def noticed(method: Any) -> Any:
+        def call(self: random.Random, *arguments: Any) -> Any:
+            if type(self) is not OwnChance:
+                random.random()
+            return method(self, *arguments)
+
+        return call
+
+    generator: Any = random.Random
+    generator.seed, generator.random, generator.getrandbits = (
+        seeded,
+        noticed(generator.random),
+        noticed(generator.getrandbits),
+    )
 
 
 def main(channel: io.BufferedReader, path: str, patience: float) -> None:
-    _seed_from_the_shared_generator()
+    _tie_generators_to_the_shared_one()
     Host(channel, path, patience).serve()
     # A thread that the rules started must not keep the process alive.
     os._exit(0)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import random
 from typing import Any
 
 import toolkit
 from toolkit_cases import Made
-from toolkit_forms import Model, Move, Values, copied, evaluate
+from toolkit_forms import Model, Move, OwnChance, Values, copied, evaluate
 from toolkit_truth import Script
 from toolkit_walk import Walker
 
@@ -17,7 +16,7 @@ class Jury:
         self.model, self.tests, self.seed, self.scripts = model, tests, seed, scripts
         self.s = toolkit.Test()
         self.scores: list[Any] = []
-        self.chance = random.Random(seed)
+        self.chance = OwnChance(seed)
         # The recorded steps that are still ahead, last first, for as long as the solver keeps to them.
         self.ahead: list[tuple[int, list[Any], list[Any] | None]] = []
 

@@ -11,9 +11,7 @@ from toolkit_cases import Made, Maker, Wish
 from toolkit_forms import Model, Values
 from toolkit_jury import Adversary, Jury
 from toolkit_truth import Examiner, Script, spelt
-from toolkit_walk import Unknown, Walker
-
-BY_CHANCE = "the rules use chance outside the draws of @case"
+from toolkit_walk import BY_CHANCE, Unknown, Walker
 
 
 class Sink(io.TextIOBase):
@@ -24,6 +22,7 @@ class Sink(io.TextIOBase):
 class Requests:
     def __init__(self, forms: Values, words: Callable[[], Iterator[int]]) -> None:
         self.model = Model(forms)
+        self.model.check_functions()
         self.maker = Maker(self.model)
         self.walker = Walker(self.maker)
         self.jury = Jury(self.model, [], 0, [])
@@ -38,11 +37,9 @@ class Requests:
             with contextlib.redirect_stdout(Sink()), contextlib.redirect_stderr(Sink()):
                 yield
         finally:
-            has_used_chance = random.getstate() != before
-            if has_used_chance:
+            if random.getstate() != before:
                 self.walker.known.clear()
-        if has_used_chance:
-            raise Unknown(BY_CHANCE)
+                raise Unknown(BY_CHANCE)
 
     def generate(self, tests: int, wish: Values, seed: int) -> Values | None:
         random.seed(seed)

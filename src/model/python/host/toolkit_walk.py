@@ -7,8 +7,8 @@ import random
 from typing import Any, Iterator
 
 import toolkit
-from toolkit_cases import Made, Maker, Rejected, Stream, TooManyDraws, WalkStream, Wish
-from toolkit_forms import Values
+from toolkit_cases import GivenStream, Made, Maker, Rejected, Stream, TooManyDraws, WalkStream, Wish
+from toolkit_forms import OwnChance, Values
 
 MOST_CASES = 150_000
 # A draw or a call costs one, and so do `ITEMS_PER_UNIT` values of a list.
@@ -18,6 +18,8 @@ WORK_PER_CASE = 4
 # A random descent overrates a tree by half with a chance under 2/3, so 40 of them all do so once in 10**7.
 PROBES = 40
 OVERRATED = 1.5
+REMADE = 20
+BY_CHANCE = "the rules use chance outside the draws of @case"
 TOO_MANY = "there are too many cases to try them all"
 
 
@@ -76,7 +78,10 @@ class Walker:
             before, wish = self.work, Wish(opening)
             if self._looks_too_large(header, wish):
                 raise Unknown(TOO_MANY)
-            self.known[key] = (list(self._walk(header, wish, MOST_CASES)), self.work - before)
+            cases = list(self._walk(header, wish, MOST_CASES))
+            if cases and not self._repeats(cases, header, wish):
+                raise Unknown(BY_CHANCE)
+            self.known[key] = (cases, self.work - before)
         elif key not in self.paid:
             # What an earlier question left behind must not change the result of this one.
             self.spend(self.known[key][1])
@@ -85,8 +90,19 @@ class Walker:
             raise Unknown("no case that @case draws has the recorded opening")
         return self.known[key][0]
 
+    def _repeats(self, cases: list[Made], header: Values, wish: Wish) -> bool:
+        """Whether the same draws give the same case, as they don't with a clock or the system's randomness."""
+        for turn in range(REMADE):
+            case = cases[turn * len(cases) // REMADE]
+            try:
+                if self.maker.test(header, wish, GivenStream(case.draws)).secret != case.secret:
+                    return False
+            except Rejected:
+                return False
+        return True
+
     def _looks_too_large(self, header: Values, wish: Wish) -> bool:
-        chance = random.Random(0)
+        chance = OwnChance(0)
         for _ in range(PROBES):
             probe = Probe(chance)
             try:
