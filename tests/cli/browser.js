@@ -48,9 +48,12 @@ const shows = (selector, part) =>
 /** Lets the page's timers and events run. */
 const pause = () => new Promise((resume) => setTimeout(resume, 500));
 
+/** Waits until the page has followed a new address. Its own listener is the earlier, and so has run. */
+const navigation = () => new Promise((resume) => addEventListener("hashchange", resume, { once: true }));
+
 async function visit(address) {
   location.hash = address;
-  await pause();
+  await navigation();
 }
 
 /** Opens the current address afresh. The steps then start again, with `result.reloads` one higher. */

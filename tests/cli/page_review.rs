@@ -148,13 +148,13 @@ fn each_row_and_each_dot_opens_its_case() {
           const top = document.elementFromPoint(x + 4, y + 4);
           check(top.matches(".failed"), "a passing dot hides the failed one");
           top.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-          await pause();
+          await navigation();
           same([text("#case h2"), texts("#case .verdict"), text("#title")], ["a.ron", ["accepted", "wrong-answer"], "The answer"]);
           click("#case a");
-          await pause();
+          await navigation();
           same([isShown(".cases"), isShown("main")], [true, false]);
           all("tbody tr").find((row) => row.textContent.includes("long")).lastChild.click();
-          await pause();
+          await navigation();
           press("j", "j");
           await reload();
         }

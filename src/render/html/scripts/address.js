@@ -48,7 +48,9 @@ let addressTimer = 0;
 
 function showInAddress(text) {
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", `#${text}`), ADDRESS_DELAY);
+  const before = location.hash;
+  addressTimer = setTimeout(() => {
+    // The reader may have gone elsewhere in the meantime.
+    if (location.hash === before) history.replaceState(null, "", `#${text}`);
+  }, ADDRESS_DELAY);
 }
-
-addEventListener("hashchange", () => clearTimeout(addressTimer));
