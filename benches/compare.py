@@ -104,7 +104,11 @@ def full_size() -> list[Job]:
     write_shuffle_case(30_000)
     shell("toolkit record case.ron -o unlike.ron -- ./solver 1 mirrored")
     shell("toolkit record shuffle --n 30000 --seed 2 -o other.ron")
+    query = "? i:1..n j:1..n where i != j -> r:<|>"
+    forms = f'(opening: "n:1..30000", queries: ["{query}"], answer: "! p:perm(n)", budget: "5*n//3 + 5")'
+    Path("forms.ron").write_text(forms)
     floor = Job("floor", PIPES)
+    check = Job("check", "toolkit check c.ron", floor, 0.15, "c.ron")
     return [
         floor,
         *peers(floor),
@@ -112,7 +116,8 @@ def full_size() -> list[Job]:
         Job("replay a child", "toolkit replay a.ron -- ./solver", floor, 1.1, "a.ron"),
         Job("record with an interactor", f"{OUTSIDE} --input case.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
         Job("record the built-in solver", "toolkit record shuffle --n 30000 -o c.ron", floor, 0.15, "c.ron"),
-        Job("check", "toolkit check c.ron", floor, 0.15, "c.ron"),
+        check,
+        Job("check by forms", "toolkit check c.ron --rules forms.ron", check, 1.5, "c.ron"),
         *diff_jobs("a.ron", "unlike.ron", "diff, no query in common"),
         *diff_jobs("c.ron", "other.ron", "diff, two seeds"),
     ]

@@ -6,8 +6,9 @@ use crate::base::input::decode_text;
 use crate::ops::case::CaseFlags;
 use crate::ops::stored::judge_source;
 use crate::render::{Extent, Screen, show};
-use crate::transcript::Source;
+use crate::rules::RulesSpec;
 use crate::transcript::foreign::{self, Hints};
+use crate::transcript::{Events, Kind, Source, Transcript};
 
 /// Whatever is read can be written, read back, judged and shown.
 pub fn transcript(bytes: &[u8]) {
@@ -22,6 +23,27 @@ pub fn transcript(bytes: &[u8]) {
         Err(error) => error.to_string(),
     };
     assert!(!shown.contains('\x1b'));
+}
+
+/// Five lines are `tests`, `opening`, a query, an answer and a budget; the rest is a conversation under them.
+pub fn rules(bytes: &[u8]) {
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    let mut lines = text.lines();
+    let mut field = || lines.next().filter(|line| !line.is_empty()).map(str::to_owned);
+    let (tests, opening, queries, answers) =
+        (field(), field(), Vec::from_iter(field()), Vec::from_iter(field()));
+    let mut file = Transcript::default();
+    file.case.rules =
+        Some(RulesSpec { tests, opening, queries, answers, budget: field(), ..RulesSpec::default() });
+    let mut events = Events::default();
+    for line in lines {
+        match line.strip_prefix('<') {
+            Some(line) => events.push(Kind::Jury, line.as_bytes()),
+            None => events.push(Kind::Solver, line.as_bytes()),
+        }
+    }
+    file.events = events.into();
+    transcript(file.to_text().as_bytes());
 }
 
 /// Whatever is imported can be exported.

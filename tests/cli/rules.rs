@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
 use crate::support::{Output, Sandbox, repository};
@@ -179,6 +181,38 @@ fn counts_in_a_strangers_rules_cost_nothing() {
         .complains("nothing to read");
     stored(&format!("(answer: \"! x:1..{}1\")", "-".repeat(500)), ">! 1").exits(2).complains("nested deeper");
     stored(r#"(answer: "! x:\u{1b}[2J]")"#, ">! 1").exits(2).never_says("\x1b");
+}
+
+#[test]
+fn mangled_rules_get_a_verdict_or_an_error() {
+    const PIECES: [&str; 24] = [
+        "(", ")", "[", "]", "*", "**", "..", ":", "|", "'", " ", ";", "->", "-", "0", "n", "é", "1e38",
+        " where ", " times ", " cost ", " until ", "//", ",",
+    ];
+    let (here, mut rng) = (Sandbox::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[3; 32]));
+    let mut files = 0;
+    for folder in fs::read_dir(repository("examples/gallery")).unwrap().map(|it| it.unwrap().path()) {
+        let [rules, good] =
+            ["rules.ron", "good.ron"].map(|name| fs::read_to_string(folder.join(name)).unwrap());
+        let rules: String = rules
+            .lines()
+            .filter(|line| !line.trim().starts_with("//"))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        let events = &good[good.find("events:").unwrap()..];
+        for _ in 0..150 {
+            let mut parts: Vec<String> = rules.split('"').map(str::to_owned).collect();
+            let string = 1 + 2 * rng.random_range(0..parts.len() / 2);
+            let at = rng.random_range(0..=parts[string].len());
+            let end = parts[string].len().min(at + rng.random_range(0..3));
+            parts[string].replace_range(at..end, PIECES[rng.random_range(0..PIECES.len())]);
+            files += 1;
+            here.write(&format!("all/{files}.ron"), format!("(rules: {}, {events}", parts.join("\"")));
+        }
+    }
+    let reports = here.run("check all --json").exits(2).json_lines();
+    let judged = reports.iter().filter(|report| !report["verdict"].is_null()).count();
+    assert!(reports.len() == files && (files / 20..files).contains(&judged), "{judged} of {}", reports.len());
 }
 
 const JURY: &str = r#"echo 2
