@@ -199,7 +199,7 @@ fn a_program_that_cannot_start_gets_the_true_cause() {
     for (name, text, mode, cause) in [
         ("crlf", "#!/bin/sh\r\n", "+x", "ends in CR"),
         ("lost", "#!/nowhere/sh\n", "+x", "interpreter \"/nowhere/sh\" is not installed"),
-        ("sol.kt", "fun main() {}", "-x", "a `build` command"),
+        ("sol.hs", "main = pure ()", "-x", "a `build` command"),
     ] {
         here.write(name, text).shell(&format!("chmod {mode} {name}")).exits(0);
         play(&here, name).exits(2).complains(cause);
