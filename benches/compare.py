@@ -8,6 +8,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass, field
@@ -243,7 +244,9 @@ def main() -> None:
     if not arguments.toolkit:
         subprocess.run(["cargo", "build", "--release"], cwd=BENCHES, check=True)
     binary = (arguments.toolkit or BENCHES.parent / "target/release/toolkit").resolve()
-    os.environ["PATH"] = f"{binary.parent}{os.pathsep}{os.environ['PATH']}"
+    # A version manager's launcher would take longer to start than most jobs do, and so flatter `stress`.
+    os.environ["PATH"] = os.pathsep.join([str(binary.parent), os.path.dirname(sys.executable), os.environ["PATH"]])
+    os.environ.pop("PYTHONUNBUFFERED", None)
 
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
