@@ -5,7 +5,7 @@ use super::jury::{GivenJury, JuryChoice};
 use super::report::Report;
 use super::run::{Concluded, Run};
 use super::solver::SolverChoice;
-use super::stored::{self, is_mishap};
+use super::stored;
 use crate::base::error::{Error, Result};
 use crate::base::paths::portable;
 use crate::base::text::quoted;
@@ -168,8 +168,7 @@ impl Runner {
             SolverChoice::Person(terminal) => against_jury(&mut PersonSolver(*terminal))?,
             SolverChoice::Stdio => against_jury(&mut StdioSolver)?,
             SolverChoice::Recorded => {
-                let mishap = stored::word(case).filter(|word| is_mishap(word.verdict));
-                against_jury(&mut Script::new(&case.file.stored.events, mishap))?
+                against_jury(&mut Script::new(&case.file.stored.events, stored::mishap(case)))?
             }
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
                 let mut child = self.child(case, program, pin);
@@ -196,10 +195,7 @@ impl Runner {
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
                 Party::Child(Box::new(self.child(case, program, pin)))
             }
-            SolverChoice::Recorded => Party::Script(
-                &case.file.stored.events,
-                stored::word(case).filter(|word| is_mishap(word.verdict)),
-            ),
+            SolverChoice::Recorded => Party::Script(&case.file.stored.events, stored::mishap(case)),
             _ => return Err(Error::new("a CMS manager needs a solver that is a program of its own")),
         };
         let played = game.play(case.rules(), &mut party)?;
@@ -261,9 +257,10 @@ fn players(case: &Case, jury: &JuryChoice, solver: &SolverChoice) -> Players {
 fn recorded_score(case: &Case, jury: &JuryChoice, judgement: &Judgement) -> Option<f64> {
     let stored = &case.file.stored.result;
     let score = stored.score?;
-    let is_same_run = stored.verdict == Some(judgement.verdict)
+    let stands_in_for_the_same_run = jury.interactor().is_none()
+        && stored.verdict == Some(judgement.verdict)
         && Divergence::find(&case.recorded(), &judgement.exchanges).is_none();
-    if is_same_run && jury.interactor().is_none() { Some(score) } else { None }
+    if stands_in_for_the_same_run { Some(score) } else { None }
 }
 
 /// With a manager, timing can change the order of the two sides' lines, and where they are cut.

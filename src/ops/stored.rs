@@ -136,8 +136,13 @@ pub(super) fn disagreements(case: &Case, judgement: &Judgement) -> Vec<(String, 
     disagreements
 }
 
+/// What befell the recorded solver, if anything did.
+pub(super) fn mishap(case: &Case) -> Option<Outcome> {
+    word(case).filter(|word| is_mishap(word.verdict))
+}
+
 /// Things that befall a solver, which its lines can't show.
-pub(super) fn is_mishap(verdict: Verdict) -> bool {
+fn is_mishap(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Crashed | Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Deadlock)
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::limits::EVENTS;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Jury,
@@ -125,4 +127,12 @@ impl Events {
         self.marks.retain(|&(at, _)| at <= len);
         self.text.truncate(self.ends.last().map_or(0, |last| last.0 as usize));
     }
+}
+
+/// Holds what has been read so far to the most that a file may have.
+pub(super) fn check_count<E: serde::de::Error>(count: usize) -> Result<(), E> {
+    if count > EVENTS {
+        return Err(E::custom(format!("more than the limit of {EVENTS} events or values")));
+    }
+    Ok(())
 }

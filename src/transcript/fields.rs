@@ -8,8 +8,8 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
+use super::events::check_count;
 use super::{Events, Kind, Mark, ProblemName, Secret, Transcript};
-use crate::base::limits::EVENTS;
 use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
 
@@ -208,14 +208,6 @@ impl<'de> Visitor<'de> for Rows {
             check_count(2 * self.0.len())?;
         }
         Ok(self)
-    }
-}
-
-fn check_count<E: de::Error>(count: usize) -> Result<(), E> {
-    if count > EVENTS {
-        Err(E::custom(format!("more than the limit of {EVENTS} events or values")))
-    } else {
-        Ok(())
     }
 }
 

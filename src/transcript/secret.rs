@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 
-use crate::base::limits::EVENTS;
+use super::events::check_count;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Secret {
@@ -26,6 +26,13 @@ pub(crate) struct TestSecrets {
     pub tests: Vec<TestValues>,
     /// The draws that made the values of `tests`, then those of each test. Empty if they are not known.
     pub draws: Vec<Vec<u64>>,
+}
+
+impl TestSecrets {
+    /// The largest value called `n` among its tests.
+    pub fn largest_n(&self) -> Option<usize> {
+        self.tests.iter().filter_map(|test| test.get("n")?.as_u64()).max().map(|n| n as usize)
+    }
 }
 
 impl Secret {
@@ -75,10 +82,7 @@ impl SecretSoFar {
     }
 
     fn check_count<E: de::Error>(&self) -> Result<(), E> {
-        if self.values.len() + self.tests.len() > EVENTS {
-            return Err(E::custom(format!("more than the limit of {EVENTS} events or values")));
-        }
-        Ok(())
+        check_count(self.values.len() + self.tests.len())
     }
 }
 

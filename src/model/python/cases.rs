@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::generate::{generate, public_fields};
 use super::program::RulesProgram;
 use super::{plan, shrink, wire};
@@ -80,16 +78,16 @@ impl CaseMaker for PythonCases {
             instance.secret = Some(Secret::Tests(Arc::new(generate(&self.program, &instance)?)));
             instance.seed.get_or_insert(0);
         }
-        let tests = match &instance.secret {
+        let secret = match &instance.secret {
             None => return Ok(instance),
-            Some(Secret::Tests(secret)) => &secret.tests,
+            Some(Secret::Tests(secret)) => secret,
             Some(_) => {
                 let message =
                     "under rules, a secret is a map such as {\"x\": 4}, or a list of maps for several tests";
                 return Err(file.error("secret", message));
             }
         };
-        match self.flaw_of(tests) {
+        match self.flaw_of(&secret.tests) {
             Some(flaw) if is_generated => {
                 return Err(Error::in_file(
                     &self.program.forms.source.path,
@@ -100,8 +98,7 @@ impl CaseMaker for PythonCases {
             None => {}
         }
         let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
-        let sizes = tests.iter().filter_map(|test| test.get("n").and_then(Json::as_u64));
-        let n = if has_n { sizes.max().map(|n| n as usize) } else { None };
+        let n = if has_n { secret.largest_n() } else { None };
         Ok(Instance { n, ..instance })
     }
 

@@ -101,10 +101,9 @@ impl Growth {
             tiny_cases = tiny(program, &base, room.min(MOST_TINY_CASES))?;
         }
         let Tiny { cases, size } = tiny_cases;
-        let largest_n = cases.iter().filter_map(|case| case.tests[0].get("n")?.as_u64()).max();
+        let largest_n = cases.iter().filter_map(TestSecrets::largest_n).max();
         let has_n = public_fields(forms).any(|field| field.name == "n");
-        let exhausted =
-            if has_n && base.set.is_empty() { size.min(largest_n.map(|n| n as usize)) } else { None };
+        let exhausted = if has_n && base.set.is_empty() { size.min(largest_n) } else { None };
         let drawn_runs = scope.runs.map_or(drawn.len(), |runs| runs - cases.len());
         Ok(Self {
             listed: cases.into_iter().map(Arc::new).collect(),
@@ -179,7 +178,7 @@ impl Plan for Growth {
     fn instance(&self, index: usize) -> Instance {
         let seed = Some(case_seed(self.seed, index));
         if let Some(secret) = self.listed.get(index) {
-            let n = secret.tests[0].get("n").and_then(|n| n.as_u64()).map(|n| n as usize);
+            let n = secret.largest_n();
             let secret = Some(Secret::Tests(Arc::clone(secret)));
             return Instance { n, seed, secret, recipe: self.base.clone(), ..Instance::default() };
         }

@@ -252,7 +252,7 @@ impl DrawShrinker<'_> {
         if self.best.tests.len() > 1 && self.first_failing_draws(pairs.into_iter())? {
             return Ok(true);
         }
-        let n = self.best.tests.iter().filter_map(|test| test.get("n")?.as_u64()).max().map(|n| n as usize);
+        let n = self.best.largest_n();
         let tests = self.best.tests.len();
         let drawn = drawn_cases(&self.program.forms, &self.base.recipe).into_iter();
         let below =
