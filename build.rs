@@ -1,4 +1,5 @@
-//! Compiles the library that `--pin-random` preloads, so that the binary can carry it.
+//! Chooses between the Linux path and the portable one. For the first, it compiles the library
+//! that `--pin-random` preloads, so that the binary can carry it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +10,10 @@ const SOURCE: &str = "src/process/pin/preload";
 fn main() {
     println!("cargo::rerun-if-changed={SOURCE}");
     let library = PathBuf::from(variable("OUT_DIR")).join("pin.so");
-    if variable("CARGO_CFG_TARGET_OS") == "linux" && variable("CARGO_CFG_TARGET_POINTER_WIDTH") == "64" {
+    let is_linux =
+        variable("CARGO_CFG_TARGET_OS") == "linux" && variable("CARGO_CFG_TARGET_POINTER_WIDTH") == "64";
+    if is_linux && variable("CARGO_FEATURE_PORTABLE").is_empty() {
+        println!("cargo::rustc-cfg=linux_path");
         match compile(&library) {
             Ok(()) => return,
             Err(cause) => {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{ProblemDef, rules_file};
 use crate::base::error::{Error, Result};
+use crate::base::paths::is_ron;
 use crate::base::text::{quoted, unknown_name};
 use crate::builtins;
 use crate::model::python::Hosting;
@@ -33,6 +34,12 @@ impl Catalogue {
         }
         if let Ok(builtin) = builtins::find(word) {
             return Ok(ProblemName::BuiltIn(builtin.name().to_owned()));
+        }
+        if is_ron(Path::new(word)) {
+            return Err(format!(
+                "{} is no problem's name; rules in a .ron file are given with --rules",
+                quoted(word)
+            ));
         }
         let known = builtins::ALL.iter().map(|builtin| builtin.name()).chain(self.project.interactor_names());
         Err(unknown_name("problem", word, known))

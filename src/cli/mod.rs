@@ -7,6 +7,7 @@ mod diff;
 mod exit;
 mod export;
 mod git;
+mod help;
 mod import;
 mod init;
 mod input;
@@ -27,12 +28,12 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::exit::ExitKind;
 use crate::base::error::Result;
 use crate::base::interrupt;
-use crate::process::OrphanReaper;
+use crate::process::{OrphanReaper, unseen};
 
 /// Record, replay, check and diff the conversations of interactive problems
 #[derive(Parser)]
@@ -54,20 +55,20 @@ Examples:
 #[derive(Subcommand)]
 enum Action {
     Init(init::InitArgs),
+    Stress(stress::StressArgs),
     Record(record::RecordArgs),
     Replay(replay::ReplayArgs),
     Check(check::CheckArgs),
     Diff(diff::DiffArgs),
     Show(show::ShowArgs),
     Test(test::TestArgs),
-    GitSetup(git::SetupArgs),
-    GitText(git::TextArgs),
+    Verify(verify::VerifyArgs),
+    Shrink(shrink::ShrinkArgs),
+    Debug(debug::DebugArgs),
     Import(import::ImportArgs),
     Export(export::ExportArgs),
-    Stress(stress::StressArgs),
-    Shrink(shrink::ShrinkArgs),
-    Verify(verify::VerifyArgs),
-    Debug(debug::DebugArgs),
+    GitSetup(git::SetupArgs),
+    GitText(git::TextArgs),
     Solve(solve::SolveArgs),
     Jury(jury::JuryArgs),
     List(list::ListArgs),
@@ -96,19 +97,33 @@ impl Action {
             Self::Solve(args) => args.run(),
             Self::Jury(args) => args.run(),
             Self::List(args) => args.run(),
-            Self::Completions(args) => args.run(Cli::command()),
-            Self::Man(args) => args.run(Cli::command()),
+            Self::Completions(args) => args.run(definition()),
+            Self::Man(args) => args.run(definition()),
         }
     }
 }
 
+fn definition() -> Command {
+    help::with_main_flags_first(Cli::command())
+}
+
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&definition().try_get_matches()?)
+}
+
 /// The whole of the `toolkit` binary. It is no part of the library's promised surface.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match parse() {
+        Ok(cli) => cli.command,
+        Err(error) => help::with_advice(error).exit(),
+    };
     interrupt::install(ExitKind::Interrupted.code());
     let reaper = OrphanReaper::start();
     let exit = command.run().unwrap_or_else(|error| console::fail(&error));
     drop(reaper);
+    if let Some(note) = unseen::note() {
+        console::remark(&format!("note: {note}\n"));
+    }
     let exit = if interrupt::requested() { ExitKind::Interrupted } else { exit };
     exit.max(console::output_status()).code().into()
 }

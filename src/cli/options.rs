@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use super::console;
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
+use crate::base::paths::shown;
 use crate::catalogue::Catalogue;
 use crate::ops::case::CaseFlags;
 use crate::ops::jury::{GivenInteractor, GivenJury};
@@ -19,18 +20,18 @@ use crate::ops::solver::SolverChoice;
 use crate::package::with_stub;
 use crate::problem::{Protocol, UserIo};
 use crate::process::Limits;
+use crate::project::build::Language;
 
 /// A year: longer limits mean the same, and would overflow.
 const LONGEST_LIMIT: f64 = 31_536_000.0;
 
 #[derive(Args)]
-#[command(next_help_heading = "Solver")]
 pub(super) struct SolverOptions {
     /// A built-in solver, a name from toolkit.ron, or a source file
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     pub solver: Option<String>,
     /// A CMS stub to build that source file with
-    #[arg(long, value_name = "FILE", requires = "solver")]
+    #[arg(long, value_name = "FILE", requires = "solver", help_heading = "Outside problems")]
     pub stub: Option<PathBuf>,
     /// The solver as a command, after `--`
     #[arg(last = true, value_name = "COMMAND")]
@@ -48,19 +49,34 @@ impl SolverOptions {
             )),
             Some(name) => Some(SolverChoice::named(name, &runner.catalogue.project)?),
             None if self.command.is_empty() => None,
+            None if let [only] = &self.command[..]
+                && is_source_file(Path::new(only))
+                && which::which(only).is_err() =>
+            {
+                return Err(Error::new(advice_for_a_source(Path::new(only))));
+            }
             None => Some(SolverChoice::command(self.command.clone())),
         };
         Ok(Runner { solver, ..runner })
     }
 }
 
+pub(super) fn is_source_file(path: &Path) -> bool {
+    Language::of(path).is_some() && path.is_file()
+}
+
+/// For a solver's source that stands where a command or a case should.
+pub(super) fn advice_for_a_source(path: &Path) -> String {
+    format!("{0} is a source file; to run it as the solver, write --solver {0}", shown(path))
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct ChildOptions {
-    /// The solver's CPU time [default: 10]
+    /// The solver's CPU time [default: the package's or the project's, else 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<f64>,
-    /// The solver's resident memory [default: 2048]
+    /// The solver's resident memory [default: the package's or the project's, else 2048]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
     /// Make the solver's usual sources of randomness repeat (Linux)

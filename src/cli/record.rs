@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Batch};
 use super::exit::ExitKind;
-use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
+use super::options::{self, CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
 use super::package::{PackageCommand, PackageOptions};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
@@ -100,6 +100,11 @@ impl RecordArgs {
             matches!(&self.targets[..], [only] if is_python(only)) && self.case.rules.rules.is_none();
         if names_a_model {
             self.case.rules.rules = self.targets.pop().map(|file| file.to_string_lossy().into_owned());
+        }
+        if let [_, .., last] = &self.targets[..]
+            && options::is_source_file(last)
+        {
+            return Err(Error::new(options::advice_for_a_source(last)));
         }
         if let Some(folder) = &self.package.package {
             let Self { solver, case, live, .. } = &self;

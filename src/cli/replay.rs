@@ -99,7 +99,7 @@ impl ReplayArgs {
             }
             None => console::print(report::full(screen, &run)),
         }
-        let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.divergence.is_some());
+        let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.departure.is_some());
         let is_flaky = repeats.is_some_and(|repeats| repeats.odd.is_some());
         let lacks_verdict = self.require_verdict && run.verdict() == Verdict::Unjudged;
         Ok(ExitKind::of_report(&run)

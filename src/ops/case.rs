@@ -8,7 +8,7 @@ use crate::catalogue::{Catalogue, ProblemDef, needs_a_model, stored_in};
 use crate::project::InteractorEntry;
 use crate::session::Rules;
 use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName};
-use crate::turns::Exchanges;
+use crate::turns::{Divergence, Exchanges};
 
 /// What a command line says of every case that it touches.
 #[derive(Clone, Default)]
@@ -23,6 +23,12 @@ pub(crate) struct CaseFlags {
     pub interactor: Option<String>,
     /// The pin for a case that has none.
     pub fallback_pin: Option<u64>,
+}
+
+/// A run has left its recording.
+pub(crate) struct Departure {
+    pub at: Divergence,
+    pub recorded: Exchanges,
 }
 
 #[derive(Clone)]
@@ -103,9 +109,15 @@ impl Case {
         self.problem.rules(&self.spec)
     }
 
-    /// The conversation in its file.
-    pub fn recorded(&self) -> Exchanges {
-        self.rules().without_budget().read(&self.file.stored.events).exchanges
+    /// Where `run` leaves the conversation in its file, with that conversation.
+    pub fn departure_of(&self, run: &Exchanges) -> Option<Departure> {
+        let stored = &self.file.stored.events;
+        // Most replays are identical, and then the file need not be read again.
+        if stored == run.events() {
+            return None;
+        }
+        let recorded = self.rules().without_budget().read(stored).exchanges;
+        Some(Departure { at: Divergence::find(&recorded, run)?, recorded })
     }
 
     pub fn has_replies(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Plays a case: a case, its jury and a solver go in, and a run comes out.
 
-use super::case::Case;
+use super::case::{Case, Departure};
 use super::jury::{GivenJury, JuryChoice};
 use super::report::Report;
 use super::run::{Concluded, Run};
@@ -22,7 +22,7 @@ use crate::problem::Protocol;
 use crate::process::{Limits, Program};
 use crate::session::{Judgement, JuryPlayer, Played, Ruling, SolverPlayer, converse};
 use crate::transcript::{CaseSpec, Event, Events, Instance, Kind, Players};
-use crate::turns::{Divergence, Spot};
+use crate::turns::Spot;
 
 /// Where `--verbose` sends the conversation and the solver's stderr.
 #[derive(Clone, Copy)]
@@ -223,8 +223,7 @@ fn instance_as_played(case: &Case, jury: &JuryChoice, played: &Played) -> Instan
         JuryChoice::Model(_) | JuryChoice::Recording => {
             // A replay that goes its own way faces a fixed secret, not the adversary that chose it.
             let is_afresh = !case.has_replies() && instance.secret.is_none();
-            let keeps_to_the_file =
-                || Divergence::find(&case.recorded(), &played.reading.exchanges).is_none();
+            let keeps_to_the_file = || case.departure_of(&played.reading.exchanges).is_none();
             Instance { adaptive: instance.adaptive && (is_afresh || keeps_to_the_file()), ..instance }
         }
         _ if instance.test_secrets().is_some() => Instance { seed: instance.seed, ..Instance::default() },
@@ -259,7 +258,7 @@ fn recorded_score(case: &Case, jury: &JuryChoice, judgement: &Judgement) -> Opti
     let score = stored.score?;
     let stands_in_for_the_same_run = jury.interactor().is_none()
         && stored.verdict == Some(judgement.verdict)
-        && Divergence::find(&case.recorded(), &judgement.exchanges).is_none();
+        && case.departure_of(&judgement.exchanges).is_none();
     if stands_in_for_the_same_run { Some(score) } else { None }
 }
 
@@ -273,11 +272,8 @@ fn has_the_same_replies(case: &Case, judgement: &Judgement) -> bool {
 
 /// An interactor that replies otherwise than it did is no judge of the recorded run.
 fn blame_changed_reply(case: &Case, judgement: Judgement) -> Judgement {
-    let recorded = case.recorded();
-    let Some(Divergence { exchange, .. }) = Divergence::find(&recorded, &judgement.exchanges) else {
-        return judgement;
-    };
-    let (Some(old), Some(new)) = (recorded.get(exchange), judgement.exchanges.get(exchange)) else {
+    let Some(Departure { at, recorded }) = case.departure_of(&judgement.exchanges) else { return judgement };
+    let (Some(old), Some(new)) = (recorded.get(at.exchange), judgement.exchanges.get(at.exchange)) else {
         return judgement;
     };
     let both_replied = !old.jury_events().is_empty() && !new.jury_events().is_empty();
@@ -308,6 +304,15 @@ fn notes(case: &Case, run: &Run, ruling: Option<&Ruling>) -> Vec<String> {
     }
     if let Some(caveat) = ruling.and_then(|ruling| ruling.evidence.caveat.clone()) {
         notes.push(caveat);
+    }
+    if ruling.is_some_and(|ruling| ruling.outcome.verdict.passes())
+        && run.verdict() == Verdict::Crashed
+        && players.interactor.is_some()
+        && let Some(last) = run.exchanges().iter().last()
+        && last.is_query()
+        && last.jury_events().is_empty()
+    {
+        notes.push(format!("the interactor had already ended, with no reply to {}", last.title()));
     }
     let was_managed = case.file.stored.players.protocol.as_deref() == Some(Protocol::Cms.name());
     if was_managed && players.interactor.is_none() && !run.verdict().passes() {

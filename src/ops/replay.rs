@@ -5,7 +5,6 @@ use super::play::Runner;
 use super::report::{Replay, Report};
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
-use crate::turns::Divergence;
 
 pub(crate) fn replay(case: &Case, runner: &Runner) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
@@ -16,8 +15,7 @@ pub(crate) fn replay(case: &Case, runner: &Runner) -> Result<Report> {
     }
     let mut replay = None;
     if report.is_live && !case.file.stored.events.is_empty() {
-        let recorded = case.recorded();
-        replay = Some(Replay { divergence: Divergence::find(&recorded, report.run.exchanges()), recorded });
+        replay = Some(Replay { departure: case.departure_of(report.run.exchanges()) });
     }
     Ok(Report { input: case.file.path(), replay, ..report })
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::case::Departure;
 use super::run::Run;
 use crate::base::place::Place;
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
 use crate::session::{Judgement, Ruling};
 use crate::transcript::{CaseSpec, Source, Transcript};
-use crate::turns::{Divergence, Exchanges};
+use crate::turns::Exchanges;
 
 pub(crate) struct Report {
     pub run: Run,
@@ -34,8 +35,7 @@ pub(crate) struct Report {
 
 /// A run held against the recording that it was replayed from.
 pub(crate) struct Replay {
-    pub recorded: Exchanges,
-    pub divergence: Option<Divergence>,
+    pub departure: Option<Departure>,
 }
 
 impl Report {

@@ -66,6 +66,6 @@ impl JuryPlayer for PersonJury {
     }
 
     fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
-        if until == Until::Speech { self.ask(events) } else { Turn::Listening }
+        if matches!(until, Until::Lull | Until::Speech) { self.ask(events) } else { Turn::Listening }
     }
 }

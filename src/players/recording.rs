@@ -280,19 +280,21 @@ impl JuryPlayer for Recording<'_> {
     }
 
     fn catch_up(&mut self, until: Until, _events: &mut Events) -> Turn {
-        if until != Until::Speech {
+        if !matches!(until, Until::Lull | Until::Speech) {
             return Turn::Listening;
         }
         let answers_get_replies =
             || self.exchanges.iter().any(|it| is_answer(it) && !it.jury_events().is_empty());
-        match &self.strange_answer {
+        let turn = match &self.strange_answer {
             Some(answer) if !self.has_answered || answers_get_replies() => no_reply(answer),
             None if !self.pending.is_empty() => no_reply(&quoted(&self.pending)),
             _ if self.has_answered && self.exchanges.iter().filter(|&it| is_answer(it)).count() <= 1 => {
                 Turn::Closed
             }
             _ => Turn::Listening,
-        }
+        };
+        // After a lull, the rest of the message may still come.
+        if until == Until::Lull && matches!(turn, Turn::Left(_)) { Turn::Listening } else { turn }
     }
 
     fn hang_up(&mut self, _failure: Option<Verdict>, _events: &mut Events) -> Option<Ruling> {

@@ -13,9 +13,10 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 use super::exit::{Exit, Usage};
 use super::lines::{Lines, Tail};
 use super::program::why_not_started;
+use super::role::ChildRole;
 use super::stderr::Stderr;
 use super::stopwatch::Stopwatch;
-use super::{os, spin, sys};
+use super::{os, sys};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::{self, InterruptGuard};
 
@@ -34,6 +35,14 @@ pub(crate) enum Stir {
     Other,
 }
 
+/// What an end of file brought out of a child.
+#[derive(PartialEq)]
+pub(crate) enum Reaction {
+    Line(Vec<u8>),
+    Exit,
+    None,
+}
+
 pub(crate) struct Child {
     pub(super) pid: Pid,
     stdin: Option<ChildStdin>,
@@ -49,16 +58,17 @@ pub(crate) struct Child {
     exit: Option<(Exit, Instant)>,
     usage: Option<Usage>,
     probe: os::Probe,
+    tether: os::Tether,
     _guard: InterruptGuard,
 }
 
 impl Child {
-    /// `role` names it in an error: "the solver".
-    pub fn spawn(mut command: Command, role: &str) -> Result<Self> {
+    /// `title` names it in an error: "the solver".
+    pub fn spawn(mut command: Command, role: ChildRole, title: &str) -> Result<Self> {
         let guard = InterruptGuard::new();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let name = command.get_program().to_string_lossy().into_owned();
-        let failed = |cause: String| Error::new(format!("can't start {role} `{name}`: {cause}"));
+        let failed = |cause: String| Error::new(format!("can't start {title} `{name}`: {cause}"));
         let mut process = command.spawn().map_err(|error| failed(why_not_started(&command, &error)))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
@@ -72,6 +82,7 @@ impl Child {
         Ok(Self {
             pid,
             probe: os::Probe::new(pid, stdin.as_fd()),
+            tether: os::Tether::new(pid, role),
             stdin: Some(stdin),
             outbox: Vec::new(),
             sent: 0,
@@ -108,11 +119,22 @@ impl Child {
         self.can_jam && queued > 0 && self.exit.is_none() && queued + in_the_pipe() > PIPE_BYTES
     }
 
+    /// It is jammed, and has written so much since that we read no more.
+    pub fn is_held_up(&self) -> bool {
+        self.lines.unread().len() > PIPE_BYTES && self.is_jammed()
+    }
+
+    /// Nothing waits to be written to it or to be taken from it, and its output is open.
+    pub fn is_flowing(&self) -> bool {
+        self.outbox.is_empty() && self.lines.unread().is_empty() && !self.lines.is_closed()
+    }
+
     /// Writes as much of the queue as the pipe takes.
     pub fn flush(&mut self) {
         while let Some(stdin) = &mut self.stdin
             && self.sent < self.outbox.len()
         {
+            self.tether.begin_turn();
             match stdin.write(&self.outbox[self.sent..]) {
                 Ok(count) => self.sent += count,
                 Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
@@ -160,8 +182,9 @@ impl Child {
     /// Waits up to `timeout` for anything to happen, and moves what bytes can be moved.
     pub fn pump(&mut self, timeout: Duration, other: Option<RawFd>) -> Stir {
         self.flush();
-        let is_held_up = self.lines.unread().len() > PIPE_BYTES && self.is_jammed();
-        let stdout = if self.lines.is_closed() || is_held_up { None } else { Some(self.stdout.as_fd()) };
+        self.tether.let_go_if_slow();
+        let stdout =
+            if self.lines.is_closed() || self.is_held_up() { None } else { Some(self.stdout.as_fd()) };
         let stdin = if self.outbox.is_empty() { None } else { self.stdin.as_ref().map(AsFd::as_fd) };
         let wanted = [
             (stdout, PollFlags::IN),
@@ -173,7 +196,7 @@ impl Child {
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
-        let ready = spin::wait_for(wanted, timeout);
+        let ready = sys::poll(wanted, timeout);
         let [has_output, has_stderr, has_ended, is_woken, _] = ready;
         if has_stderr {
             self.read_stderr();
@@ -238,11 +261,14 @@ impl Child {
     fn is_blocked(&mut self, look: fn(&mut os::Probe) -> Option<bool>) -> Option<bool> {
         let is_drained =
             self.outbox.is_empty() && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0));
-        Some(is_drained && look(&mut self.probe)? && self.read_stdout() == 0)
+        if !is_drained && !self.probe.is_blind() {
+            return Some(false);
+        }
+        Some(look(&mut self.probe)? && is_drained && self.read_stdout() == 0)
     }
 
-    /// Gives it an end of file, and returns the first line that this brings out of it.
-    pub fn line_after_end_of_file(&mut self, patience: Duration) -> Option<Vec<u8>> {
+    /// Gives it an end of file, sees what comes of that, and ends it.
+    pub fn react_to_end_of_file(&mut self, patience: Duration) -> Reaction {
         // What it writes to stderr from here on is a symptom of our own making.
         self.stderr.echo_the_rest();
         let stderr = std::mem::take(&mut self.stderr);
@@ -255,9 +281,14 @@ impl Child {
                 None => drop(self.pump(Duration::from_millis(10), None)),
             }
         }
+        let reaction = match late_line {
+            Some(line) => Reaction::Line(line),
+            None if self.has_exited() => Reaction::Exit,
+            None => Reaction::None,
+        };
         self.end();
         self.stderr = stderr;
-        late_line
+        reaction
     }
 
     /// Throws its output away until it exits, or for `patience` at most.
@@ -289,6 +320,7 @@ impl Child {
         let _ = kill_process(self.pid, Signal::KILL);
         self.read_stderr();
         self.stderr.echo_the_rest();
+        self.stdin = None;
         let usage = sys::reap(self.pid);
         while let Ok(Some(_)) = waitpgid(self.pid, WaitOptions::NOHANG) {}
         *self.usage.insert(usage)

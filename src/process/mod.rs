@@ -9,20 +9,22 @@ mod limits;
 mod lines;
 mod meter;
 mod orphans;
-#[cfg_attr(all(target_os = "linux", target_pointer_width = "64"), path = "linux/mod.rs")]
-#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), path = "elsewhere.rs")]
+#[cfg_attr(linux_path, path = "linux/mod.rs")]
+#[cfg_attr(not(linux_path), path = "portable.rs")]
 mod os;
 mod own_pipes;
 pub(crate) mod pin;
 mod program;
 mod redirect;
+mod role;
 pub(crate) mod spin;
 mod stderr;
 mod stopwatch;
 mod sys;
 mod tool;
+pub(crate) mod unseen;
 
-pub(crate) use child::{Child, Stir};
+pub(crate) use child::{Child, Reaction, Stir};
 pub(crate) use debugger::{Debuggee, Debugger};
 pub(crate) use exit::{Exit, Usage};
 pub(crate) use findings::SourceFinding;
@@ -33,6 +35,7 @@ pub(crate) use orphans::OrphanReaper;
 pub(crate) use own_pipes::OwnPipes;
 pub(crate) use program::Program;
 pub(crate) use redirect::redirect;
+pub(crate) use role::ChildRole;
 pub(crate) use stderr::Stderr;
 pub(crate) use stopwatch::{Stopwatch, TICK};
 pub(crate) use tool::run_within;

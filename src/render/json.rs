@@ -68,8 +68,8 @@ pub(super) struct ReplayObject {
 
 impl ReplayObject {
     pub fn of(run: &Report) -> Self {
-        let (identical, diverged_at) = match run.replay.as_ref().map(|replay| &replay.divergence) {
-            Some(Some(divergence)) => (Some(false), Some(divergence.query)),
+        let (identical, diverged_at) = match run.replay.as_ref().map(|replay| &replay.departure) {
+            Some(Some(departure)) => (Some(false), Some(departure.at.query)),
             Some(None) => (Some(true), None),
             None => (None, None),
         };

@@ -6,6 +6,7 @@ use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
+use crate::ops::case::Departure;
 use crate::ops::report::{Replay, Report};
 use crate::turns::{Exchanges, Spending};
 
@@ -145,7 +146,9 @@ fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
     match &report.replay {
         _ if exchanges.len() == 0 => Vec::new(),
         // The divergence shows the same exchanges, and more.
-        Some(Replay { divergence: Some(at), .. }) if at.exchange + 1 >= exchanges.len() => Vec::new(),
+        Some(Replay { departure: Some(Departure { at, .. }) }) if at.exchange + 1 >= exchanges.len() => {
+            Vec::new()
+        }
         _ => [vec!["  the conversation ends:".to_owned()], context(screen, exchanges, exchanges.len())]
             .concat(),
     }
@@ -168,8 +171,10 @@ fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
 }
 
 fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
-    let Some(divergence) = &replay.divergence else { return vec!["  identical to the recording".to_owned()] };
-    let (recorded, run) = (&replay.recorded, report.run.exchanges());
+    let Some(Departure { at: divergence, recorded }) = &replay.departure else {
+        return vec!["  identical to the recording".to_owned()];
+    };
+    let run = report.run.exchanges();
     let (old, new) = (recorded.get(divergence.exchange), run.get(divergence.exchange));
     let mut lines = vec![format!("  leaves the recording at {} (- recorded, + this run):", divergence.title)];
     lines.extend(context(screen, run, divergence.exchange));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::scalar::{BadToken, LetterCase};
-use super::{Element, Excerpt, Item, ListType, MessageForm, Names, RulesError, Type, Value};
+use super::scalar::{BadToken, LetterCase, integer_of};
+use super::{Element, Excerpt, Item, ListType, MessageForm, Names, RulesError, Scalar, Type, Value};
 use crate::base::text::quoted;
 
 /// The name of a value that needs none in a message.
@@ -80,8 +80,19 @@ impl MessageReader {
         self.levels.is_empty()
     }
 
-    /// The message must not be whole yet.
-    pub fn take(&mut self, token: &[u8], shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
+    /// Takes `token`, and in a list perhaps some of the `rest`. The message must not be whole yet.
+    pub fn take<'t>(
+        &mut self,
+        token: &[u8],
+        rest: &mut impl Iterator<Item = &'t [u8]>,
+        shared: &[Value],
+        fuel: &mut Fuel,
+    ) -> Result<(), Misread> {
+        self.take_one(token, shared, fuel)?;
+        self.take_integers(rest, shared, fuel)
+    }
+
+    fn take_one(&mut self, token: &[u8], shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
         fuel.0 += Fuel::PER_TOKEN;
         let scalar = match self.levels.last_mut() {
             Some(Level::Items { items, next }) => match &items[*next] {
@@ -111,6 +122,33 @@ impl MessageReader {
         self.tokens += 1;
         self.values += 1;
         self.advance(shared, fuel)
+    }
+
+    /// Within a list of integers, takes all but its last at once, since its bounds can't change.
+    fn take_integers<'t>(
+        &mut self,
+        tokens: &mut impl Iterator<Item = &'t [u8]>,
+        shared: &[Value],
+        fuel: &mut Fuel,
+    ) -> Result<(), Misread> {
+        let Some(Level::List { of, count, values }) = self.levels.last_mut() else { return Ok(()) };
+        let Element::Value(Type::Scalar(Scalar::Range(bounds))) = &of.element else { return Ok(()) };
+        // A mistake in the bounds is reported with the first token.
+        if values.is_empty() {
+            return Ok(());
+        }
+        let names = Names { shared, own: &self.own };
+        let range = bounds[0].integer(names)?..=bounds[1].integer(names)?;
+        for token in tokens.take(*count - 1 - values.len()) {
+            match integer_of(token) {
+                Some(number) if range.contains(&number) => values.push(Value::Int(number)),
+                _ => return self.take_one(token, shared, fuel),
+            }
+            fuel.0 += Fuel::PER_TOKEN;
+            self.tokens += 1;
+            self.values += 1;
+        }
+        Ok(())
     }
 
     /// Holds a whole message to its `where`.

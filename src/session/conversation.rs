@@ -2,6 +2,7 @@
 
 use std::os::fd::RawFd;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::decide::Ending;
 use super::{Activity, JuryPlayer, Reading, Referee, Rules, Ruling, Said, Turn, Until};
@@ -12,6 +13,9 @@ use crate::base::verdict::{Outcome, Verdict};
 use crate::process::Line;
 use crate::transcript::{Event, Events, Kind, Mark, Secret};
 use crate::turns::Part;
+
+/// How long a jury that can't be seen into gets to reject the last line of a solver that has failed.
+const LAST_WORD: Duration = Duration::from_millis(500);
 
 pub(crate) trait SolverPlayer {
     /// Plays one pass. Returns how the solver failed, if it did so in a way that its lines don't show.
@@ -219,6 +223,14 @@ impl Session<'_> {
         self.jury.activity()
     }
 
+    /// Says whether the jury ends a long silence with a verdict of its own.
+    pub fn jury_explains_the_silence(&mut self) -> bool {
+        if self.is_listening() {
+            self.turn = self.jury.answer_for_the_silence(&mut self.events);
+        }
+        self.is_over()
+    }
+
     /// Readable when a jury that runs by itself has something to say.
     pub fn wake_fd(&self) -> Option<RawFd> {
         if matches!(self.turn, Turn::Listening) { self.jury.wake_fd() } else { None }
@@ -255,6 +267,9 @@ impl Session<'_> {
 
     /// The solver has gone. Hears the jury out, and gathers who ended first and how.
     fn part(&mut self, failure: Option<Outcome>) -> Ending {
+        if failure.is_some() {
+            self.wait(Until::Reply(LAST_WORD));
+        }
         self.wait(Until::Reading);
         // A line that fits no form may be a refusal, and only the jury's own end can tell.
         let may_have_refused = self.referee.doubts_the_jury() && !interrupt::requested();

@@ -1,6 +1,7 @@
 //! What a jury must be able to do.
 
 use std::os::fd::RawFd;
+use std::time::Duration;
 
 use super::Numbers;
 use crate::base::error::Result;
@@ -33,6 +34,11 @@ pub(crate) trait JuryPlayer {
 
     fn activity(&mut self) -> Activity {
         Activity::Stalled
+    }
+
+    /// Both sides have been silent for too long, and neither can be seen into. It leaves if it is the cause.
+    fn answer_for_the_silence(&mut self, events: &mut Events) -> Turn {
+        self.catch_up(Until::Speech, events)
     }
 
     /// For a jury that takes its own time to speak.
@@ -75,6 +81,8 @@ pub(crate) enum Activity {
     OnATimer,
     /// Only the solver can wake it.
     Stalled,
+    /// That can't be seen, and it may be thinking. It has this long for a turn.
+    Unseen(Duration),
 }
 
 #[derive(Clone)]
@@ -94,6 +102,10 @@ pub(crate) enum Until {
     Ready,
     /// Until it has said all that it will say before it hears more.
     Reading,
+    /// Only for a jury that can't be seen into: until it speaks or leaves, or has been silent for this long.
+    Reply(Duration),
+    /// The solver has been quiet, and may wait for it: take what it can say without knowing that.
+    Lull,
     /// The solver waits for it: until it speaks, or clearly never will.
     Speech,
     /// The solver has gone: until it has too.

@@ -51,7 +51,13 @@ impl Source {
             };
             return Err(Error::at(Place::new(&self.path, text, token.span), message));
         }
-        syntax::parse_ron(&self.path, text)
+        let parsed = syntax::parse_ron(&self.path, text);
+        let first_of = |field| syntax::field_value(text, field).next().map(|token| &text[token.span]);
+        // A transcript's `queries` is a number.
+        if parsed.is_err() && first_of("queries") == Some("[") && first_of("answer").is_some() {
+            return Err(Error::in_file(&self.path, "these are rules, not a case; give them with --rules"));
+        }
+        parsed
     }
 
     fn place(&self, span: Range<usize>) -> Place {

@@ -181,7 +181,7 @@ impl FormReader {
         while !self.solver.is_whole() {
             let Some(token) = tokens.next() else { return Ok(()) };
             self.solver
-                .take(token, &self.course.shared, &mut self.course.fuel)
+                .take(token, &mut tokens, &self.course.shared, &mut self.course.fuel)
                 .map_err(|it| self.solver_fault(it))?;
         }
         let Some(Begun { part, start: Some((event, _)) }) = self.solver_says else { return Ok(()) };
@@ -236,8 +236,9 @@ impl FormReader {
                 self.jury_says = Some(Begun { part, start: start.or(Some((event, at))) });
             }
             self.check_for_wrong(forms, line, token, event)?;
+            let mut rest = tokens.by_ref().map(|(_, token)| token);
             self.jury
-                .take(token, &self.course.shared, &mut self.course.fuel)
+                .take(token, &mut rest, &self.course.shared, &mut self.course.fuel)
                 .map_err(|it| self.jury_fault(it))?;
             if !self.jury.is_whole() {
                 continue;

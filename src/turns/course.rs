@@ -48,7 +48,7 @@ pub(super) struct Course {
     pub tests_right: usize,
 }
 
-pub(super) fn move_of(forms: &Forms, part: Part) -> &Move {
+pub(crate) fn move_of(forms: &Forms, part: Part) -> &Move {
     match (part, &forms.setup) {
         (Part::Move(index), _) => &forms.moves[index],
         (_, Some(setup)) => setup,

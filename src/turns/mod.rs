@@ -17,6 +17,7 @@ mod wording;
 pub(crate) use accounts::Spending;
 pub(crate) use by_forms::FormReader;
 pub(crate) use counting::{Counter, Headway, QueryRule};
+pub(crate) use course::move_of;
 pub(crate) use divergence::Divergence;
 pub(crate) use exchange::{Exchange, Exchanges, Role};
 pub(crate) use fault::{Breach, Fault, Spot, Stoppage};

@@ -1,9 +1,9 @@
 //! From a failed run to the line at fault: sanitizers, debuggers, and what a jury choked on.
-#![cfg(target_os = "linux")]
+#![cfg(linux_path)]
 
 use serde_json::json;
 
-use crate::support::{Output, Sandbox, has};
+use crate::support::{Output, Sandbox, has, sees_waits, stalled};
 
 /// Asks three queries from line 4, and then does as `ending` on line 10.
 fn cpp(ending: &str) -> String {
@@ -144,7 +144,7 @@ fn pdb_stops_in_the_users_frame() {
     here.write("sol.py", python("import os; os.kill(os.getpid(), 2)"));
     debug(&here, "sol.py --at-query 1", "continue\np j * 100\n").says("sol.py(7)<module>()").says("400");
     here.write("sol.py", python("input()"));
-    debug(&here, "sol.py", "").says("deadlock").says("sol.py(7)<module>()");
+    debug(here.expect_a_stall(), "sol.py", "").says(stalled()).says("sol.py(7)<module>()");
 }
 
 #[test]
@@ -199,8 +199,13 @@ fn a_jury_that_chokes_or_is_called_wrongly_is_explained() {
     here.write("jury.py", "print(5, flush=True)\nwhile True: print(int(input().split()[1]), flush=True)");
     let record =
         |solver: &str| here.run(&format!("record --interactor jury.py -- sh -c '{solver}'")).exits(3);
-    record("echo ? 1; echo lo = 3; echo ? 2").says("the solver's line \"lo = 3\"").says("belongs on stderr");
-    record("echo ? x").says("the solver's line \"? x\"").never_says("stderr");
+    // Only one that is seen to wait is known to have read all but the last line.
+    if sees_waits() {
+        record("echo ? 1; echo lo = 3; echo ? 2")
+            .says("the solver's line \"lo = 3\"")
+            .says("belongs on stderr");
+        record("echo ? x").says("the solver's line \"? x\"").never_says("stderr");
+    }
 
     here.write("usage.sh", "echo usage: jury INPUT >&2; exit 1");
     let output = here.run("record --interactor 'sh usage.sh' -- echo ! 1").exits(3);

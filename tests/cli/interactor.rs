@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox};
+use crate::support::{Output, Sandbox, sees_waits, stalled};
 
 /// Hides the number in its input file, and leaves the verdict on the answer in `$right`.
 const GUESSING: &str = r#"
@@ -143,19 +143,24 @@ fn an_interactor_that_never_stops_leaves_a_small_transcript() {
     assert!(here.read("run.ron").len() < 100_000);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_slow_interactor_is_no_stall_and_costs_the_solver_nothing() {
     record("plain", "for i in 1 2 3; do sleep 0.5; echo $i; read a; done", "cat", "--time-limit 1")
         .1
         .exits(0);
-    record("plain", "printf 100; read q", SEARCH, "").1.exits(1).says("deadlock").says("with no newline");
-    record("plain", GUESSING, "read a; read b", "").1.exits(1).says("deadlock");
+    record("plain", "printf 100; read q", SEARCH, "--time-limit 1")
+        .1
+        .exits(1)
+        .says(stalled())
+        .says("with no newline");
+    record("plain", GUESSING, "read a; read b", "--time-limit 1").1.exits(1).says(stalled());
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_order_of_events_does_not_depend_on_timing() {
+    if !sees_waits() {
+        return;
+    }
     let jury = |pause| {
         format!(
             "{pause}; echo a; for i in 1 2; do read q; echo \"$q:\"; {pause}; echo more; done; read answer"
@@ -212,9 +217,11 @@ fn a_built_in_problems_referee_can_watch_an_outside_jury() {
         .says("inconsistent");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn an_interactor_of_several_processes_is_heard_out_too() {
+    if !sees_waits() {
+        return;
+    }
     let jury =
         r#"cat | while read q; do i=0; while [ $i -lt 3000 ]; do i=$((i + 1)); done; echo "$q:"; done"#;
     let (here, _) = record("plain", jury, "echo '? 1'; echo '? 2'; echo '? 3'", "");
@@ -265,4 +272,12 @@ fn asking_the_interactor_again_exposes_a_false_verdict() {
 fn without_interactor(transcript: &str) -> String {
     let names_it = |line: &&str| line.starts_with("    interactor:") || line.starts_with("    protocol:");
     transcript.split_inclusive('\n').filter(|line| !names_it(line)).collect()
+}
+
+#[test]
+fn an_interactor_that_walks_out_is_mentioned() {
+    let here = Sandbox::new();
+    here.run("record --interactor 'sh -c \"read query\"' -- sh -c 'echo ? 1; read reply'")
+        .exits(1)
+        .says("the interactor had already ended, with no reply to query 1");
 }

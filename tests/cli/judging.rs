@@ -1,9 +1,8 @@
 //! A solver gets the time, the memory and the surroundings that a judge would give it.
-#![cfg(target_os = "linux")]
 
 use serde_json::json;
 
-use crate::support::{Output, Sandbox, has};
+use crate::support::{Output, Sandbox, has, stalled};
 
 /// Runs `source` on a case whose answer is `! 1`. `settings` is the `judge` section of the project.
 fn solve(file: &str, source: &str, flags: &str, settings: &str) -> Output {
@@ -41,6 +40,7 @@ fn the_jurys_turn_is_not_the_solvers_time() {
 }
 
 #[test]
+#[cfg(linux_path)]
 fn a_busy_machine_is_not_the_solvers_time() {
     if !has("taskset") || !has("g++") {
         return;
@@ -86,6 +86,7 @@ fn sleep_has_a_wide_margin_and_an_end() {
 }
 
 #[test]
+#[cfg(linux_path)]
 fn every_process_counts_toward_the_time() {
     let orphan = "(while :; do :; done &) ; read n; read more";
     gets("time-limit", solve("a.sh", orphan, "--time-limit 0.3", "")).says("passed the time limit");
@@ -114,6 +115,7 @@ fn what_a_timer_will_wake_is_not_stalled() {
 }
 
 #[test]
+#[cfg(linux_path)]
 fn shared_pages_count_once_and_private_ones_add_up() {
     if !has("python3") {
         return;
@@ -206,7 +208,9 @@ fn the_shell_hides_no_missing_flush() {
         "a.cpp",
         "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); puts(\"! 1\"); scanf(\"%d\", &n); }",
     );
-    for (settings, verdict) in [("()", "deadlock"), ("(judge: (keep_unbuffered: true))", "accepted")] {
+    for (settings, verdict) in
+        [("(time_limit: 1)", stalled()), ("(judge: (keep_unbuffered: true))", "accepted")]
+    {
         here.write("toolkit.ron", settings);
         gets(verdict, here.shell("PYTHONUNBUFFERED=1 toolkit record shuffle --n 1 --json --solver a.py"));
         gets(verdict, here.shell("stdbuf -o0 toolkit record shuffle --n 1 --json --solver a.cpp"));

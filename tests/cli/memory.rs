@@ -11,7 +11,7 @@ fn flood(token: char) -> String {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 fn a_flood_of_tokens_is_reported_in_a_few_times_its_size() {
     let here = Sandbox::new();
     here.write("a.ron", flood('1')).write("b.ron", flood('2'));

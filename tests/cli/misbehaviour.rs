@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{Sandbox, TOOLKIT, has};
+use crate::support::{Sandbox, has, toolkit};
 
 const THREE_QUERIES: &str = "read n; for j in 2 3 4; do echo ? 1 $j; read r; done";
 
@@ -109,7 +109,7 @@ fn the_memory_limit_holds_and_usage_is_reported() {
 fn no_process_is_left_behind() {
     let (here, _) = judged("", "sleep 100 & echo $! > pid; echo ! 1 2 3 4", "accepted");
     assert!(!is_running(&here, "pid"));
-    if cfg!(target_os = "linux") {
+    if cfg!(linux_path) {
         let daemon = "(setsid sh -c 'trap \"\" TERM; echo $$ > pid; exec sleep 100' &); until [ -s pid ]; do sleep 0.01; done";
         let (here, _) = judged("", &format!("{daemon}; echo ? 0 0; sleep 100"), "illegal-query");
         assert!(!is_running(&here, "pid"));
@@ -123,7 +123,7 @@ fn ctrl_c_keeps_what_was_said_beside_a_finished_transcript() {
     let finished = here.read("run.ron");
     here.write("solver.sh", format!("{THREE_QUERIES}; echo $$ > pid.new; mv pid.new pid; exec sleep 100"));
     let arguments = "record shuffle -o run.ron --time-limit 100 -- sh solver.sh".split(' ');
-    let mut toolkit = here.command(TOOLKIT).args(arguments).stdout(Stdio::null()).spawn().unwrap();
+    let mut toolkit = here.command(toolkit()).args(arguments).stdout(Stdio::null()).spawn().unwrap();
     while !here.path("pid").exists() && toolkit.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -1,12 +1,11 @@
 //! An interactor and its solver must not be able to tell `toolkit` from two pipes.
-#![cfg(target_os = "linux")]
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::planted::compile;
-use crate::support::{Output, Sandbox, has, repository};
+use crate::support::{Output, Sandbox, has, repository, sees_waits, stalled};
 
 /// A step of `tests/programs/actor.rs`. In text, `/` is a newline and `_` a space.
 #[derive(Clone, Debug)]
@@ -90,7 +89,7 @@ fn events(here: &Sandbox, file: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::with_cases(80) })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::with_cases(if sees_waits() { 80 } else { 20 }) })]
 
     #[test]
     fn any_two_programs_hear_what_they_would_on_bare_pipes(jury in steps(), solver in steps(), stays_to_the_end: bool) {
@@ -104,7 +103,10 @@ proptest! {
             let (jury, solver) = (actor("jury.log", &jury, jury_pause), actor("solver.log", &solver, solver_pause));
             here.run(&format!("record --interactor '{jury}' --json -o {file} -- {solver}"))
         };
-        let verdict = if deadlocks([&jury, &solver]) { "deadlock" } else { "accepted" };
+        let verdict = if deadlocks([&jury, &solver]) { stalled() } else { "accepted" };
+        if verdict != "accepted" {
+            here.expect_a_stall();
+        }
         record("run.ron", "", "").has(json!({"verdict": verdict}));
         if verdict == "accepted" {
             let (jury, solver) = (actor("jury.bare", &jury, ""), actor("solver.bare", &solver, ""));
@@ -114,9 +116,13 @@ proptest! {
 
             // A file does not say when an accepting jury left, and an oracle follows no message of white space alone.
             let is_blank = |rest: &str| rest.trim_start().starts_with('"');
-            if stays_to_the_end && !events(&here, "run.ron").split("Solver(\"").skip(1).any(is_blank) {
+            if sees_waits() && stays_to_the_end && !events(&here, "run.ron").split("Solver(\"").skip(1).any(is_blank) {
                 here.run(&format!("replay run.ron --strict --json -- {solver}")).has(json!({"verdict": "accepted"}));
             }
+        }
+        // Only a wait that can be seen fixes the order of events.
+        if !sees_waits() {
+            return Ok(());
         }
         for (jury_pause, solver_pause) in [("sleep:3", ""), ("", "sleep:3")] {
             record("again.ron", jury_pause, solver_pause).has(json!({"verdict": verdict}));
@@ -135,8 +141,9 @@ fn record(jury: &str, solver: &str, flags: &str) -> (Sandbox, Output) {
 #[test]
 fn a_solver_that_never_reads_fills_the_pipes() {
     let jury = "while read q; do echo 'a reply that is some dozens of bytes long'; done";
-    let (here, output) = record(jury, "yes '? 1'", "--time-limit 100");
-    output.exits(1).says("deadlock").says("does not read the replies");
+    let (here, output) =
+        record(jury, "yes '? 1'", if sees_waits() { "--time-limit 100" } else { "--time-limit 1" });
+    output.exits(1).says(stalled()).says("does not read the replies");
     assert!(here.read("run.ron").len() < 200_000);
     // Until the pipes are full, a solver may run ahead.
     record(jury, "yes '? 1' | head -n 3000; head -n 3000 > replies", "").1.exits(0).says("3000 queries");
@@ -155,7 +162,7 @@ fn marks_are_stored_and_hold_in_a_replay_and_a_check() {
     here.run("check run.ron --interactor 'sh jury.sh'").exits(0).says("accepted");
     // The last reply waits for the end of file, with the interactor and without it.
     here.write("solver.sh", solver.replace("exec >&-;", ""));
-    here.run("replay run.ron -- sh solver.sh").exits(1).says("deadlock");
+    here.expect_a_stall().run("replay run.ron -- sh solver.sh").exits(1).says(stalled());
 }
 
 #[test]
@@ -207,7 +214,7 @@ fn a_jury_with_an_alarm_is_no_deadlock() {
         .1
         .exits(1)
         .says("time-limit")
-        .says("waits for input");
+        .says(", and the jury waits for");
 }
 
 #[test]

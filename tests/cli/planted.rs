@@ -1,14 +1,13 @@
 //! Builds the test programs that the tests of `stress`, `shrink` and `--pin-random` run.
 
-use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::repository;
+use crate::support::{repository, shared_scratch};
 
 /// Compiles a file of `tests/programs` to a program called `name`, and gives its path.
 pub fn compile(compiler: &str, source: &str, name: &str) -> String {
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let program = shared_scratch(name);
     // Under another name at first, since another test process may be running the old one.
     let fresh = program.with_extension(std::process::id().to_string());
     let mut words = compiler.split(' ');

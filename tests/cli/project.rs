@@ -59,7 +59,8 @@ fn a_compiler_s_errors_are_shown_and_a_missing_compiler_is_named() {
     if has("python3") {
         play(&here, "bad.py").exits(2).complains("SyntaxError");
     }
-    let without_tools = format!("PATH=/nowhere {} replay seven.ron --solver bad.c", crate::support::TOOLKIT);
+    let without_tools =
+        format!("PATH=/nowhere {} replay seven.ron --solver bad.c", crate::support::toolkit().display());
     here.shell(&without_tools).exits(2).complains("bad.c needs `gcc`");
     play(&here, "absent.c").exits(2).complains("can't read absent.c");
     assert!(!here.path("run.ron").exists());

@@ -1,6 +1,6 @@
 //! `--pin-random`, `replay --repeat` and `TOOLKIT_SEED`, with real programs in several languages.
 
-#![cfg(target_os = "linux")]
+#![cfg(linux_path)]
 
 use serde_json::json;
 

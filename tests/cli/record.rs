@@ -206,12 +206,10 @@ fn a_person_can_play_either_side() {
         .exits(0)
         .complains("solver  ? 2 1");
     here.run("check me.ron jury.ron --strict").exits(0);
-    if cfg!(target_os = "linux") {
-        let solver = "sh -c 'read a; echo ? $a; read b; echo ! $b'";
-        here.shell(&format!("printf 'one\\ntwo\\n' | toolkit record --play jury -o any.ron -- {solver}"))
-            .exits(0);
-        here.run("export any.ron --format interaction").says("<one\n>? one\n<two\n>! two\n");
-    }
+    let solver = "sh -c 'read a; echo ? $a; read b; echo ! $b'";
+    here.shell(&format!("printf 'one\\ntwo\\n' | toolkit record --play jury -o any.ron -- {solver}"))
+        .exits(0);
+    here.run("export any.ron --format interaction").says("<one\n>? one\n<two\n>! two\n");
 }
 
 #[test]
@@ -222,6 +220,19 @@ fn verbose_shows_the_solvers_stderr_in_place() {
         .run(&format!("record shuffle --n 2 --shape identity --verbose -- {solver}"))
         .exits(0)
         .complains(shown);
+}
+
+#[test]
+fn help_leads_with_the_few_flags_that_most_people_need() {
+    let here = Sandbox::new();
+    for (command, first) in
+        [("record", "--solver"), ("stress", "--solver"), ("check", "--rules"), ("verify", "--submission")]
+    {
+        let help = here.run(&format!("{command} -h")).exits(0).stdout;
+        let leading = help.split("\n\n").find(|section| section.starts_with("Options:")).unwrap();
+        let flags: Vec<&str> = leading.lines().filter(|line| line.trim_start().starts_with('-')).collect();
+        assert!(flags[0].contains(first) && flags.len() <= 8, "{help}");
+    }
 }
 
 #[test]
@@ -243,4 +254,22 @@ fn every_command_has_examples_a_man_page_and_completions() {
         assert!(here.read(&format!("man/toolkit-{command}.1")).contains(".SH EXAMPLES"));
     }
     here.run("completions bash").says("testlib kattis plain cms").says("guess-tree-basic");
+}
+
+#[test]
+fn a_file_in_the_wrong_place_is_shown_the_right_one() {
+    let here = Sandbox::new();
+    here.write("sol.cpp", "int main() {}").write("case.ron", "(problem: \"shuffle\", n: 2)");
+    for slip in [
+        "record shuffle sol.cpp",
+        "replay case.ron sol.cpp",
+        "replay case.ron -- sol.cpp",
+        "stress shuffle sol.cpp",
+    ] {
+        here.run(slip).exits(2).complains("write --solver sol.cpp");
+    }
+    here.write("rules.ron", "(queries: [\"? x:1..9 -> r:0..1\"], answer: \"! x:1..9\")");
+    for slip in ["check rules.ron", "record rules.ron", "stress rules.ron -- cat"] {
+        here.run(slip).exits(2).complains("with --rules");
+    }
 }

@@ -46,13 +46,9 @@ fn spacing_and_carriage_returns_are_no_divergence() {
 
 #[test]
 fn a_reply_comes_only_after_its_query() {
-    if cfg!(target_os = "linux") {
-        let here = Sandbox::new();
-        here.write("case.ron", GUESSING)
-            .run("replay case.ron -- sh -c 'read n; read early'")
-            .exits(1)
-            .says("deadlock");
-    }
+    let here = Sandbox::new();
+    here.expect_a_stall().write("case.ron", GUESSING);
+    here.run("replay case.ron -- sh -c 'read n; read early'").exits(1).says(crate::support::stalled());
 }
 
 #[test]

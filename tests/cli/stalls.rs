@@ -1,26 +1,28 @@
-//! Deadlocks in real programs. The time limit is far beyond any wait, so it can't be what ends them.
-#![cfg(target_os = "linux")]
+//! Deadlocks in real programs, and programs that only look stalled.
 
 use serde_json::json;
 
-use crate::support::{Sandbox, has};
+use crate::support::{Sandbox, has, stalled};
 
 const UNFLUSHED: &str = "\"? 1 2\" came only once its input was closed, so either it did not flush";
 const NO_NEWLINE: &str = "wrote \"? 1 2\" with no newline";
-const WAITS: &str = "the solver waits for input, and the jury waits for query 1";
+const WAITS: &str = ", and the jury waits for query 1";
 
 #[track_caller]
 fn run(file: &str, source: &str, stall: Option<&str>) {
     let here = Sandbox::new();
+    if stall.is_some() {
+        here.expect_a_stall();
+    }
     let output = here
         .write(file, source)
-        .run(&format!("record shuffle --n 2 --shape identity --time-limit 60 -o run.ron --solver {file}"));
+        .run(&format!("record shuffle --n 2 --shape identity -o run.ron --solver {file}"));
     match stall {
-        Some(cause) => drop(output.exits(1).says("deadlock").says(cause)),
+        Some(cause) => drop(output.exits(1).says(stalled()).says(cause)),
         None => drop(output.exits(0)),
     }
     here.run("check run.ron --json")
-        .has(json!({"verdict": if stall.is_some() { "deadlock" } else { "accepted" }}));
+        .has(json!({"verdict": if stall.is_some() { stalled() } else { "accepted" }}));
 }
 
 #[test]
@@ -112,7 +114,7 @@ fn node() {
 #[test]
 fn a_pipeline_is_stalled_only_when_all_of_it_is() {
     let here = Sandbox::new();
-    let record = "record shuffle --n 2 --shape identity --time-limit 60 -- sh -c";
-    here.run(&format!("{record} 'cat | (read n; read more)'")).exits(1).says(WAITS);
+    let record = "record shuffle --n 2 --shape identity -- sh -c";
+    here.expect_a_stall().run(&format!("{record} 'cat | (read n; read more)'")).exits(1).says(WAITS);
     here.run(&format!("{record} 'cat | (read n; sleep 0.6; echo ! 1 2)'")).exits(0);
 }

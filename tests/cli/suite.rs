@@ -163,7 +163,7 @@ fn junit_has_each_case_and_keeps_text_as_text() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 fn a_stored_pin_is_applied_again() {
     if !has("python3") {
         return;

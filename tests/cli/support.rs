@@ -1,17 +1,49 @@
 //! A scratch folder to run `toolkit` in, and checks on what it prints.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const TOOLKIT: &str = env!("CARGO_BIN_EXE_toolkit");
+/// Cargo's value when the tests were built, unless they have been moved and are told another.
+macro_rules! cargo_path {
+    ($name:literal) => {
+        PathBuf::from(std::env::var($name).unwrap_or(env!($name).to_owned()))
+    };
+}
+
+pub fn toolkit() -> PathBuf {
+    cargo_path!("CARGO_BIN_EXE_toolkit")
+}
 
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    cargo_path!("CARGO_MANIFEST_DIR").join(path)
+}
+
+/// A place for what is built once and used by many tests.
+pub fn shared_scratch(name: &str) -> PathBuf {
+    cargo_path!("CARGO_TARGET_TMPDIR").join(name)
+}
+
+/// Whether this system shows `toolkit` when a child waits for input.
+pub fn sees_waits() -> bool {
+    static SEES: LazyLock<bool> = LazyLock::new(|| {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let is_readable = fs::read(format!("/proc/{}/syscall", child.id())).is_ok();
+        child.wait().unwrap();
+        cfg!(linux_path) && is_readable
+    });
+    *SEES
+}
+
+/// The verdict on two sides that wait for each other.
+pub fn stalled() -> &'static str {
+    if sees_waits() { "deadlock" } else { "time-limit" }
 }
 
 /// Whether `program` is installed. If not, the test is skipped aloud, except in CI, where it fails.
@@ -52,6 +84,13 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Where a stall lasts until the idle limit, this brings that near. Elsewhere no limit may be what ends it.
+    pub fn expect_a_stall(&self) -> &Self {
+        let settings =
+            if sees_waits() { "(time_limit: 100)" } else { "(time_limit: 2, judge: (idle_limit: 4))" };
+        self.write("toolkit.ron", settings)
+    }
+
     /// Copies a file or folder of the repository in, under its last name.
     pub fn copy(&self, path: &str) -> &Self {
         assert!(
@@ -61,16 +100,16 @@ impl Sandbox {
     }
 
     /// A command that runs here, with `toolkit` on its PATH and none of the caller's settings.
-    pub fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders =
-            [Path::new(TOOLKIT).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&path));
+            [toolkit().parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
             .stdin(Stdio::null())
             .env("PATH", std::env::join_paths(folders).unwrap());
-        command.env("TOOLKIT_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("TOOLKIT_CACHE", shared_scratch("cache")).env("TERM", "xterm");
         for name in ["PYTHONUNBUFFERED", "NO_COLOR", "CLICOLOR_FORCE", "COLUMNS"] {
             command.env_remove(name);
         }
@@ -79,7 +118,7 @@ impl Sandbox {
 
     /// Runs `toolkit` with these arguments, split into words as a shell would.
     pub fn run(&self, arguments: &str) -> Output {
-        Output::of(self.command(TOOLKIT).args(shlex::split(arguments).unwrap()))
+        Output::of(self.command(toolkit()).args(shlex::split(arguments).unwrap()))
     }
 
     pub fn shell(&self, script: &str) -> Output {

@@ -83,7 +83,7 @@ fn each_submission_is_held_to_its_folder() {
         "brute.sh": ["brute_force", "crashed", null, true],
         "mixed.sh": ["rejected", "wrong-answer", null, true],
         "crash.sh": ["run_time_error", "crashed", null, true],
-        "stuck.sh": ["time_limit_exceeded", "deadlock", null, true],
+        "stuck.sh": ["time_limit_exceeded", crate::support::stalled(), null, true],
         "wrong.sh": ["wrong_answer", "wrong-answer", null, true],
     });
     assert_eq!(table(&output, &["expected", "verdict", "score", "as_expected"]), expected);
@@ -189,7 +189,7 @@ fn burn(ticks: usize) -> String {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 fn a_package_with_no_time_limit_gets_the_format_s() {
     let here = kattis("validation: custom interactive\nlimits: {time_multiplier: 10}\n", &["secret/1"]);
     here.write("p/submissions/accepted/echo.sh", burn(11));

@@ -16,7 +16,7 @@ use crate::base::verdict::Verdict;
 use crate::rules::{Forms, Item, MessageForm, MoveKind, Scalar, Type, Value};
 use crate::session::{JuryPlayer, Ruling, Said, Turn};
 use crate::transcript::{Events, Kind, Secret, TestSecrets};
-use crate::turns::Part;
+use crate::turns::{Part, move_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Manner {
@@ -104,9 +104,7 @@ impl JuryPlayer for PythonJury<'_> {
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
         let Some(message) = said.message else { return Turn::Listening };
         self.prompted = None;
-        let (forms, function) = (self.forms, function_of(self.forms, message.part));
-        let reply =
-            forms.moves.iter().chain(&forms.setup).nth(function).and_then(|known| known.reply.as_ref());
+        let reply = &move_of(self.forms, message.part).reply;
         let result = self.call(message.part, message.position.test, &message.values);
         match (reply, &result) {
             (Some(reply), _) if message.position.kind == Some(MoveKind::Answer) => {

@@ -9,7 +9,7 @@ use crate::base::verdict::Verdict;
 use crate::rules::{Forms, MessageForm, MoveKind, Value};
 use crate::session::Rules;
 use crate::transcript::Events;
-use crate::turns::{Fault, Message, Part, Position, jury_line_name};
+use crate::turns::{Fault, Message, Part, Position, jury_line_name, move_of};
 
 type ByName = BTreeMap<String, Value>;
 
@@ -82,13 +82,7 @@ pub(super) fn scripts(forms: &Forms, rules: &Rules, events: &Arc<Events>) -> (By
                 script.places.push(place);
             }
             Part::Setup | Part::Move(_) => {
-                if forms
-                    .moves
-                    .iter()
-                    .chain(&forms.setup)
-                    .nth(function)
-                    .is_some_and(|known| known.reply.is_some())
-                {
+                if move_of(forms, message.part).reply.is_some() {
                     unreplied.push_back(script.steps.len());
                 }
                 script.steps.push((function, values, None));

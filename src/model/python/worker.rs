@@ -1,7 +1,7 @@
 //! One `python3` that runs a rules file, and answers requests a line at a time.
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::base::paths::shown;
 use crate::base::place::Place;
 use crate::base::rng::Rng;
 use crate::base::text::clipped;
-use crate::process::{Child, Limits};
+use crate::process::{Child, ChildRole, Limits, spin};
 use crate::rules::RulesText;
 
 /// What a rules file imports.
@@ -142,7 +142,7 @@ impl Worker {
         }
         let mut command = Command::new(PYTHON);
         command.args(["-u", "-c", include_str!("host/start.py")]).env("PYTHONHASHSEED", "0");
-        let mut child = Child::spawn(command, "the rules")?;
+        let mut child = Child::spawn(command, ChildRole::Jury, "the rules")?;
         child.stderr.echo = hosting.echo;
         let patience = hosting.patience;
         let mut worker =
@@ -181,6 +181,8 @@ impl Worker {
         self.buffer.clear();
         // Ticks are counted, and not time, so that a suspended job is not taken for a loop.
         let mut silence = Duration::ZERO;
+        let asked = Instant::now();
+        self.child.pump(Duration::ZERO, None);
         loop {
             while let Some(line) = self.child.lines.next() {
                 silence = Duration::ZERO;
@@ -207,8 +209,9 @@ impl Worker {
             if silence > self.patience + GRACE {
                 return Err(format!("the rules are still running after {} s", self.patience.as_secs_f64()));
             }
-            let start = std::time::Instant::now();
-            self.child.pump(TICK, None);
+            let timeout = if spin::again(asked) { Duration::ZERO } else { TICK };
+            let start = Instant::now();
+            self.child.pump(timeout, None);
             silence += start.elapsed().min(2 * TICK);
         }
     }

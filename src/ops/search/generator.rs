@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::limits::MIB;
-use crate::process::{Child, Exit, Limits, Program};
+use crate::process::{Child, ChildRole, Exit, Limits, Program};
 
 const INPUT_BYTES: usize = 32 * MIB;
 /// How `{n:min=K}` starts.
@@ -76,7 +76,7 @@ impl Generator {
         }
         let command = program.as_jury(&Limits::default(), number);
 
-        let mut child = Child::spawn(command, "the generator")?;
+        let mut child = Child::spawn(command, ChildRole::Jury, "the generator")?;
         child.close_stdin();
         let outcome = self.await_output(&mut child);
         child.end();

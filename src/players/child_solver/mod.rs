@@ -2,6 +2,7 @@
 
 mod debugged;
 mod relay;
+mod silence;
 mod solver;
 
 pub(crate) use debugged::{Breakpoint, DebuggedSolver};

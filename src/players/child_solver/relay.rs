@@ -2,15 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::text::quoted;
+use super::silence::{Diagnosis, REACTION, diagnose};
 use crate::base::verdict::{Outcome, Verdict};
-use crate::process::{Child, Excess, Exit, Limits, Line, Meter, Stir, Stopwatch, TICK, spin};
+use crate::process::{Child, Excess, Exit, Limits, Line, Meter, Stir, Stopwatch, TICK, spin, unseen};
 use crate::session::{Activity, Session, Until};
 
 /// How many looks in a row must find it blocked before that counts as a stall.
 const STALLED_LOOKS: u32 = 8;
-/// How long it gets to react to an end of file, or to the jury's last word.
-const REACTION: Duration = Duration::from_millis(300);
+const JAM: &str = "the solver goes on writing and does not read the replies, so both pipes are full";
 /// A solver that is not seen reading has finished with a line, or with its output, after this long.
 const PAUSE: Duration = Duration::from_millis(500);
 
@@ -28,6 +27,8 @@ pub(super) struct Relay<'a, 's> {
     limits: Limits,
     next_look: Instant,
     stalled_looks: u32,
+    /// The time that it slept or waited, where the two can't be told apart.
+    unseen_idleness: Duration,
     has_spoken: bool,
     midway: Option<Midway>,
     /// How much of its unfinished line the jury has had, to no effect.
@@ -52,6 +53,7 @@ impl<'a, 's> Relay<'a, 's> {
             limits,
             next_look: Instant::now() + TICK,
             stalled_looks: 0,
+            unseen_idleness: Duration::ZERO,
             has_spoken: false,
             midway: None,
             offered_bytes: 0,
@@ -75,7 +77,7 @@ impl<'a, 's> Relay<'a, 's> {
             } else if has_news && self.session.wake_fd().is_some() {
                 self.child.flush();
                 // Waiting for the jury to settle costs nothing while the solver thinks on another core.
-                if !spin::is_resting(Instant::now()) && self.session.wait(Until::Reading) {
+                if !spin::is_resting(Instant::now()) && self.session.wait(Until::Ready) {
                     continue;
                 }
             }
@@ -85,7 +87,7 @@ impl<'a, 's> Relay<'a, 's> {
                 self.pass_on_a_line();
             } else if let Some(exit) = self.child.finished() {
                 return crash(exit);
-            } else {
+            } else if !self.hears_at_once(has_news) {
                 slept_until_the_look = self.listen();
             }
 
@@ -125,6 +127,29 @@ impl<'a, 's> Relay<'a, 's> {
         if !self.has_spoken {
             self.has_spoken = true;
             self.meter.check(self.child);
+        }
+    }
+
+    /// Most turns take microseconds. So both sides are tried for a moment, first the one whose turn it is.
+    fn hears_at_once(&mut self, is_solvers_turn: bool) -> bool {
+        self.child.flush();
+        // Only a full wait reads stderr, and sees to pipes that are full or closed.
+        if self.child.stderr.echo.is_some() || !self.child.is_flowing() {
+            return false;
+        }
+        let start = Instant::now();
+        let mut tries_the_solver = is_solvers_turn;
+        loop {
+            let has_news =
+                if tries_the_solver { self.child.read_stdout() > 0 } else { self.session.wait(Until::Now) };
+            if has_news {
+                self.stalled_looks = 0;
+                return true;
+            }
+            tries_the_solver = !tries_the_solver;
+            if tries_the_solver == is_solvers_turn && !spin::again(start) {
+                return false;
+            }
         }
     }
 
@@ -194,7 +219,8 @@ impl<'a, 's> Relay<'a, 's> {
     fn look_into_silence(&mut self) -> Option<Outcome> {
         let is_jammed = self.child.is_jammed();
         let is_stalled = if is_jammed { self.child.is_stuck_writing() } else { self.child.is_stalled() };
-        if is_stalled != Some(true) {
+        let Some(is_stalled) = is_stalled else { return self.look_into_unseen_silence() };
+        if !is_stalled {
             self.stalled_looks = 0;
             if !self.child.is_awake() && !self.waits_for_a_busy_jury() {
                 self.meter.charge_idle_tick();
@@ -207,8 +233,7 @@ impl<'a, 's> Relay<'a, 's> {
         }
         self.stalled_looks = 0;
         if is_jammed {
-            let message = "the solver goes on writing and does not read the replies, so both pipes are full";
-            return Some(Outcome::new(Verdict::Deadlock, message));
+            return Some(Outcome::new(Verdict::Deadlock, JAM));
         }
         if self.session.wait(Until::Speech) || self.session.is_over() {
             return None;
@@ -216,7 +241,11 @@ impl<'a, 's> Relay<'a, 's> {
         // An interactor's timer may yet go off, so this is no deadlock. But nobody can wait for ever.
         let is_for_ever = self.session.jury_activity() != Activity::OnATimer;
         let verdict = if is_for_ever { Verdict::Deadlock } else { Verdict::TimeLimit };
-        Some(Outcome::new(verdict, self.diagnose_stall()))
+        let (expected, cause) = (self.session.expecting(), diagnose(self.child).cause);
+        Some(Outcome::new(
+            verdict,
+            format!("the solver waits for input, and the jury waits for {expected}; {cause}"),
+        ))
     }
 
     /// If so, this waits until the jury has done.
@@ -231,24 +260,41 @@ impl<'a, 's> Relay<'a, 's> {
         true
     }
 
-    /// Finds the likely cause by giving the solver an end of file, and seeing what comes out.
-    fn diagnose_stall(&mut self) -> String {
-        let waiting =
-            format!("the solver waits for input, and the jury waits for {}", self.session.expecting());
-        let unread = self.child.lines.unread();
-        if !unread.trim_ascii().is_empty() {
-            return format!("{waiting}; the solver wrote {} with no newline after it", quoted(unread));
+    /// With no view of what the solver waits for, a stall lasts until the idle limit.
+    fn look_into_unseen_silence(&mut self) -> Option<Outcome> {
+        // Midway through a line, it is we who make it wait.
+        if self.midway.is_some() || self.child.is_awake() {
+            return None;
         }
-        match self.child.line_after_end_of_file(REACTION) {
-            Some(line) => format!(
-                "{waiting}; {} came only once its input was closed, so either it did not flush its output, \
-                 or it reads too much (such as scanf(\"%d\\n\") or sys.stdin.read())",
-                quoted(&line)
-            ),
-            None => format!(
-                "{waiting}; its message is too short, it did not flush, or it reads more than the jury sent"
-            ),
+        self.stalled_looks += 1;
+        if self.stalled_looks.is_multiple_of(STALLED_LOOKS) && self.session.wait(Until::Lull) {
+            self.stalled_looks = 0;
+            return None;
         }
+        let is_past_limit = match self.session.jury_activity() {
+            Activity::Unseen(patience) => TICK * self.stalled_looks > patience.max(self.limits.idle()),
+            _ => {
+                self.unseen_idleness += TICK;
+                self.unseen_idleness > self.limits.idle()
+            }
+        };
+        if !is_past_limit {
+            return None;
+        }
+        unseen::has_mattered();
+        let mut outcome = past_limit(Excess::Idleness, &self.limits);
+        // After many short sleeps, anything would seem a reaction.
+        if TICK * self.stalled_looks < self.limits.idle() / 2 {
+            return Some(outcome);
+        }
+        if self.child.is_held_up() {
+            outcome.message += &format!("; {JAM}");
+        } else if self.session.jury_explains_the_silence() {
+            return None;
+        } else if let Diagnosis { has_reacted: true, cause } = diagnose(self.child) {
+            outcome.message += &format!(", and the jury waits for {}; {cause}", self.session.expecting());
+        }
+        Some(outcome)
     }
 }
 

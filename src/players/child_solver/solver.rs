@@ -6,7 +6,7 @@ use super::relay::{Relay, past_limit};
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::pin::Pin;
-use crate::process::{Child, Limits, Meter, Program, SourceFinding, Usage};
+use crate::process::{Child, ChildRole, Limits, Meter, Program, SourceFinding, Usage};
 use crate::session::{Session, SolverPlayer};
 
 /// What was seen of a child besides its lines. It differs from run to run, so it is not stored.
@@ -36,7 +36,7 @@ impl SolverPlayer for ChildSolver<'_> {
         let limits = self.limits;
         let mut command = self.program.as_solver(&limits, self.seed);
         let pin = self.pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
-        let mut child = Child::spawn(command, "the solver")?;
+        let mut child = Child::spawn(command, ChildRole::Solver, "the solver")?;
         child.stderr.echo = self.echo;
         let mut meter = Meter::new(&child, limits);
 

@@ -17,7 +17,7 @@ use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::verdict::{Outcome, Verdict};
 use crate::players::interactor::Interactor;
 use crate::problem::UserIo;
-use crate::process::{Child, Limits, redirect};
+use crate::process::{Child, ChildRole, Limits, redirect};
 use crate::session::{Played, Rules, Ruling};
 use crate::transcript::{Event, Events};
 
@@ -95,7 +95,7 @@ impl ManagerGame<'_> {
             .and_then(|()| Ok((File::open(&input)?, File::create(folder.join(SCORE))?)));
         let (stdin, stdout) = streams.map_err(|error| Error::io("write", &input, &error))?;
         redirect(&mut command, stdin, stdout);
-        Child::spawn(command, "the manager")
+        Child::spawn(command, ChildRole::Jury, "the manager")
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 thread_local! {
     /// Closing one takes the kernel many milliseconds, so each thread keeps its own.
     static QUEUE: Option<std::os::fd::OwnedFd> = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok();
@@ -14,7 +14,7 @@ thread_local! {
 /// The watched folder, and the number of its watch.
 pub(super) struct Openings(Option<(PathBuf, i32)>);
 
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 impl Openings {
     pub fn watch(folder: &Path) -> Self {
         let flags = WatchFlags::OPEN | WatchFlags::CLOSE_WRITE;
@@ -43,7 +43,7 @@ impl Openings {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(linux_path))]
 impl Openings {
     pub fn watch(_folder: &Path) -> Self {
         Self(None)

@@ -13,7 +13,7 @@ use crate::base::verdict::Outcome;
 use crate::players::ChildSolver;
 use crate::problem::UserIo;
 use crate::process::pin::Pin;
-use crate::process::{Child, Exit, Meter, redirect};
+use crate::process::{Child, ChildRole, Exit, Meter, redirect};
 use crate::transcript::{Event, Events, Kind};
 
 /// Who plays the solver's side.
@@ -74,7 +74,7 @@ impl Seat {
             Some(seed) => Some(Pin::apply(&mut command, seed)?),
             None => None,
         };
-        let mut child = Child::spawn(command, "the solver")?;
+        let mut child = Child::spawn(command, ChildRole::Solver, "the solver")?;
         child.close_stdin();
         child.stderr.echo = solver.echo;
         self.process = Some(Process { meter: Meter::new(&child, solver.limits), child, pin });

@@ -9,18 +9,14 @@ use tempfile::TempDir;
 
 use super::command::{Interactor, Staging};
 use super::running::{Halt, Running};
-use super::{explain, passes, protocol};
+use super::{explain, passes, protocol, silence};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
-use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::problem::Protocol;
-use crate::process::{Child, Exit, Limits, Program};
+use crate::process::{Child, ChildRole, Exit, Limits, Program};
 use crate::session::{Activity, JuryPlayer, Ruling, Said, Turn, Until};
 use crate::transcript::{Events, Kind, Mark};
-
-/// How long it gets to react to an end of file when the verdict can't depend on it.
-const REACTION: Duration = Duration::from_millis(200);
 
 /// What an interactor is told of a case.
 #[derive(Clone, Copy)]
@@ -90,7 +86,7 @@ impl<'a> InteractorJury<'a> {
     fn start(&self, program: &Program, role: &str, more: &[OsString]) -> Result<Child> {
         let mut command = program.as_jury(&self.limits, self.seed);
         command.args(self.argument_names.iter().map(|name| self.folder.path().join(name))).args(more);
-        Child::spawn(command, role)
+        Child::spawn(command, ChildRole::Jury, role)
     }
 
     fn ruling_on(&self, halt: Halt, running: &mut Running) -> Ruling {
@@ -169,33 +165,6 @@ impl<'a> InteractorJury<'a> {
             }
         }
     }
-
-    /// In a stall, whether it is the interactor that holds its output back.
-    fn held_back(running: &mut Running, events: &Events) -> Option<Ruling> {
-        let last = events.iter().next_back();
-        let cause = match last {
-            Some(last)
-                if last.kind == Kind::Jury
-                    && events.has_mark(events.len(), Mark::NoNewline)
-                    && !last.line.trim_ascii().is_empty() =>
-            {
-                format!("it wrote {} with no newline after it", quoted(last.line))
-            }
-            _ if !running.owes_a_line() || running.holds_part_of_a_line() => return None,
-            _ => {
-                let line = running.child.line_after_end_of_file(REACTION)?;
-                if line.trim_ascii() == b"-1" {
-                    return None;
-                }
-                format!(
-                    "its {} came only once its input was closed, so either it did not flush, or it reads too much",
-                    quoted(&line)
-                )
-            }
-        };
-        let message = format!("the solver waits for the interactor, which waits for input; {cause}");
-        Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
-    }
 }
 
 fn stopped(mut ruling: Ruling) -> Ruling {
@@ -273,6 +242,20 @@ impl JuryPlayer for InteractorJury<'_> {
         }
     }
 
+    fn answer_for_the_silence(&mut self, events: &mut Events) -> Turn {
+        let Some(running) = &mut self.running else { return Turn::Listening };
+        match silence::unseen(running, events) {
+            // An exit that our end of file brought about is no ruling.
+            Ok(None) if running.child.has_exited() => {
+                self.running = None;
+                Turn::Closed
+            }
+            Ok(None) => Turn::Listening,
+            Ok(Some(ruling)) => Turn::Left(ruling),
+            Err(what_it_did) => Turn::Left(stopped(jury_error(what_it_did))),
+        }
+    }
+
     fn wake_fd(&self) -> Option<RawFd> {
         self.running.as_ref()?.wake_fd()
     }
@@ -291,7 +274,9 @@ impl JuryPlayer for InteractorJury<'_> {
         let may_have_objected =
             running.said_minus_one() && (failure.is_none() || self.interactor.protocol == Protocol::Plain);
         match failure {
-            Some(Verdict::Deadlock) if !may_have_objected => return Self::held_back(&mut running, events),
+            Some(Verdict::Deadlock) if !may_have_objected => {
+                return silence::in_a_stall(&mut running, events);
+            }
             Some(_) if !may_have_objected => return None,
             _ => {}
         }

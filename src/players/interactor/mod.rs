@@ -2,10 +2,12 @@
 
 mod command;
 mod explain;
+mod guesswork;
 mod jury;
 mod passes;
 mod protocol;
 mod running;
+mod silence;
 
 pub(crate) use command::{Interactor, Staging};
 pub(crate) use jury::{InteractorInput, InteractorJury};

@@ -6,9 +6,10 @@
 use std::os::fd::RawFd;
 use std::time::{Duration, Instant};
 
+use super::guesswork::{Guesswork, Signs};
 use crate::base::interrupt;
 use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};
-use crate::process::{Child, Exit, Line, spin};
+use crate::process::{Child, Exit, Line, spin, unseen};
 use crate::session::{Activity, Until};
 use crate::transcript::{Events, Kind, Mark};
 
@@ -47,6 +48,7 @@ pub(super) struct Running {
     pub child: Child,
     patience: Duration,
     pacing: Pacing,
+    guesswork: Guesswork,
     is_caught_up: bool,
     /// It has used up its patience since it last heard or said anything.
     is_overdue: bool,
@@ -71,6 +73,7 @@ impl Running {
             child,
             patience,
             pacing: Pacing::Untried,
+            guesswork: Guesswork::default(),
             is_caught_up: false,
             is_overdue: false,
             monologue_start: 0,
@@ -90,6 +93,16 @@ impl Running {
 
     pub fn owes_a_line(&self) -> bool {
         self.monologue_bytes == 0
+    }
+
+    /// The most that is known of one that can't be seen into.
+    pub fn may_be_thinking(&self) -> bool {
+        self.owes_a_line() || self.child.is_awake()
+    }
+
+    /// Reads on from "the interactor".
+    pub fn hanging(&self) -> String {
+        format!("hangs: it neither read nor exited for {} s", self.patience.as_secs_f64())
     }
 
     pub fn has_listened(&self) -> bool {
@@ -112,7 +125,8 @@ impl Running {
 
     pub fn activity(&mut self) -> Activity {
         match (self.child.wants_input(), self.child.is_stalled()) {
-            (Some(false), _) => Activity::Thinking,
+            (_, None) if self.may_be_thinking() => Activity::Unseen(self.patience),
+            (Some(false), Some(_)) => Activity::Thinking,
             (_, Some(false)) => Activity::OnATimer,
             _ => Activity::Stalled,
         }
@@ -142,7 +156,7 @@ impl Running {
             if !self.child.lines.unread().is_empty() || self.child.has_exited() {
                 return true;
             }
-            if self.child.wants_input() == Some(true) {
+            if self.child.wants_input().unwrap_or(stopwatch.read() > PAUSE) {
                 break;
             }
         }
@@ -162,6 +176,7 @@ impl Running {
         match until {
             Until::Ready if self.is_within_a_block() => return Ok(()),
             Until::Ready | Until::Reading if self.is_caught_up => return Ok(()),
+            Until::Reply(_) if self.child.wants_input().is_some() => return Ok(()),
             Until::Now if self.child.lines.is_closed() => drop(self.child.pump(Duration::ZERO, None)),
             Until::Now => drop(self.child.read_stdout()),
             _ => self.child.flush(),
@@ -180,9 +195,10 @@ impl Running {
                 has_spoken |= self.collect(events)? | self.collect_the_rest(events)?;
             }
             let is_done = match until {
-                Until::Now => true,
+                Until::Now | Until::Lull => true,
                 Until::Exit => false,
-                Until::Ready | Until::Reading => self.has_caught_up(taken),
+                Until::Ready | Until::Reading => self.has_caught_up(until, taken),
+                Until::Reply(_) => has_spoken || self.has_caught_up(until, taken),
                 Until::Speech => has_spoken || start.elapsed() > QUIET && self.is_stalled(),
             };
             if is_done || interrupt::requested() {
@@ -200,7 +216,7 @@ impl Running {
     }
 
     fn give_up(&mut self, until: Until) -> Result<(), Halt> {
-        if matches!(until, Until::Ready | Until::Reading) {
+        if matches!(until, Until::Ready | Until::Reading | Until::Reply(_)) {
             // It may have begun to poll its input. Only if the solver needs it, does it hang.
             (self.pacing, self.is_overdue) = (Pacing::Blind, true);
             return Ok(());
@@ -209,8 +225,7 @@ impl Running {
         if self.is_reading() {
             return Ok(());
         }
-        let seconds = self.patience.as_secs_f64();
-        Err(Halt::Misbehaved(format!("hangs: it neither read nor exited for {seconds} s")))
+        Err(Halt::Misbehaved(self.hanging()))
     }
 
     /// Lets it work for a moment, in a wait that began at `start`.
@@ -239,12 +254,35 @@ impl Running {
         !self.child.lines.unread().is_empty() || self.child.lines.is_closed() && !self.is_mute
     }
 
-    fn has_caught_up(&mut self, taken: Duration) -> bool {
+    /// Stands in for seeing it read, after it has been waited for this long.
+    fn seems_settled(&mut self, until: Until, taken: Duration) -> bool {
+        let signs = Signs {
+            has_heard: self.has_listened,
+            owes_a_line: self.owes_a_line(),
+            is_midway: self.is_midway(),
+        };
+        let Some(silence) = self.guesswork.silence_needed(until, signs) else { return true };
+        if taken <= silence || self.child.is_awake() {
+            return false;
+        }
+        self.is_caught_up = true;
+        if until == Until::Ready {
+            self.guesswork.note_a_vain_wait();
+        }
+        true
+    }
+
+    fn has_caught_up(&mut self, until: Until, taken: Duration) -> bool {
         match self.child.wants_input() {
+            None => {
+                unseen::has_mattered();
+                self.pacing = Pacing::Blind;
+                return self.seems_settled(until, taken);
+            }
             Some(true) => (self.pacing, self.is_caught_up) = (Pacing::Works, true),
             Some(false) if self.pacing == Pacing::Works || self.child.has_exited() => return false,
             Some(false) if self.pacing == Pacing::Untried && taken < FIRST_READ => return false,
-            _ => self.pacing = Pacing::Blind,
+            Some(false) => self.pacing = Pacing::Blind,
         }
         true
     }

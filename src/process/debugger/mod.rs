@@ -22,6 +22,7 @@ use super::limits::Limits;
 use super::os;
 use super::pin::Pin;
 use super::program::Program;
+use super::role::ChildRole;
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::interrupt;
 
@@ -40,7 +41,7 @@ impl Debugger {
         let name = Path::new(&program.argv[0]).file_name().and_then(OsStr::to_str).unwrap_or_default();
         let instead =
             "`toolkit export FILE --format jury` prints an input with which any IDE can repeat the run";
-        if !cfg!(target_os = "linux") {
+        if !cfg!(linux_path) {
             return Err(Error::new("`toolkit debug` needs Linux").with_detail(instead));
         }
         if ["java", "node", "nodejs"].contains(&name) {
@@ -111,7 +112,11 @@ impl Debuggee {
         }
         let pin = pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
         interrupt::leave_ctrl_c_to_children();
-        let mut debuggee = Self { child: Child::spawn(command, "the solver")?, attached: None, _pin: pin };
+        let mut debuggee = Self {
+            child: Child::spawn(command, ChildRole::Solver, "the solver")?,
+            attached: None,
+            _pin: pin,
+        };
         if debugger != Debugger::Pdb {
             debuggee.attached = Some(attach(debugger, &debuggee.child).map_err(failed)?);
             debuggee.await_attachment(debugger)?;

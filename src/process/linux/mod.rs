@@ -1,8 +1,11 @@
-//! What only Linux can tell about a child. `elsewhere.rs` has the same items for other systems.
+//! What only Linux can tell about a child. `portable.rs` has the same items for other systems.
 
+mod placement;
 mod probe;
 mod procfs;
+mod single_core;
 mod syscall;
+mod tether;
 mod tracing;
 mod usage;
 
@@ -10,8 +13,11 @@ use std::os::fd::OwnedFd;
 
 pub(super) use probe::Probe;
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
+pub(super) use tether::Tether;
 pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
 pub(super) use usage::{is_awake, look};
+
+pub(super) const WHERE_UNSEEN: &str = "where /proc/PID/syscall can't be read";
 
 /// A descriptor that becomes readable when the process ends.
 pub(super) fn exit_notice(pid: Pid) -> Option<OwnedFd> {

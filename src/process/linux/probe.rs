@@ -1,7 +1,7 @@
 //! Tells a child that waits for input from one that sleeps or computes.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
@@ -30,6 +30,7 @@ pub(in crate::process) struct Probe {
     watch: Option<Watch>,
     looks: u32,
     misses: u32,
+    is_blind: bool,
 }
 
 struct Watch {
@@ -69,19 +70,32 @@ impl Watch {
 
 impl Probe {
     pub fn new(pid: Pid, stdin: BorrowedFd) -> Self {
-        Self { pid, stdin: stdin.as_raw_fd(), pipe: None, watch: None, looks: 0, misses: 0 }
+        Self { pid, stdin: stdin.as_raw_fd(), pipe: None, watch: None, looks: 0, misses: 0, is_blind: false }
+    }
+
+    /// Whether the system refused the last look.
+    pub fn is_blind(&self) -> bool {
+        self.is_blind
     }
 
     /// One thread waits for input, and none is still at work on what it read.
     pub fn is_reading(&mut self) -> Option<bool> {
         // Threads come and go rarely, and mostly at the start.
         let is_due = self.misses % 64 == 63 || self.looks.is_power_of_two();
+        if self.is_blind && self.misses % 1024 != 1023 {
+            self.misses += 1;
+            return None;
+        }
         let mut is_reading = match &self.watch {
             Some(watch) if !is_due => watch.is_reading(),
             _ => None,
         };
         if is_reading.is_none() {
-            self.watch = Watch::of(&self.threads()?);
+            let Some(threads) = self.threads() else {
+                (self.watch, self.misses) = (None, 0);
+                return None;
+            };
+            self.watch = Watch::of(&threads);
             is_reading = self.watch.as_ref().and_then(Watch::is_reading);
         }
         if is_reading != Some(true) {
@@ -119,6 +133,12 @@ impl Probe {
 
     /// What each thread of the family is doing; `None` if the system won't say.
     fn threads(&mut self) -> Option<Vec<Thread>> {
+        let threads = self.read_threads();
+        self.is_blind = threads.is_none();
+        threads
+    }
+
+    fn read_threads(&mut self) -> Option<Vec<Thread>> {
         if self.pipe.is_none() {
             fs::metadata("/proc/self/syscall").ok()?;
             self.pipe = Some(fs::read_link(format!("/proc/self/fd/{}", self.stdin)).ok()?);
@@ -130,9 +150,7 @@ impl Probe {
                 Ok(line) if !line.starts_with("-1") => line,
                 _ if status_has("(zombie)") => continue,
                 // A thread that is ending has given up its memory, and is closed to all but root.
-                Err(error) if error.kind() == ErrorKind::PermissionDenied && status_has("VmRSS") => {
-                    return None;
-                }
+                Err(error) if !is_gone(&error) && status_has("VmRSS") => return None,
                 _ => String::new(),
             };
             found.push(Thread { id, wait: interpret(id, &line, self.pipe.as_ref()?), line });
@@ -152,6 +170,10 @@ impl Thread {
         // Go's monitor has no name of its own. It sleeps for a minute only when no goroutine has a timer.
         is_housekeeping(self.id) || self.wait.for_a_minute && catches_all_signals(self.id)
     }
+}
+
+fn is_gone(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::ENOENT | libc::ESRCH))
 }
 
 fn catches(pid: Pid, signal: i32) -> bool {

@@ -3,20 +3,20 @@
 //! `preload/` is the library that does so inside the child. The rest gets it there, and finds out
 //! afterwards whether it took hold.
 
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 mod addresses;
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 mod linux;
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 mod reach;
 
-#[cfg(not(target_os = "linux"))]
-pub(crate) use elsewhere::Pin;
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 pub(crate) use linux::Pin;
+#[cfg(not(linux_path))]
+pub(crate) use portable::Pin;
 
-#[cfg(not(target_os = "linux"))]
-mod elsewhere {
+#[cfg(not(linux_path))]
+mod portable {
     use std::process::Command;
 
     use crate::base::error::{Error, Result};

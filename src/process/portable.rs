@@ -6,12 +6,19 @@ use std::process::Command;
 use rustix::process::Pid;
 
 use super::exit::Look;
+use super::role::ChildRole;
+
+pub(super) const WHERE_UNSEEN: &str = "outside Linux";
 
 pub(super) struct Probe;
 
 impl Probe {
     pub fn new(_pid: Pid, _stdin: BorrowedFd) -> Self {
         Self
+    }
+
+    pub fn is_blind(&self) -> bool {
+        true
     }
 
     pub fn is_reading(&mut self) -> Option<bool> {
@@ -25,6 +32,18 @@ impl Probe {
     pub fn is_stalled(&mut self) -> Option<bool> {
         None
     }
+}
+
+pub(super) struct Tether;
+
+impl Tether {
+    pub fn new(_pid: Pid, _role: ChildRole) -> Self {
+        Self
+    }
+
+    pub fn begin_turn(&mut self) {}
+
+    pub fn let_go_if_slow(&mut self) {}
 }
 
 pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {

@@ -1,0 +1,59 @@
+//! When both sides are silent, finds out whether the interactor is the cause.
+
+use std::time::Duration;
+
+use super::running::Running;
+use crate::base::text::quoted;
+use crate::base::verdict::Verdict;
+use crate::process::Reaction;
+use crate::session::Ruling;
+use crate::transcript::{Events, Kind, Mark};
+
+/// How long it gets to react to an end of file.
+const REACTION: Duration = Duration::from_millis(300);
+
+/// Both were seen to wait for input. Gives a ruling if it holds its output back.
+pub(super) fn in_a_stall(running: &mut Running, events: &Events) -> Option<Ruling> {
+    let cause = match missing_newline(events) {
+        Some(cause) => cause,
+        None if !running.owes_a_line() || running.holds_part_of_a_line() => return None,
+        None => missing_flush(&running.child.react_to_end_of_file(REACTION))?,
+    };
+    let message = format!("the solver waits for the interactor, which waits for input; {cause}");
+    Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
+}
+
+/// Neither could be seen into. An error, which reads on from "the interactor", says that it hangs.
+pub(super) fn unseen(running: &mut Running, events: &Events) -> Result<Option<Ruling>, String> {
+    let mut cause = missing_newline(events);
+    if cause.is_none() && running.may_be_thinking() && !running.holds_part_of_a_line() {
+        let reaction = running.child.react_to_end_of_file(REACTION);
+        if reaction == Reaction::None {
+            return Err(running.hanging());
+        }
+        cause = missing_flush(&reaction);
+    }
+    let Some(cause) = cause else { return Ok(None) };
+    let message =
+        format!("both sides were silent past the idle limit, perhaps for the interactor's fault; {cause}");
+    Ok(Some(Ruling::new(Verdict::TimeLimit, message)))
+}
+
+fn missing_newline(events: &Events) -> Option<String> {
+    let last = events.iter().next_back()?;
+    let is_unended = last.kind == Kind::Jury && events.has_mark(events.len(), Mark::NoNewline);
+    if !is_unended || last.line.trim_ascii().is_empty() {
+        return None;
+    }
+    Some(format!("it wrote {} with no newline after it", quoted(last.line)))
+}
+
+fn missing_flush(reaction: &Reaction) -> Option<String> {
+    match reaction {
+        Reaction::Line(line) if line.trim_ascii() != b"-1" => Some(format!(
+            "its {} came only once its input was closed, so either it did not flush, or it reads too much",
+            quoted(line)
+        )),
+        _ => None,
+    }
+}
