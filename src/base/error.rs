@@ -40,6 +40,14 @@ impl Error {
         Self { detail: Some(detail.into()), ..self }
     }
 
+    /// The cause and its place, on one line.
+    pub(crate) fn located(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{}:{}: {}", place.file, place.line, self.message),
+            None => self.message.clone(),
+        }
+    }
+
     /// The cause alone, on one line.
     pub(crate) fn message(&self) -> &str {
         &self.message

@@ -72,12 +72,10 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
     // Lines that end in CR alone would make one comment swallow the rest.
-    let with_newlines = |text: String| if text.contains('\n') { text } else { text.replace('\r', "\n") };
+    let with_newlines =
+        |text: String| if has_cr_for_newline(text.as_bytes()) { text.replace('\r', "\n") } else { text };
     let bytes = to_utf8(path, bytes)?;
-    if let Some(at) = memchr::memchr(0, &bytes) {
-        let line = line_of(&bytes, at);
-        return Err(Error::in_file(path, format!("line {line} has a NUL byte; save the file as UTF-8")));
-    }
+    refuse_nul(path, &bytes)?;
     String::from_utf8(bytes).map(with_newlines).map_err(|error| {
         let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
         let cause = match error.utf8_error().error_len() {
@@ -86,6 +84,17 @@ pub(crate) fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
         };
         Error::in_file(path, format!("line {} {cause}", line_of(bytes, at)))
     })
+}
+
+/// No text has one, but UTF-16 with no byte-order mark and UTF-32 do.
+pub(crate) fn refuse_nul(path: &Path, bytes: &[u8]) -> Result<()> {
+    let Some(at) = memchr::memchr(0, bytes) else { return Ok(()) };
+    Err(Error::in_file(path, format!("line {} has a NUL byte; save the file as UTF-8", line_of(bytes, at))))
+}
+
+/// Whether CR alone ends its lines, as on the old Mac. An editor may have added a newline at the very end.
+pub(crate) fn has_cr_for_newline(bytes: &[u8]) -> bool {
+    memchr::memchr(b'\n', bytes.trim_ascii_end()).is_none()
 }
 
 /// Drops a byte-order mark and turns the UTF-16 that one announces into UTF-8. Other bytes pass as they are.

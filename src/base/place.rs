@@ -13,7 +13,7 @@ const MARGIN: usize = 36;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    file: String,
+    pub file: String,
     pub line: usize,
     column: usize,
     excerpt: String,

@@ -109,7 +109,8 @@ pub(crate) fn non_empty(text: &str) -> Option<&str> {
 
 /// A short quotation for a message.
 pub(crate) fn quoted(bytes: &(impl AsRef<[u8]> + ?Sized)) -> String {
-    format!("\"{}\"", clipped(bytes.as_ref().trim_ascii(), 60))
+    // A no-break space would look like the plain one that was expected.
+    format!("\"{}\"", clipped(bytes.as_ref().trim_ascii(), 60).replace('\u{a0}', "\\u{a0}"))
 }
 
 /// "1 query", "2 queries".

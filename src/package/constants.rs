@@ -1,5 +1,7 @@
 //! The `constants` of `problem.yaml`, which stand as `{{name}}` in a package's programs and settings.
 
+use bstr::ByteSlice;
+
 use super::yaml::Yaml;
 
 /// Each tag, braces and all, with its value.
@@ -27,10 +29,11 @@ impl Constants {
         self.0.push((["{{", name, "}}"].concat(), value.to_owned()));
     }
 
-    pub fn fill(&self, text: &str) -> String {
-        let mut filled = text.to_owned();
+    /// A source may be in any encoding that has ASCII.
+    pub fn fill(&self, content: &[u8]) -> Vec<u8> {
+        let mut filled = content.to_vec();
         for (tag, value) in &self.0 {
-            if text.contains(tag) {
+            if content.contains_str(tag) {
                 filled = filled.replace(tag, value);
             }
         }

@@ -7,6 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::constants::Constants;
 use super::entry;
 use crate::base::error::{Error, Result};
@@ -125,14 +127,16 @@ impl ProgramSource {
     }
 
     fn adapted(&self, name: &Path, content: &[u8]) -> Vec<u8> {
-        let Ok(text) = str::from_utf8(content) else { return content.to_vec() };
-        let text = self.constants.fill(text);
-        // A script that was saved on Windows would not start.
-        if is_script(name) && !text.contains('\0') {
-            text.replace('\r', "").into_bytes()
-        } else {
-            text.into_bytes()
+        let is_binary = content.contains(&0);
+        if is_binary {
+            return content.to_vec();
         }
+        let mut text = self.constants.fill(content);
+        // A script that was saved on Windows would not start.
+        if is_script(name) {
+            text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).replace("\r", "");
+        }
+        text
     }
 
     fn compile(&self, project: &Project, folder: &Path) -> Result<Vec<OsString>> {

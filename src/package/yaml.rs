@@ -10,7 +10,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{Marker, ScanError, TScalarStyle};
 
 use crate::base::error::{Error, Result};
-use crate::base::input::{read_bytes, to_utf8};
+use crate::base::input::{read_bytes, refuse_nul, to_utf8};
 use crate::base::limits::NESTING;
 use crate::base::place::Place;
 use crate::base::text::{quoted, same_name, unknown_name};
@@ -44,6 +44,11 @@ impl Node {
         if let YamlValue::List(items) = &*self.value { Some(items) } else { None }
     }
 
+    /// In any of YAML's spellings.
+    pub fn is_true(&self) -> bool {
+        self.text().is_some_and(|text| ["true", "yes", "on"].iter().any(|word| same_name(text, word)))
+    }
+
     pub fn is_map(&self) -> bool {
         matches!(*self.value, YamlValue::Map(_) | YamlValue::Nothing)
     }
@@ -63,7 +68,9 @@ impl Node {
 
 /// An author's name in another encoding does no harm, since only keys and numbers are used.
 pub(super) fn read_settings(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&to_utf8(path, read_bytes(path)?)?).into_owned())
+    let bytes = to_utf8(path, read_bytes(path)?)?;
+    refuse_nul(path, &bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub(super) struct Yaml {
@@ -84,7 +91,7 @@ impl Yaml {
             return Err(Error::at(place, "a merge conflict marker; resolve the conflict first"));
         }
         let mut reader = YamlReader { parser: Parser::new_from_str(&yaml.text), anchors: HashMap::new() };
-        yaml.root = reader.node(0).map_err(|error| yaml.error_at(*error.marker(), error.info()))?;
+        yaml.root = reader.only_document().map_err(|error| yaml.error_at(*error.marker(), error.info()))?;
         match &yaml.root {
             Some(root) if matches!(*root.value, YamlValue::Text(_) | YamlValue::List(_)) => {
                 Err(yaml.error(root, "expected lines of `key: value`"))
@@ -208,6 +215,21 @@ struct YamlReader<'a> {
 }
 
 impl YamlReader<'_> {
+    fn only_document(&mut self) -> Result<Option<Node>, ScanError> {
+        let root = self.node(0)?;
+        // A `---` at the very end starts a second document with nothing in it.
+        while root.is_some() && self.parser.next_token()?.0 == Event::DocumentEnd {
+            match self.node(0)? {
+                Some(more) if matches!(*more.value, YamlValue::Nothing) => {}
+                Some(more) => {
+                    return Err(ScanError::new(more.start, "the `---` above hides this; remove it"));
+                }
+                None => break,
+            }
+        }
+        Ok(root)
+    }
+
     /// The next value; `None` at the end of a list, a map or the file.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, ScanError> {
         let (event, start) = self.parser.next_token()?;

@@ -73,7 +73,7 @@ fn fifos_carry_any_bytes_either_way_round_and_an_end_of_file() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 fn what_only_opening_and_closing_show_is_seen() {
     let here = alone("exec 4> $2 3< $1; exec 4>&-; read -r n <&3; echo $n");
     here.run(&format!("{RECORD} -- sh -c 'cat; echo 1'")).exits(0).never_says("opposite");
@@ -82,7 +82,7 @@ fn what_only_opening_and_closing_show_is_seen() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(linux_path)]
 fn the_time_limit_is_on_all_processes_together() {
     let here = alone(RELAY_RACE);
     let burn = "i=$1; while read -r s < /proc/$$/stat; set -- $s; [ $((${14} + ${15})) -lt 20 ]; do :; done; read -r n; echo $n $i";
@@ -192,4 +192,15 @@ fn a_manager_that_a_bad_solver_breaks_is_reported() {
     here.write("p/check/manager.sh", MANAGER.replace("<&3\n", "<&3 || exit 1\n"));
     let output = here.run("verify p --strict").exits(3).says("crash: an end before the solver's line 1");
     here.run(&replay_command(&output)).exits(3).says("must exit with 0");
+}
+
+#[test]
+fn a_backup_is_no_manager_and_a_mistyped_directive_is_pointed_out() {
+    let here = task();
+    here.write("p/check/manager.bak", "").run("verify p").exits(0).never_says("only a comment");
+    let list = here.read("p/gen/GEN");
+    for slip in ["#COPY three", "#copy: three"] {
+        here.write("p/gen/GEN", list.replace("#COPY: three", slip));
+        here.run("verify p").exits(0).says(&format!("\"{slip}\" is only a comment"));
+    }
 }

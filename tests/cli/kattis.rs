@@ -242,3 +242,38 @@ fn stress_takes_its_jury_from_the_package() {
     let again = output.stdout.split('"').find_map(|text| text.strip_prefix("toolkit ")).unwrap();
     here.run(again).exits(1).says("not 0");
 }
+
+#[test]
+fn a_script_as_windows_saves_it_runs_and_gets_its_constants() {
+    let here = kattis("type: interactive\nconstants: {right: 42}\nlimits: {time_limit: 9}\n", &["secret/1"]);
+    let script = b"\xef\xbb\xbf#!/bin/sh\r\n# Jos\xe9\r\necho 1; read n; [ $n = 1 ] && exit {{right}}\r\n";
+    here.write("p/output_validator/run", script).run("verify p").exits(0).says("1 of 1");
+}
+
+#[test]
+fn a_slip_in_the_settings_does_not_pass_unseen() {
+    for (settings, warning) in [
+        ("type: interactive scorng\n", "unknown type \"scorng\"; did you mean \"scoring\"?"),
+        ("type: interactive\nlimit: {memory: 1}\n", "unknown key \"limit\"; did you mean \"limits\"?"),
+        ("type: interactive\nlimits:\nmemory: 1\n", "\"memory\" is ignored"),
+    ] {
+        kattis(settings, &["secret/1"]).run("verify p").exits(0).says(warning);
+    }
+    let here = kattis("---\ntype: interactive\nour_own_key: 1\n---\n", &["secret/1"]);
+    here.run("verify p").exits(0).never_says("problem.yaml");
+    here.write("p/problem.yaml", "type: interactive\n---\nlimits: {memory: 1}\n");
+    here.run("verify p").exits(2).complains("problem.yaml:3").complains("`---` above");
+    here.write("p/problem.yaml", "type: interactive\n").write("p/data/secret/test_group.yaml", "a\0\0\0");
+    here.run("verify p").exits(2).complains("test_group.yaml: line 1 has a NUL byte");
+}
+
+#[test]
+fn settings_are_read_in_any_usual_spelling() {
+    let here = kattis("type: interactive\n", &["sample/1"]);
+    here.write("p/submissions/accepted/z.sh", "# z\nread n; echo $n");
+    here.write("p/submissions/submissions.yaml", "accepted/z.sh: {model_solution: True}\n");
+    here.run("record --package p -o runs --json").exits(0).says("z.sh");
+    here.write("p/submissions/wrong_answer/a.sh", "# @EXPECTED_RESULTS@:\tTIMELIMIT\necho 0");
+    here.write("p/data/sample/1.interaction", "<1\n1\n");
+    here.run("verify p").exits(1).says("1.interaction:2: a line starts with");
+}

@@ -135,5 +135,8 @@ fn weakness(contest: &Contest, case: usize, report: &Report) -> Result<Option<(W
     if judgement.verdict.passes() {
         return Ok(None);
     }
-    Ok(Some((WeaknessKind::Acceptance, format!("the interactor accepted, but {}", judgement.message))))
+    Ok(Some((
+        WeaknessKind::Acceptance,
+        format!("the interactor accepted it, against the rules: {}", judgement.message),
+    )))
 }

@@ -51,7 +51,10 @@ pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<Sampl
     let shown = match read(&sample.text) {
         Ok(events) => Arc::new(events),
         Err(error) => {
-            return found(SampleFinding::Differs { how: error.message().to_owned(), transcript: None });
+            return found(SampleFinding::Differs {
+                how: format!("it can't be read: {}", error.located()),
+                transcript: None,
+            });
         }
     };
     let cases = match sample.case {

@@ -31,8 +31,11 @@ pub(super) fn read(
         }
         warnings.push("gen/cases.gen is not read; gen/GEN and input/ are taken to be up to date".to_owned());
     }
-    let (inputs, subtasks) =
-        if list.exists() { read_list(package, &list)? } else { (stored_inputs(package), Vec::new()) };
+    let (inputs, subtasks) = if list.exists() {
+        read_list(package, &list, warnings)?
+    } else {
+        (stored_inputs(package), Vec::new())
+    };
     if inputs.is_empty() {
         return Err(Error::in_file(
             package,
@@ -60,7 +63,11 @@ fn stored_inputs(package: &Path) -> Vec<TestInput> {
         .collect()
 }
 
-fn read_list(package: &Path, path: &Path) -> Result<(Vec<TestInput>, Vec<ListedSubtask>)> {
+fn read_list(
+    package: &Path,
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<TestInput>, Vec<ListedSubtask>)> {
     let text = read_settings(path)?;
     let folder = package.join("gen");
     let generator = match jury_program(package, &folder, "generator")? {
@@ -73,11 +80,29 @@ fn read_list(package: &Path, path: &Path) -> Result<(Vec<TestInput>, Vec<ListedS
         list.add(line.trim())
             .map_err(|cause| Error::at(Place::new(path, &text, start..start + line.len()), cause))?;
         start += line.len();
+        if looks_like_a_directive(line) {
+            warnings.push(format!(
+                "gen/GEN: {} is only a comment; a directive reads `#NAME:`",
+                quoted(line.trim())
+            ));
+        }
     }
     if let Some(empty) = list.subtasks.iter().find(|subtask| subtask.cases.is_empty()) {
         return Err(Error::in_file(path, format!("the subtask {} has no test", quoted(&empty.name))));
     }
     Ok((list.inputs, list.subtasks))
+}
+
+/// Whether a comment lacks only its colon, or its capitals.
+fn looks_like_a_directive(line: &str) -> bool {
+    let Some(comment) = line.trim().strip_prefix('#') else { return false };
+    let names = ["ST", "STNAME", "STDEP", "COPY"];
+    match comment.split_once(':') {
+        Some((name, _)) => {
+            !names.contains(&name.trim()) && names.contains(&name.trim().to_uppercase().as_str())
+        }
+        None => comment.split_whitespace().next().is_some_and(|name| names.contains(&name)),
+    }
 }
 
 struct TestList<'a> {

@@ -63,14 +63,13 @@ pub(super) fn programs_in(folder: &Path, stem: &str) -> Result<Vec<PathBuf>> {
 pub(super) fn jury_program(package: &Path, folder: &Path, stem: &str) -> Result<Option<ProgramSource>> {
     let found = programs_in(folder, stem)?;
     let sources: Vec<&PathBuf> = found.iter().filter(|file| Language::of(file).is_some()).collect();
+    let runnable = found.iter().find(|file| file.extension().is_none() || has_suffix(file, ".sh"));
     let source = match (&sources[..], found.first()) {
         ([one, other, ..], _) => {
             return Err(Error::new(format!("{} and {} are both the {stem}", shown(one), shown(other))));
         }
         ([only], _) => ProgramSource::at(package, only)?,
-        ([], Some(file)) if file.extension().is_none() || has_suffix(file, ".sh") => {
-            ProgramSource::executable(package, file)?
-        }
+        _ if let Some(file) = runnable => ProgramSource::executable(package, file)?,
         ([], Some(file)) => ProgramSource::at(package, file)?,
         ([], None) => return Ok(None),
     };

@@ -93,7 +93,8 @@ impl DataFolder {
     }
 
     fn read_yaml(&self, path: &Path) -> Result<Yaml> {
-        Yaml::parse(path, &self.constants.fill(&read_settings(path)?))
+        let filled = self.constants.fill(read_settings(path)?.as_bytes());
+        Yaml::parse(path, &String::from_utf8_lossy(&filled))
     }
 
     /// The file of settings in this very folder under `data/`.

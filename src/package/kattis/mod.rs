@@ -36,7 +36,7 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
     let data = DataFolder::read(folder, &settings, Constants::of(&settings))?;
     let validator = programs::validator(folder, &data.constants)?;
 
-    let mut warnings = Vec::new();
+    let mut warnings = settings::warnings(&settings, &kinds);
     if folder.join("static_validator").exists() {
         warnings.push("the static validator is not run, and its points are not given".to_owned());
     }

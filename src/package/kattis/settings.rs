@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
-use crate::base::text::{quoted, same_name};
+use crate::base::paths::shown;
+use crate::base::text::{quoted, same_name, unknown_name};
 use crate::package::model::{PackageFormat, SECONDS};
 use crate::package::timing::TimeRule;
 use crate::package::yaml::{Yaml, read_settings};
@@ -11,6 +12,21 @@ use crate::transcript::Objective;
 
 const NEWEST_VERSION: &str = "2025-09";
 const SOME_SECONDS: &str = "a number of seconds above 0";
+const KINDS: [&str; 8] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "custom", "default", "score"];
+/// The keys that bear on judging, at the top and under `limits`.
+const KEYS: [&str; 8] = [
+    "problem_format_version",
+    "type",
+    "validation",
+    "validator_flags",
+    "limits",
+    "constants",
+    "grading",
+    "scoring",
+];
+const LIMITS: [&str; 5] =
+    ["time_limit", "time_multipliers", "memory", "validation_time", "validation_passes"];
 
 /// The words of `type` and `validation`.
 pub(super) struct Kinds(Vec<String>);
@@ -39,6 +55,26 @@ impl Kinds {
     pub fn has(&self, kind: &str) -> bool {
         self.0.iter().any(|word| same_name(word, kind))
     }
+}
+
+/// Likely slips, each of which would silently change how the package is judged.
+pub(super) fn warnings(settings: &Yaml, kinds: &Kinds) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for word in &kinds.0 {
+        if !word.is_empty() && !KINDS.iter().any(|kind| same_name(kind, word)) {
+            warnings.push(unknown_name("type", word, KINDS));
+        }
+    }
+    for (key, _) in settings.entries() {
+        // Packages have keys of their own, so only one that is nearly ours is suspect.
+        let is_near = |known: &str| strsim::damerau_levenshtein(&key.to_lowercase(), known) == 1;
+        if LIMITS.iter().any(|limit| same_name(limit, key)) {
+            warnings.push(format!("{} is ignored, since it is not indented under `limits`", quoted(key)));
+        } else if KEYS.into_iter().any(is_near) && !KEYS.iter().any(|known| same_name(known, key)) {
+            warnings.push(unknown_name("key", key, KEYS));
+        }
+    }
+    warnings.into_iter().map(|slip| format!("{}: {slip}", shown(settings.path()))).collect()
 }
 
 /// A package that names no version is legacy, unless it gives its kind in the newer way.
@@ -100,11 +136,14 @@ pub(super) fn validation_time(settings: &Yaml) -> Result<Option<f64>> {
 /// The legacy layout has no time limit, so contests keep one in a file of DOMjudge's.
 fn domjudge_time_limit(folder: &Path) -> Result<Option<f64>> {
     let [plain, ini] = [".timelimit", "domjudge-problem.ini"].map(|name| folder.join(name));
-    if let Ok(text) = read_settings(&plain) {
-        return Ok(Some(seconds_in(&plain, &text)?));
+    if plain.is_file() {
+        return Ok(Some(seconds_in(&plain, &read_settings(&plain)?)?));
     }
-    for line in read_settings(&ini).unwrap_or_default().lines() {
-        if let Some((key, value)) = line.split_once('=')
+    if !ini.is_file() {
+        return Ok(None);
+    }
+    for line in read_settings(&ini)?.split(['\r', '\n']) {
+        if let Some((key, value)) = line.split_once(['=', ':'])
             && same_name(key, "timelimit")
         {
             return Ok(Some(seconds_in(&ini, &value.replace(['\'', '"'], ""))?));

@@ -30,7 +30,7 @@ const LANGUAGES: [(&str, &str); 9] = [
 ];
 
 /// DOMjudge's names in an `@EXPECTED_RESULTS@` comment.
-const DOMJUDGE_RESULTS: [(&str, &str); 11] = [
+const DOMJUDGE_RESULTS: [(&str, &str); 12] = [
     ("CORRECT", "AC"),
     ("ACCEPTED", "AC"),
     ("WRONG-ANSWER", "WA"),
@@ -38,6 +38,7 @@ const DOMJUDGE_RESULTS: [(&str, &str); 11] = [
     ("OUTPUT-LIMIT", "WA"),
     ("PRESENTATION-ERROR", "WA"),
     ("TIMELIMIT", "TLE"),
+    ("TIME-LIMIT", "TLE"),
     ("TIME-LIMIT-EXCEEDED", "TLE"),
     ("RUN-ERROR", "RTE"),
     ("RUN-TIME-ERROR", "RTE"),
@@ -115,7 +116,7 @@ impl SubmissionReader<'_> {
         };
 
         let mut expectation = self.expectation(name, &entries, &text)?;
-        expectation.is_main = setting("model_solution").and_then(Node::text) == Some("true");
+        expectation.is_main = setting("model_solution").is_some_and(Node::is_true);
         let language = language(&mut source, setting("language").and_then(Node::text), &text);
         let skipped = match language {
             Ok(language) => {
@@ -204,7 +205,7 @@ fn expected_results(text: &str) -> Option<String> {
     let (_, rest) = text.split_once("@EXPECTED_RESULTS@:")?;
     let names = rest.lines().next()?.to_uppercase().replace('_', "-");
     let code = |name: &str| DOMJUDGE_RESULTS.iter().find(|(known, _)| *known == name).map(|(_, code)| *code);
-    let codes: Vec<&str> = names.split([',', ' ']).filter_map(code).collect();
+    let codes: Vec<&str> = names.split([',', ' ', '\t']).filter_map(code).collect();
     if codes.is_empty() { None } else { Some(codes.join(" ")) }
 }
 

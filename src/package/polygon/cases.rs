@@ -91,8 +91,7 @@ pub(super) fn generators(problem: XmlElement, testset: XmlElement) -> Vec<(Progr
 /// The examples of each language's statement. They count the tests that are samples.
 pub(super) fn samples(problem: XmlElement, testset: XmlElement) -> Vec<StatementSample> {
     let tests = testset.all("tests/test");
-    let cases: Vec<usize> =
-        (0..tests.len()).filter(|&case| tests[case].get("sample") == Some("true")).collect();
+    let cases: Vec<usize> = (0..tests.len()).filter(|&case| tests[case].is_set("sample")).collect();
     let mut folders = Vec::new();
     if let Ok(entries) = problem.package().join("statements").read_dir() {
         folders.extend(entries.flatten().map(|entry| entry.path()));

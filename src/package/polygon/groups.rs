@@ -13,7 +13,7 @@ pub(super) fn read(problem: XmlElement, testset: XmlElement) -> Result<Scoring> 
     let tests = testset.all("tests/test");
     let declared = testset.all("groups/group");
     let has_scores = tests.iter().chain(&declared).any(|it| it.get("points").is_some());
-    let in_percent = problem.child("judging")?.get("treat-points-from-checker-as-percent") == Some("true");
+    let in_percent = problem.child("judging")?.is_set("treat-points-from-checker-as-percent");
     let mut names: Vec<&str> = Vec::new();
     for test in &tests {
         if !names.contains(&group_of(*test)) {

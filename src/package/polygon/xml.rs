@@ -12,7 +12,10 @@ use crate::base::text::quoted;
 
 pub(super) fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
     Document::parse(text).map_err(|error| {
-        let message = format!("this is not well-formed XML: {error}");
+        let message = match error {
+            roxmltree::Error::DtdDetected => "a <!DOCTYPE> is not supported; remove it".to_owned(),
+            _ => format!("this is not well-formed XML: {error}"),
+        };
         let line: usize = text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
         match text[line..].char_indices().nth(error.pos().col as usize - 1) {
             Some((column, _)) if line + column > 0 => {
@@ -63,12 +66,18 @@ impl<'a> XmlElement<'a> {
         }
     }
 
+    pub fn is_set(self, attribute: &str) -> bool {
+        self.get(attribute).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
     pub fn attribute(self, name: &str) -> Result<&'a str> {
         self.get(name).ok_or_else(|| self.error(format!("<{}> has no `{name}`", self.node.tag_name().name())))
     }
 
     pub fn text(self) -> &'a str {
-        self.node.text().unwrap_or_default().trim()
+        // A comment may stand before it.
+        let pieces = self.node.children().filter(Node::is_text).filter_map(|piece| piece.text());
+        pieces.map(str::trim).find(|piece| !piece.is_empty()).unwrap_or_default()
     }
 
     pub fn number<T: FromStr + PartialOrd>(

@@ -137,7 +137,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
 
     let mut sides = Sides::default();
     let mut next_row = 0;
-    for (index, line) in rows.enumerate() {
+    // Blank lines between a table's header and its rule are no rows.
+    for (index, line) in rows.skip_while(|line| is_table && line.is_blank()).enumerate() {
         let at = |cause: String| document.error(line.offset, cause);
         let cells = layout.cells(line.text());
         let is_next_pass = index > 0 && cells.iter().filter(|cell| cell.trim() == NEXT_PASS).count() == 2;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
-use crate::base::input::{decode_text, to_utf8};
+use crate::base::input::{decode_text, has_cr_for_newline, to_utf8};
 use crate::base::limits::{CONVERSATION_BYTES, CONVERSATION_LINES, MIB, WIRE_LINE_BYTES};
 use crate::base::place::Place;
 use crate::base::text::first_mark;
@@ -40,7 +40,7 @@ impl<'a> Document<'a> {
         if bytes.ends_with(b"\n\x1a") {
             bytes.pop();
         }
-        if !bytes.contains(&b'\n') {
+        if has_cr_for_newline(&bytes) {
             bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
         let document = Self { path, bytes };
@@ -58,18 +58,26 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    /// The text without the invisible characters that come along from a web page or a PDF.
+    /// For a format that holds only text.
     pub fn into_prose(self) -> Result<Self> {
-        let mut text = decode_text(self.path, self.bytes)?;
-        if !text.is_ascii() {
-            let plain = |c: char| match c {
-                '\u{200b}' | '\u{feff}' => None,
-                _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
-                _ => Some(c),
-            };
-            text = text.chars().filter_map(plain).collect();
+        let text = decode_text(self.path, self.bytes)?;
+        Ok(Self { path: self.path, bytes: text.into_bytes() }.without_invisibles())
+    }
+
+    /// Without the invisible characters that come along from a web page or a PDF.
+    pub fn without_invisibles(self) -> Self {
+        let plain = |c: char| match c {
+            '\u{200b}' | '\u{feff}' => None,
+            _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+            _ => Some(c),
+        };
+        match str::from_utf8(&self.bytes) {
+            Ok(text) if !text.is_ascii() => Self {
+                path: self.path,
+                bytes: text.chars().filter_map(plain).collect::<String>().into_bytes(),
+            },
+            _ => self,
         }
-        Ok(Self { path: self.path, bytes: text.into_bytes() })
     }
 
     pub fn lines(&self) -> impl Iterator<Item = FileLine<'_>> + Clone {

@@ -68,6 +68,9 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
         ron::Error::ExpectedNamedStructLike(_) | ron::Error::ExpectedStructLike => {
             "expected fields in parentheses, as in (name: \"text\", other: [2, 1])".to_owned()
         }
+        ron::Error::SuggestRawIdentifier(name) if name.starts_with(|c: char| c.is_ascii_digit()) => {
+            "expected a field's name; a decimal number has a point, not a comma".to_owned()
+        }
         ron::Error::ExpectedArray => "expected a list in square brackets".to_owned(),
         ron::Error::TrailingCharacters => {
             "this follows the file's closing parenthesis; a file holds one case".to_owned()
