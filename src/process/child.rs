@@ -29,6 +29,7 @@ const PIPE_BYTES: usize = 72 << 10;
 /// What ended a wait.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stir {
+    /// Or only stderr, which is no part of the conversation.
     Nothing,
     Child,
     /// The other descriptor that was watched.
@@ -196,8 +197,7 @@ impl Child {
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
-        let ready = sys::poll(wanted, timeout);
-        let [has_output, has_stderr, has_ended, is_woken, _] = ready;
+        let [has_output, has_stderr, has_ended, is_woken, has_room] = sys::poll(wanted, timeout);
         if has_stderr {
             self.read_stderr();
         }
@@ -215,10 +215,12 @@ impl Child {
                 None => {}
             }
         }
-        match ready.contains(&true) {
-            true if is_woken => Stir::Other,
-            true => Stir::Child,
-            false => Stir::Nothing,
+        if is_woken {
+            Stir::Other
+        } else if has_output || has_ended || has_room {
+            Stir::Child
+        } else {
+            Stir::Nothing
         }
     }
 

@@ -42,7 +42,7 @@ fn a_build_that_never_ends_is_ended() {
     for build in ["sleep 100 & echo $! > pid; wait", "echo $$ > pid; while :; do :; done"] {
         here.write("a.toy", format!("echo still at it; {build}"));
         solve(&here, "", "a.toy").exits(2).complains("did not end within 0.3 s").complains("still at it");
-        assert_ne!(here.shell("kill -0 $(cat pid)").code, Some(0));
+        assert!(here.has_died("pid"));
     }
 }
 

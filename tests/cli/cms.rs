@@ -82,7 +82,7 @@ fn what_only_opening_and_closing_show_is_seen() {
 }
 
 #[test]
-#[cfg(linux_path)]
+#[cfg(target_os = "linux")]
 fn the_time_limit_is_on_all_processes_together() {
     let here = alone(RELAY_RACE);
     let burn = "i=$1; while read -r s < /proc/$$/stat; set -- $s; [ $((${14} + ${15})) -lt 20 ]; do :; done; read -r n; echo $n $i";

@@ -1,4 +1,5 @@
 //! A report takes a small multiple of its file in memory.
+#![cfg(target_os = "linux")]
 
 use crate::support::Sandbox;
 
@@ -11,7 +12,6 @@ fn flood(token: char) -> String {
 }
 
 #[test]
-#[cfg(linux_path)]
 fn a_flood_of_tokens_is_reported_in_a_few_times_its_size() {
     let here = Sandbox::new();
     here.write("a.ron", flood('1')).write("b.ron", flood('2'));

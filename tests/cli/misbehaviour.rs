@@ -24,10 +24,6 @@ fn judged(flags: &str, script: &str, verdict: &str) -> (Sandbox, String) {
     (here, live.stdout)
 }
 
-fn is_running(here: &Sandbox, pid_file: &str) -> bool {
-    here.shell(&format!("kill -0 {}", here.read(pid_file).trim())).code == Some(0)
-}
-
 #[test]
 fn floods_get_the_verdict_of_their_first_fault() {
     judged("", "yes '? 1 2'", "over-budget");
@@ -108,11 +104,11 @@ fn the_memory_limit_holds_and_usage_is_reported() {
 #[test]
 fn no_process_is_left_behind() {
     let (here, _) = judged("", "sleep 100 & echo $! > pid; echo ! 1 2 3 4", "accepted");
-    assert!(!is_running(&here, "pid"));
+    assert!(here.has_died("pid"));
     if cfg!(linux_path) {
         let daemon = "(setsid sh -c 'trap \"\" TERM; echo $$ > pid; exec sleep 100' &); until [ -s pid ]; do sleep 0.01; done";
         let (here, _) = judged("", &format!("{daemon}; echo ? 0 0; sleep 100"), "illegal-query");
-        assert!(!is_running(&here, "pid"));
+        assert!(here.has_died("pid"));
     }
 }
 
@@ -129,7 +125,7 @@ fn ctrl_c_keeps_what_was_said_beside_a_finished_transcript() {
     }
     here.shell(&format!("kill -INT {}", toolkit.id())).exits(0);
     assert_eq!(toolkit.wait().unwrap().code(), Some(130));
-    assert!(!is_running(&here, "pid"));
+    assert!(here.has_died("pid"));
     assert_eq!(here.read("run.ron"), finished);
     assert!(here.read("run.unfinished.ron").contains("unfinished: true"));
     here.run("check run.unfinished.ron").exits(1).says("3 of 21 queries").says("unfinished");

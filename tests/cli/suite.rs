@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, has};
+use crate::support::Sandbox;
 
 const BASIC: &str = r#"(problem: "shuffle", n: 20, seed: 1, solver: "shuffle-basic")"#;
 
@@ -165,7 +165,7 @@ fn junit_has_each_case_and_keeps_text_as_text() {
 #[test]
 #[cfg(linux_path)]
 fn a_stored_pin_is_applied_again() {
-    if !has("python3") {
+    if !crate::support::has("python3") {
         return;
     }
     let sandbox = Sandbox::new();

@@ -91,6 +91,13 @@ impl Sandbox {
         self.write("toolkit.ron", settings)
     }
 
+    /// Whether the process with the id in this file is dead. An orphan may die late, and be reaped later still.
+    pub fn has_died(&self, pid_file: &str) -> bool {
+        let is_alive = format!("ps -o stat= -p {} | grep -qv Z", self.read(pid_file).trim());
+        let wait = format!("for i in $(seq 100); do {is_alive} || exit 0; sleep 0.05; done; exit 1");
+        has("ps") && self.shell(&wait).code == Some(0)
+    }
+
     /// Copies a file or folder of the repository in, under its last name.
     pub fn copy(&self, path: &str) -> &Self {
         assert!(

@@ -182,6 +182,7 @@ fn after_ctrl_c_what_was_not_finished_is_undecided() {
 }
 
 /// Computes until it has used this many hundredths of a second, however busy the machine is.
+#[cfg(target_os = "linux")]
 fn burn(ticks: usize) -> String {
     format!(
         "while read -r s < /proc/$$/stat; set -- $s; [ $((${{14}} + ${{15}})) -lt {ticks} ]; do :; done; {ECHO}"
@@ -189,7 +190,7 @@ fn burn(ticks: usize) -> String {
 }
 
 #[test]
-#[cfg(linux_path)]
+#[cfg(target_os = "linux")]
 fn a_package_with_no_time_limit_gets_the_format_s() {
     let here = kattis("validation: custom interactive\nlimits: {time_multiplier: 10}\n", &["secret/1"]);
     here.write("p/submissions/accepted/echo.sh", burn(11));

@@ -12,6 +12,7 @@ thread_local! {
 }
 
 /// The watched folder, and the number of its watch.
+#[cfg_attr(not(linux_path), expect(dead_code, reason = "only Linux has a watch"))]
 pub(super) struct Openings(Option<(PathBuf, i32)>);
 
 #[cfg(linux_path)]
