@@ -18,6 +18,8 @@ BENCHES = Path(__file__).resolve().parent
 SOLVER = (BENCHES / "solver.cpp").read_text()
 MIB = 1 << 20
 PIPES = "./solver < pipe | ./jury case.in > pipe"
+QUERY = "? i:1..n j:1..n where i != j -> r:<|>"
+FORMS = f'(opening: "n:1..300000", queries: ["{QUERY}"], answer: "! p:perm(n)", budget: "5*n//3 + 5")'
 OUTSIDE = "toolkit record --interactor ./jury --time-limit 600"
 
 
@@ -30,6 +32,8 @@ class Job:
     # The files whose size its memory is held against.
     files: str = ""
     exit_code: int = 0
+    # A second baseline, and its target.
+    also: "tuple[Job, float | None] | None" = None
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
 
@@ -46,15 +50,26 @@ class Job:
     def median(self) -> float:
         return statistics.median(self.seconds)
 
+    def memory(self) -> str:
+        if "toolkit" not in self.command:
+            return ""
+        peak = f"{self.peak_bytes / MIB:.0f}"
+        size = sum(os.path.getsize(name) for name in self.files.split()) / MIB
+        return f"{peak} of {5 * size + 20:.0f}" if self.files else peak
+
     def row(self) -> str:
-        ratio = memory = ""
-        if self.baseline:
-            ratio = f"{self.median() / self.baseline.median():.2f} × {self.baseline.name}"
-        if self.files:
-            size = sum(os.path.getsize(name) for name in self.files.split()) / MIB
-            memory = f"{self.peak_bytes / MIB:.0f} of {5 * size + 20:.0f}"
-        target = f"{self.target:.2f}" if self.target else ""
-        return f"| {self.name} | {self.median():.3f} | {ratio} | {target} | {memory} |"
+        comparisons = [(self.baseline, self.target)] if self.baseline else []
+        if self.also:
+            comparisons.append(self.also)
+        ratios = "; ".join(f"{self.median() / job.median():.2f} × {job.name}" for job, _ in comparisons)
+        targets = "; ".join(f"{target:.2f}" for _, target in comparisons if target)
+        return f"| {self.name} | {self.median():.3f} | {ratios} | {targets} | {self.memory()} |"
+
+
+def floors(pipes: str) -> tuple[Job, Job]:
+    """Two bare pipes, with the programs left free and with both held on one core."""
+    core = min(os.sched_getaffinity(0))
+    return Job("pipes", pipes), Job("one core", f"taskset -c {core} sh -c '{pipes}'")
 
 
 def shell(command: str) -> None:
@@ -105,17 +120,21 @@ def full_size() -> list[Job]:
     write_shuffle_case(30_000)
     shell("toolkit record case.ron -o unlike.ron -- ./solver 1 mirrored")
     shell("toolkit record shuffle --n 30000 --seed 2 -o other.ron")
-    query = "? i:1..n j:1..n where i != j -> r:<|>"
-    forms = f'(opening: "n:1..30000", queries: ["{query}"], answer: "! p:perm(n)", budget: "5*n//3 + 5")'
-    Path("forms.ron").write_text(forms)
-    floor = Job("floor", PIPES)
+    floor, one_core = floors(PIPES)
+    outside = f"{OUTSIDE} --input case.in -o b.ron"
     check = Job("check", "toolkit check c.ron", floor, 0.15, "c.ron")
     return [
         floor,
+        one_core,
         *peers(floor),
-        Job("record a child", "toolkit record case.ron -o a.ron -- ./solver", floor, 1.1, "a.ron"),
+        Job(
+            "record a child", "toolkit record case.ron -o a.ron -- ./solver", floor, 1.1, "a.ron", also=(one_core, None)
+        ),
         Job("replay a child", "toolkit replay a.ron -- ./solver", floor, 1.1, "a.ron"),
-        Job("record with an interactor", f"{OUTSIDE} --input case.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
+        Job("record with an interactor", f"{outside} -- ./solver", floor, 1.3, "b.ron", also=(one_core, 3)),
+        Job(
+            "the same under forms", f"{outside} --rules forms.ron -- ./solver", floor, 1.3, "b.ron", also=(one_core, 3)
+        ),
         Job("record the built-in solver", "toolkit record shuffle --n 30000 -o c.ron", floor, 0.15, "c.ron"),
         check,
         Job("check by forms", "toolkit check c.ron --rules forms.ron", check, 1.5, "c.ron"),
@@ -132,14 +151,13 @@ def stress() -> list[Job]:
 
 def model() -> list[Job]:
     """shuffle as a model in Python, against the same jury and generator written by hand in Python"""
-    shell(f"cp '{BENCHES}/jury.py' '{BENCHES}/generator.py' '{BENCHES.parent}/examples/models/shuffle.py' .")
     shell("./generator 30000 1 > big.in")
-    floor = Job("Python floor", "./solver < pipe | python3 jury.py big.in > pipe")
+    floor = Job("Python pipes", "./solver < pipe | python3 jury.py big.in > pipe")
     pipes = "./solver < pipe | python3 jury.py case.in > pipe"
     loop = Job("shell loop", f"for seed in $(seq 200); do python3 generator.py 20 $seed > case.in; {pipes}; done")
     return [
         floor,
-        Job("record, n = 30,000", "toolkit record shuffle.py --n 30000 -o a.ron -- ./solver", floor, 1.5),
+        Job("record, n = 30,000", "toolkit record shuffle.py --n 30000 -o a.ron -- ./solver", floor, 1.5, "a.ron"),
         Job("check: too many cases to prove", "toolkit check a.ron --rules shuffle.py"),
         loop,
         Job("stress, 200 cases up to n = 20", "toolkit stress shuffle.py --n 20 --runs 200 -- ./solver", loop, 1),
@@ -153,13 +171,21 @@ def ten_times() -> list[Job]:
     shell("./generator 300000 1 > huge.in")
     record = "toolkit record case.ron --budget 600000 --time-limit 600"
     shell(f"{record} -o unlike.ron -- ./solver 10 mirrored")
-    floor = Job("floor", "./solver < pipe | ./jury huge.in > pipe")
+    floor, one_core = floors("./solver < pipe | ./jury huge.in > pipe")
+    outside = f"{OUTSIDE} --input huge.in -o b.ron"
+    by_model = "toolkit record shuffle.py --n 30000 --budget 600000 --time-limit 600 -o c.ron"
     return [
         floor,
+        one_core,
         Job("record a child", f"{record} -o a.ron -- ./solver 10", floor, 1.1, "a.ron"),
         Job("replay a child", "toolkit replay a.ron --time-limit 600 -- ./solver 10", floor, 1.1, "a.ron"),
-        Job("record with an interactor", f"{OUTSIDE} --input huge.in -o b.ron -- ./solver", floor, 1.5, "b.ron"),
+        Job("record with an interactor", f"{outside} -- ./solver", floor, 1.3, "b.ron", also=(one_core, 3)),
+        Job(
+            "the same under forms", f"{outside} --rules forms.ron -- ./solver", floor, 1.3, "b.ron", also=(one_core, 3)
+        ),
+        Job("record with a model", f"{by_model} -- ./solver 10", files="c.ron"),
         Job("check", "toolkit check a.ron", floor, 0.15, "a.ron"),
+        Job("check by forms", "toolkit check b.ron", floor, 0.15, "b.ron"),
         *diff_jobs("a.ron", "unlike.ron"),
     ]
 
@@ -190,19 +216,19 @@ def crowded() -> list[Job]:
     def together(command: str) -> str:
         return "".join(f"{command.format(copy)} & " for copy in copies) + "wait"
 
-    floor = Job("floor", together("./solver < pipe{0} | ./jury case.in > pipe{0}"))
+    floor = Job("pipes", together("./solver < pipe{0} | ./jury case.in > pipe{0}"))
     return [
         floor,
         Job("two `tee`s", together("./solver < pipe{0} | tee s{0} | ./jury case.in | tee j{0} > pipe{0}"), floor),
         Job("record a child", together("toolkit record case.ron -o a{}.ron -- ./solver"), floor),
-        Job("record with an interactor", together(OUTSIDE + " --input case.in -o b{}.ron -- ./solver"), floor),
+        Job("record with an interactor", together(OUTSIDE + " --input case.in -o b{}.ron -- ./solver"), floor, 2.6),
     ]
 
 
-def verify_jobs(largest: int) -> list[Job]:
+def verify_jobs(largest: int, has_peer: bool) -> list[Job]:
     package = f"shuffle{largest}"
     sizes = [round(largest ** (step / 30)) + 2 for step in range(1, 31)]
-    inputs = {f"{n:04}-{seed}": subprocess.getoutput(f"./generator {n} {seed}") for seed, n in enumerate(sizes)}
+    inputs = {f"{n:05}-{seed}": subprocess.getoutput(f"./generator {n} {seed}") for seed, n in enumerate(sizes)}
     submissions = {
         "accepted/plain.cpp": SOLVER,
         "accepted/mirrored.cpp": SOLVER.replace("argc > 2", "true"),
@@ -213,7 +239,7 @@ def verify_jobs(largest: int) -> list[Job]:
     }
     write_package(package, inputs, submissions)
     jobs, peer = [], None
-    if shutil.which("bt"):
+    if has_peer and shutil.which("bt"):
         # By default it stops a submission at its first failure, so it makes fewer runs than `verify`.
         # It exits with 1 for any warning, so its six results are counted instead.
         run = f"bt run --no-generate --no-bar --jobs {os.cpu_count()} 2>&1"
@@ -227,7 +253,7 @@ def verify_jobs(largest: int) -> list[Job]:
 
 def verify() -> list[Job]:
     """Packages of shuffle with 6 submissions and 30 cases, on all cores, already built"""
-    return verify_jobs(30) + verify_jobs(3000)
+    return verify_jobs(30, has_peer=True) + verify_jobs(3000, has_peer=True) + verify_jobs(30_000, has_peer=False)
 
 
 def main() -> None:
@@ -251,6 +277,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.mkfifo("pipe")
+        Path("forms.ron").write_text(FORMS)
+        for script in ("benches/jury.py", "benches/generator.py", "examples/models/shuffle.py"):
+            shutil.copy(BENCHES.parent / script, ".")
         for source in BENCHES.glob("*.cpp"):
             subprocess.run(["g++", "-O2", "-o", source.stem, source], check=True)
         for name in arguments.sections or sections:
