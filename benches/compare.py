@@ -214,7 +214,8 @@ def crowded() -> list[Job]:
     shell("; ".join(f"mkfifo pipe{copy}" for copy in copies))
 
     def together(command: str) -> str:
-        return "".join(f"{command.format(copy)} & " for copy in copies) + "wait"
+        starts = "".join(f"{command.format(copy)} & job{copy}=$!; " for copy in copies)
+        return starts + " && ".join(f"wait $job{copy}" for copy in copies)
 
     floor = Job("pipes", together("./solver < pipe{0} | ./jury case.in > pipe{0}"))
     return [

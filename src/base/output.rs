@@ -5,7 +5,7 @@
 
 use std::fs::{self, OpenOptions, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::Compression;
@@ -46,12 +46,29 @@ pub(crate) struct Destination {
     path: PathBuf,
     kind: OutputKind,
     overwrite: Overwrite,
+    /// The file that stood there when it was claimed.
+    found: Option<FileStamp>,
+}
+
+/// Enough to tell that a file has not been touched, without reading it again.
+#[derive(Clone, Copy, PartialEq)]
+struct FileStamp {
+    inode: u64,
+    size: u64,
+    changed: (i64, i64),
+}
+
+impl FileStamp {
+    fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        Some(Self { inode: file.ino(), size: file.len(), changed: (file.ctime(), file.ctime_nsec()) })
+    }
 }
 
 impl Destination {
     /// A file that the user named.
     pub fn claim(path: &Path, kind: OutputKind, overwrite: Overwrite) -> Result<Self> {
-        let destination = Self { path: path.to_owned(), kind, overwrite };
+        let destination = Self { path: path.to_owned(), kind, overwrite, found: FileStamp::of(path) };
         destination.check()?;
         if !is_stream(path) {
             let target = real_path(path);
@@ -106,7 +123,9 @@ impl Destination {
     /// stays whole until the new one is complete.
     pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         // The file may have appeared or changed during the run.
-        self.check()?;
+        if self.found.is_none() || self.found != FileStamp::of(&self.path) {
+            self.check()?;
+        }
         let fill = |file: &mut dyn Write| {
             if !has_suffix(&self.path, ".gz") {
                 return buffered(file, content);

@@ -1,17 +1,18 @@
 //! A child in a process group of its own, on pipes that never block us.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
-use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpgid};
 
 use super::exit::{Exit, Usage};
 use super::lines::{Lines, Tail};
+use super::outbox::Outbox;
 use super::program::why_not_started;
 use super::role::ChildRole;
 use super::stderr::Stderr;
@@ -46,10 +47,7 @@ pub(crate) enum Reaction {
 
 pub(crate) struct Child {
     pub(super) pid: Pid,
-    stdin: Option<ChildStdin>,
-    outbox: Vec<u8>,
-    sent: usize,
-    closing: bool,
+    stdin: Outbox,
     can_jam: bool,
     stdout: ChildStdout,
     pub lines: Lines,
@@ -84,10 +82,7 @@ impl Child {
             pid,
             probe: os::Probe::new(pid, stdin.as_fd()),
             tether: os::Tether::new(pid, role),
-            stdin: Some(stdin),
-            outbox: Vec::new(),
-            sent: 0,
-            closing: false,
+            stdin: Outbox::new(stdin),
             can_jam: false,
             stdout,
             lines: Lines::with_tail(Tail::Held),
@@ -102,9 +97,7 @@ impl Child {
 
     /// Queues bytes for its stdin.
     pub fn send(&mut self, bytes: &[u8]) {
-        if self.stdin.is_some() && !self.closing {
-            self.outbox.extend_from_slice(bytes);
-        }
+        self.stdin.push(bytes);
     }
 
     /// Our queues have no end. With this it [jams](Self::is_jammed) where it would on bare pipes.
@@ -114,10 +107,10 @@ impl Child {
 
     /// It has left so much unread that a writer on a bare pipe would be blocked, and so would read no more.
     pub fn is_jammed(&self) -> bool {
-        let Some(stdin) = &self.stdin else { return false };
-        let queued = self.outbox.len() - self.sent;
-        let in_the_pipe = || ioctl_fionread(stdin).unwrap_or(0) as usize;
-        self.can_jam && queued > 0 && self.exit.is_none() && queued + in_the_pipe() > PIPE_BYTES
+        self.can_jam
+            && !self.stdin.is_empty()
+            && self.exit.is_none()
+            && self.stdin.unread_bytes() > Some(PIPE_BYTES)
     }
 
     /// It is jammed, and has written so much since that we read no more.
@@ -127,33 +120,20 @@ impl Child {
 
     /// Nothing waits to be written to it or to be taken from it, and its output is open.
     pub fn is_flowing(&self) -> bool {
-        self.outbox.is_empty() && self.lines.unread().is_empty() && !self.lines.is_closed()
+        self.stdin.is_empty() && self.lines.unread().is_empty() && !self.lines.is_closed()
     }
 
     /// Writes as much of the queue as the pipe takes.
     pub fn flush(&mut self) {
-        while let Some(stdin) = &mut self.stdin
-            && self.sent < self.outbox.len()
-        {
+        if !self.stdin.is_empty() {
             self.tether.begin_turn();
-            match stdin.write(&self.outbox[self.sent..]) {
-                Ok(count) => self.sent += count,
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    return;
-                }
-                Err(_) => self.stdin = None,
-            }
         }
-        self.outbox.clear();
-        self.sent = 0;
-        if self.closing {
-            self.stdin = None;
-        }
+        self.stdin.flush();
     }
 
     /// Gives it an end of file, once it has been sent all that is queued.
     pub fn close_stdin(&mut self) {
-        self.closing = true;
+        self.stdin.close_when_empty();
         self.flush();
     }
 
@@ -183,17 +163,16 @@ impl Child {
     /// Waits up to `timeout` for anything to happen, and moves what bytes can be moved.
     pub fn pump(&mut self, timeout: Duration, other: Option<RawFd>) -> Stir {
         self.flush();
-        self.tether.let_go_if_slow();
+        os::let_go_if_slow();
         let stdout =
             if self.lines.is_closed() || self.is_held_up() { None } else { Some(self.stdout.as_fd()) };
-        let stdin = if self.outbox.is_empty() { None } else { self.stdin.as_ref().map(AsFd::as_fd) };
         let wanted = [
             (stdout, PollFlags::IN),
             (self.stderr_pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.exit_notice.as_ref().map(AsFd::as_fd), PollFlags::IN),
             // SAFETY: it is another child's pipe, which stays open during this call.
             (other.map(|fd| unsafe { BorrowedFd::borrow_raw(fd) }), PollFlags::IN),
-            (stdin, PollFlags::OUT),
+            (self.stdin.waiting_fd(), PollFlags::OUT),
         ];
         let exit_is_unsignalled = self.exit_notice.is_none() && self.lines.is_closed();
         let timeout = if exit_is_unsignalled { timeout.min(Duration::from_millis(1)) } else { timeout };
@@ -261,8 +240,7 @@ impl Child {
 
     /// The order matters: it may wake, or write, between any two of these looks.
     fn is_blocked(&mut self, look: fn(&mut os::Probe) -> Option<bool>) -> Option<bool> {
-        let is_drained =
-            self.outbox.is_empty() && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0));
+        let is_drained = self.stdin.unread_bytes() == Some(0);
         if !is_drained && !self.probe.is_blind() {
             return Some(false);
         }
@@ -322,7 +300,8 @@ impl Child {
         let _ = kill_process(self.pid, Signal::KILL);
         self.read_stderr();
         self.stderr.echo_the_rest();
-        self.stdin = None;
+        self.stdin.close();
+        self.tether.let_go();
         let usage = sys::reap(self.pid);
         while let Ok(Some(_)) = waitpgid(self.pid, WaitOptions::NOHANG) {}
         *self.usage.insert(usage)

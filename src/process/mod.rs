@@ -12,6 +12,7 @@ mod orphans;
 #[cfg_attr(linux_path, path = "linux/mod.rs")]
 #[cfg_attr(not(linux_path), path = "portable.rs")]
 mod os;
+mod outbox;
 mod own_pipes;
 pub(crate) mod pin;
 mod program;

@@ -43,8 +43,10 @@ impl Tether {
 
     pub fn begin_turn(&mut self) {}
 
-    pub fn let_go_if_slow(&mut self) {}
+    pub fn let_go(&mut self) {}
 }
+
+pub(super) fn let_go_if_slow() {}
 
 pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
     None

@@ -3,21 +3,21 @@
 
 use crate::support::{Sandbox, has, skip};
 
-/// Makes 6,000 quick turns, and runs `EACH_TURN` in each.
+/// Makes quick turns until the reply is 0, and then runs `AT_THE_END`.
 const SOLVER: &str = r#"
 #include <cstdio>
 #include <cstdlib>
 int main() {
-    for (int turn = 0, reply; turn < 6000; turn++) {
+    for (int reply = 1; reply; ) {
         puts("? 1"), fflush(stdout);
         if (scanf("%d", &reply) != 1) return 1;
-        EACH_TURN
     }
+    AT_THE_END
     puts("! 1"), fflush(stdout);
-    return getchar() == '\n' && getchar() == EOF ? 0 : 1;
+    while (getchar() != EOF) {}
 }"#;
 
-/// Notes the fewest cores that it and its sibling ever had, and how many they have after a long turn.
+/// Goes on until it has been held for 2,000 turns, takes one long turn, and notes how many cores both had.
 const JURY: &str = r#"
 #include <algorithm>
 #include <cstdio>
@@ -28,18 +28,19 @@ const JURY: &str = r#"
 int cores(int pid) { cpu_set_t set; return sched_getaffinity(pid, sizeof set, &set) ? -1 : CPU_COUNT(&set); }
 int main() {
     char line[99];
-    int solver = 0, all = cores(0), least_own = all, least_solvers = all;
+    int solver = 0, all = cores(0), solvers_least = all, turns_held = 0;
     while (fgets(line, sizeof line, stdin) && line[0] == '?') {
         if (!solver) {
             std::string parent = std::to_string(getppid());
             std::ifstream children("/proc/" + parent + "/task/" + parent + "/children");
             while (children >> solver && solver == getpid()) {}
         }
-        least_own = std::min(least_own, cores(0)), least_solvers = std::min(least_solvers, cores(solver));
-        puts("1"), fflush(stdout);
+        turns_held += cores(0) == 1;
+        solvers_least = std::min(solvers_least, cores(solver));
+        puts(turns_held < 2000 ? "1" : "0"), fflush(stdout);
     }
     for (int wait = 0; wait < 500 && (cores(0) < all || cores(solver) < all); wait++) usleep(10000);
-    std::ofstream("seen") << all << ' ' << least_own << ' ' << least_solvers << ' ' << cores(0) << ' ' << cores(solver);
+    std::ofstream("seen") << all << ' ' << solvers_least << ' ' << cores(0) << ' ' << cores(solver);
 }"#;
 
 struct Seen {
@@ -49,12 +50,13 @@ struct Seen {
     at_the_end: [usize; 2],
 }
 
-fn play(headers: &str, each_turn: &str) -> Seen {
+fn play(headers: &str, at_the_end: &str) -> Seen {
     let here = Sandbox::new();
-    here.write("jury.cpp", JURY).write("a.cpp", headers.to_owned() + &SOLVER.replace("EACH_TURN", each_turn));
-    here.run("record --interactor jury.cpp --solver a.cpp").exits(0).says("6000 queries");
+    here.write("jury.cpp", JURY)
+        .write("a.cpp", headers.to_owned() + &SOLVER.replace("AT_THE_END", at_the_end));
+    here.run("record --interactor jury.cpp --solver a.cpp --time-limit 100").exits(0);
     let seen: Vec<usize> = here.read("seen").split(' ').map(|count| count.parse().unwrap()).collect();
-    Seen { all: seen[0], solvers_least: seen[2], at_the_end: [seen[3], seen[4]] }
+    Seen { all: seen[0], solvers_least: seen[1], at_the_end: [seen[2], seen[3]] }
 }
 
 fn can_run() -> bool {
@@ -70,25 +72,24 @@ fn a_solver_that_could_use_or_count_its_cores_never_loses_one() {
     if !can_run() {
         return;
     }
-    for (headers, each_turn) in [
-        ("#include <thread>\n", "if (turn == 5999) std::thread([] {}).join();"),
-        (
-            "#include <thread>\n",
-            "if (turn == 5999) fprintf(stderr, \"%u\", std::thread::hardware_concurrency());",
-        ),
-        ("#include <sched.h>\n", "cpu_set_t set; if (turn == 5999) sched_getaffinity(0, sizeof set, &set);"),
-        ("", "if (turn == 5999 && system(\"nproc >&2\")) return 1;"),
+    for (headers, at_the_end) in [
+        ("#include <thread>\n", "std::thread([] {}).join();"),
+        ("#include <thread>\n", "fprintf(stderr, \"%u\", std::thread::hardware_concurrency());"),
+        ("#include <sched.h>\n", "cpu_set_t set; sched_getaffinity(0, sizeof set, &set);"),
+        ("", "if (system(\"nproc >&2\")) return 1;"),
     ] {
-        let seen = play(headers, each_turn);
-        assert_eq!(seen.solvers_least, seen.all, "{each_turn}");
+        let seen = play(headers, at_the_end);
+        assert_eq!(seen.solvers_least, seen.all, "{at_the_end}");
     }
 }
 
 #[test]
-fn a_long_turn_gives_both_sides_their_cores_back() {
+fn a_plain_solver_is_held_until_a_turn_is_long() {
     if !can_run() {
         return;
     }
     let seen = play("", "");
-    assert_eq!(seen.at_the_end, [seen.all; 2]);
+    // Nobody knows what a preloaded library may do.
+    let least = if std::env::var_os("LD_PRELOAD").is_some() { seen.all } else { 1 };
+    assert_eq!((seen.solvers_least, seen.at_the_end), (least, [seen.all; 2]));
 }

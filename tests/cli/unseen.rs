@@ -42,3 +42,31 @@ fn lines_with_no_newline_cost_the_solver_no_time() {
     here.write("solver.sh", "for i in 1 2 3 4; do printf '? '; read reply; done");
     here.run("record --interactor 'sh jury.sh' -- sh solver.sh").exits(0);
 }
+
+#[test]
+fn a_line_that_never_ends_does_not_escape_the_limits() {
+    let here = Sandbox::new();
+    here.write("toolkit.ron", "(judge: (idle_limit: 0.5))");
+    here.run("record shuffle -- sh -c 'while :; do printf .; sleep 0.1; done'").exits(1).says("time-limit");
+}
+
+#[test]
+#[cfg(linux_path)]
+fn one_side_may_be_closed_to_us_and_the_other_not() {
+    if !crate::support::has("python3") {
+        return;
+    }
+    // PR_SET_DUMPABLE: from then on only root can look inside.
+    let closed = "import ctypes, sys, time\nctypes.CDLL(None).prctl(4, 0)\n";
+    let here = Sandbox::new();
+    here.write("toolkit.ron", "(time_limit: 1, judge: (idle_limit: 0.5))");
+    here.write("jury.py", format!("{closed}print(1, flush=True); sys.stdin.read()"));
+    here.run("record --interactor jury.py -- sh -c 'read n; read more'").exits(1).says("it did not flush");
+
+    here.write(
+        "solver.py",
+        format!("{closed}for _ in range(3): print('? 1', flush=True); input()\nprint('! 1')"),
+    );
+    here.write("jury.sh", "for i in 1 2 3; do read query; sleep 0.4; echo 1; done; read answer");
+    here.run("record --interactor 'sh jury.sh' --solver solver.py").exits(0);
+}

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::silence::{Diagnosis, REACTION, diagnose};
-use crate::base::verdict::{Outcome, Verdict};
-use crate::process::{Child, Excess, Exit, Limits, Line, Meter, Stir, Stopwatch, TICK, spin, unseen};
-use crate::session::{Activity, Session, Until};
+use super::diagnosis::REACTION;
+use super::failure::{crash, past_limit};
+use super::silence::{Inquiry, Silence};
+use crate::base::verdict::Outcome;
+use crate::process::{Child, Limits, Line, Meter, Stir, Stopwatch, TICK, spin};
+use crate::session::{Session, Until};
 
-/// How many looks in a row must find it blocked before that counts as a stall.
-const STALLED_LOOKS: u32 = 8;
-const JAM: &str = "the solver goes on writing and does not read the replies, so both pipes are full";
 /// A solver that is not seen reading has finished with a line, or with its output, after this long.
 const PAUSE: Duration = Duration::from_millis(500);
 
@@ -26,9 +25,7 @@ pub(super) struct Relay<'a, 's> {
     meter: &'a mut Meter,
     limits: Limits,
     next_look: Instant,
-    stalled_looks: u32,
-    /// The time that it slept or waited, where the two can't be told apart.
-    unseen_idleness: Duration,
+    silence: Silence,
     has_spoken: bool,
     midway: Option<Midway>,
     /// How much of its unfinished line the jury has had, to no effect.
@@ -52,8 +49,7 @@ impl<'a, 's> Relay<'a, 's> {
             meter,
             limits,
             next_look: Instant::now() + TICK,
-            stalled_looks: 0,
-            unseen_idleness: Duration::ZERO,
+            silence: Silence::default(),
             has_spoken: false,
             midway: None,
             offered_bytes: 0,
@@ -122,7 +118,8 @@ impl<'a, 's> Relay<'a, 's> {
         if let Some(line) = self.child.lines.next() {
             self.session.pass_on(line);
         }
-        (self.stalled_looks, self.midway, self.offered_bytes) = (0, None, 0);
+        self.silence.end();
+        (self.midway, self.offered_bytes) = (None, 0);
         // A short run may be over before the first look, and its memory with it.
         if !self.has_spoken {
             self.has_spoken = true;
@@ -143,7 +140,7 @@ impl<'a, 's> Relay<'a, 's> {
             let has_news =
                 if tries_the_solver { self.child.read_stdout() > 0 } else { self.session.wait(Until::Now) };
             if has_news {
-                self.stalled_looks = 0;
+                self.silence.end();
                 return true;
             }
             tries_the_solver = !tries_the_solver;
@@ -171,7 +168,7 @@ impl<'a, 's> Relay<'a, 's> {
             self.session.wait(Until::Now);
         }
         if stir != Stir::Nothing || self.finish_midway() {
-            self.stalled_looks = 0;
+            self.silence.end();
             return false;
         }
         // A look that was overdue comes right after the jury's turn, and would be no fair sample.
@@ -215,109 +212,9 @@ impl<'a, 's> Relay<'a, 's> {
         true
     }
 
-    /// Works out whose time this is, and whether anything can still happen.
     fn look_into_silence(&mut self) -> Option<Outcome> {
-        let is_jammed = self.child.is_jammed();
-        let is_stalled = if is_jammed { self.child.is_stuck_writing() } else { self.child.is_stalled() };
-        let Some(is_stalled) = is_stalled else { return self.look_into_unseen_silence() };
-        if !is_stalled {
-            self.stalled_looks = 0;
-            if !self.child.is_awake() && !self.waits_for_a_busy_jury() {
-                self.meter.charge_idle_tick();
-            }
-            return None;
-        }
-        self.stalled_looks += 1;
-        if self.session.wait(Until::Reading) || self.stalled_looks < STALLED_LOOKS {
-            return None;
-        }
-        self.stalled_looks = 0;
-        if is_jammed {
-            return Some(Outcome::new(Verdict::Deadlock, JAM));
-        }
-        if self.session.wait(Until::Speech) || self.session.is_over() {
-            return None;
-        }
-        // An interactor's timer may yet go off, so this is no deadlock. But nobody can wait for ever.
-        let is_for_ever = self.session.jury_activity() != Activity::OnATimer;
-        let verdict = if is_for_ever { Verdict::Deadlock } else { Verdict::TimeLimit };
-        let (expected, cause) = (self.session.expecting(), diagnose(self.child).cause);
-        Some(Outcome::new(
-            verdict,
-            format!("the solver waits for input, and the jury waits for {expected}; {cause}"),
-        ))
+        let is_held_by_us = self.midway.is_some() && self.offered_bytes == 0;
+        let Self { session, child, meter, limits, silence, .. } = self;
+        Inquiry { session, child, meter, limits, silence, is_held_by_us }.run()
     }
-
-    /// If so, this waits until the jury has done.
-    fn waits_for_a_busy_jury(&mut self) -> bool {
-        if self.session.wait(Until::Reading) {
-            return true;
-        }
-        if self.child.wants_input() != Some(true) || self.session.jury_activity() != Activity::Thinking {
-            return false;
-        }
-        self.session.wait(Until::Speech);
-        true
-    }
-
-    /// With no view of what the solver waits for, a stall lasts until the idle limit.
-    fn look_into_unseen_silence(&mut self) -> Option<Outcome> {
-        // Midway through a line, it is we who make it wait.
-        if self.midway.is_some() || self.child.is_awake() {
-            return None;
-        }
-        self.stalled_looks += 1;
-        if self.stalled_looks.is_multiple_of(STALLED_LOOKS) && self.session.wait(Until::Lull) {
-            self.stalled_looks = 0;
-            return None;
-        }
-        let is_past_limit = match self.session.jury_activity() {
-            Activity::Unseen(patience) => TICK * self.stalled_looks > patience.max(self.limits.idle()),
-            _ => {
-                self.unseen_idleness += TICK;
-                self.unseen_idleness > self.limits.idle()
-            }
-        };
-        if !is_past_limit {
-            return None;
-        }
-        unseen::has_mattered();
-        let mut outcome = past_limit(Excess::Idleness, &self.limits);
-        // After many short sleeps, anything would seem a reaction.
-        if TICK * self.stalled_looks < self.limits.idle() / 2 {
-            return Some(outcome);
-        }
-        if self.child.is_held_up() {
-            outcome.message += &format!("; {JAM}");
-        } else if self.session.jury_explains_the_silence() {
-            return None;
-        } else if let Diagnosis { has_reacted: true, cause } = diagnose(self.child) {
-            outcome.message += &format!(", and the jury waits for {}; {cause}", self.session.expecting());
-        }
-        Some(outcome)
-    }
-}
-
-fn crash(exit: Exit) -> Option<Outcome> {
-    if exit == Exit::Code(0) {
-        None
-    } else {
-        Some(Outcome::new(Verdict::Crashed, format!("the solver {exit}")))
-    }
-}
-
-pub(in crate::players) fn past_limit(excess: Excess, limits: &Limits) -> Outcome {
-    let (verdict, message) = match excess {
-        Excess::Time => {
-            (Verdict::TimeLimit, format!("passed the time limit of {} s", limits.time.as_secs_f64()))
-        }
-        Excess::Idleness => (
-            Verdict::TimeLimit,
-            format!("slept or waited for more than {} s in its own turns", limits.idle().as_secs_f64()),
-        ),
-        Excess::Memory => {
-            (Verdict::MemoryLimit, format!("passed the memory limit of {} MiB", limits.memory_mib))
-        }
-    };
-    Outcome::new(verdict, format!("the solver {message}"))
 }

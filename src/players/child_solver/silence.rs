@@ -1,36 +1,129 @@
-//! Says why a solver has fallen silent, from what an end of file brings out of it.
+//! When nothing has been said for a tick: whose time that is, and whether anything can still happen.
 
 use std::time::Duration;
 
-use crate::base::text::quoted;
-use crate::process::{Child, Reaction};
+use super::diagnosis::{Diagnosis, diagnose};
+use super::failure::past_limit;
+use crate::base::verdict::{Outcome, Verdict};
+use crate::process::{Child, Excess, Limits, Meter, TICK, unseen};
+use crate::session::{Activity, Session, Until};
 
-/// How long it gets to react to an end of file, or to the jury's last word.
-pub(super) const REACTION: Duration = Duration::from_millis(300);
+/// How many looks in a row must find it blocked before that counts as a stall.
+const STALLED_LOOKS: u32 = 8;
+const JAM: &str = "the solver goes on writing and does not read the replies, so both pipes are full";
 
-pub(super) struct Diagnosis {
-    /// It spoke or ended at the end of file, as one does that waits for input.
-    pub has_reacted: bool,
-    /// What it left undone, if it was waiting.
-    pub cause: String,
+/// What the looks so far have found.
+#[derive(Default)]
+pub(super) struct Silence {
+    /// How many in a row found the solver blocked.
+    looks: u32,
+    /// How long it has slept or waited in the whole pass, where the two can't be told apart.
+    unseen_idleness: Duration,
 }
 
-/// This ends the solver.
-pub(super) fn diagnose(solver: &mut Child) -> Diagnosis {
-    let unread = solver.lines.unread().to_vec();
-    let reaction = solver.react_to_end_of_file(REACTION);
-    let cause = match &reaction {
-        _ if !unread.trim_ascii().is_empty() => {
-            format!("the solver wrote {} with no newline after it", quoted(&unread))
+impl Silence {
+    pub fn end(&mut self) {
+        self.looks = 0;
+    }
+}
+
+/// One look at both sides.
+pub(super) struct Inquiry<'a, 's> {
+    pub session: &'a mut Session<'s>,
+    pub child: &'a mut Child,
+    pub meter: &'a mut Meter,
+    pub limits: &'a Limits,
+    pub silence: &'a mut Silence,
+    /// The start of its line has not been passed on yet, so the wait is not of its making.
+    pub is_held_by_us: bool,
+}
+
+impl Inquiry<'_, '_> {
+    /// Gives how the solver has failed, if the silence ends the pass.
+    pub fn run(mut self) -> Option<Outcome> {
+        let is_jammed = self.child.is_jammed();
+        let is_stalled = if is_jammed { self.child.is_stuck_writing() } else { self.child.is_stalled() };
+        let Some(is_stalled) = is_stalled else { return self.run_unseen() };
+        if !is_stalled {
+            self.silence.looks = 0;
+            if !self.child.is_awake() && !self.waits_for_a_busy_jury() {
+                self.meter.charge_idle_tick();
+            }
+            return None;
         }
-        Reaction::Line(line) => format!(
-            "{} came only once its input was closed, so either it did not flush its output, \
-             or it reads too much (such as scanf(\"%d\\n\") or sys.stdin.read())",
-            quoted(line)
-        ),
-        Reaction::Exit | Reaction::None => {
-            "its message is too short, it did not flush, or it reads more than the jury sent".to_owned()
+        if let Activity::Unseen(_) = self.session.jury_activity() {
+            return self.run_unseen();
         }
-    };
-    Diagnosis { has_reacted: reaction != Reaction::None, cause }
+        self.silence.looks += 1;
+        if self.session.wait(Until::Reading) || self.silence.looks < STALLED_LOOKS {
+            return None;
+        }
+        self.silence.looks = 0;
+        if is_jammed {
+            return Some(Outcome::new(Verdict::Deadlock, JAM));
+        }
+        if self.session.wait(Until::Speech) || self.session.is_over() {
+            return None;
+        }
+        // An interactor's timer may yet go off, so this is no deadlock. But nobody can wait for ever.
+        let is_for_ever = self.session.jury_activity() != Activity::OnATimer;
+        let verdict = if is_for_ever { Verdict::Deadlock } else { Verdict::TimeLimit };
+        let (expected, cause) = (self.session.expecting(), diagnose(self.child).cause);
+        Some(Outcome::new(
+            verdict,
+            format!("the solver waits for input, and the jury waits for {expected}; {cause}"),
+        ))
+    }
+
+    /// If so, this waits until the jury has done.
+    fn waits_for_a_busy_jury(&mut self) -> bool {
+        if self.session.wait(Until::Reading) {
+            return true;
+        }
+        if self.child.wants_input() != Some(true) || self.session.jury_activity() != Activity::Thinking {
+            return false;
+        }
+        self.session.wait(Until::Speech);
+        true
+    }
+
+    /// With no view of what the solver waits for, a stall lasts until the idle limit.
+    fn run_unseen(&mut self) -> Option<Outcome> {
+        if self.is_held_by_us || self.child.is_awake() {
+            return None;
+        }
+        self.silence.looks += 1;
+        if self.silence.looks.is_multiple_of(STALLED_LOOKS) && self.session.wait(Until::Lull) {
+            self.silence.looks = 0;
+            return None;
+        }
+        let is_past_limit = match self.session.jury_activity() {
+            Activity::Unseen(patience) => TICK * self.silence.looks > patience.max(self.limits.idle()),
+            Activity::Thinking => {
+                self.session.wait(Until::Reading);
+                false
+            }
+            Activity::OnATimer | Activity::Stalled => {
+                self.silence.unseen_idleness += TICK;
+                self.silence.unseen_idleness > self.limits.idle()
+            }
+        };
+        if !is_past_limit {
+            return None;
+        }
+        unseen::has_mattered();
+        let mut outcome = past_limit(Excess::Idleness, self.limits);
+        // After many short sleeps, anything would seem a reaction.
+        if TICK * self.silence.looks < self.limits.idle() / 2 {
+            return Some(outcome);
+        }
+        if self.child.is_held_up() {
+            outcome.message += &format!("; {JAM}");
+        } else if self.session.jury_explains_the_silence() {
+            return None;
+        } else if let Diagnosis { has_reacted: true, cause } = diagnose(self.child) {
+            outcome.message += &format!(", and the jury waits for {}; {cause}", self.session.expecting());
+        }
+        Some(outcome)
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::relay::{Relay, past_limit};
+use super::failure::past_limit;
+use super::relay::Relay;
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::pin::Pin;

@@ -4,6 +4,7 @@ mod command;
 mod explain;
 mod guesswork;
 mod jury;
+mod monologue;
 mod passes;
 mod protocol;
 mod running;

@@ -7,8 +7,9 @@ use std::os::fd::RawFd;
 use std::time::{Duration, Instant};
 
 use super::guesswork::{Guesswork, Signs};
+use super::monologue::Monologue;
 use crate::base::interrupt;
-use crate::base::limits::{CONVERSATION_BYTES, MIB, WIRE_LINE_BYTES};
+use crate::base::limits::{MIB, WIRE_LINE_BYTES};
 use crate::process::{Child, Exit, Line, spin, unseen};
 use crate::session::{Activity, Until};
 use crate::transcript::{Events, Kind, Mark};
@@ -21,10 +22,6 @@ const EAGER: Duration = Duration::from_micros(300);
 const QUIET: Duration = Duration::from_millis(50);
 /// One that is not seen reading has finished with a line, or with its output, after this long.
 const PAUSE: Duration = Duration::from_millis(500);
-/// The most that it may say without hearing a line.
-const MONOLOGUE_BYTES: usize = CONVERSATION_BYTES / 4;
-/// Lines kept of a monologue that passes that.
-const MONOLOGUE_SAMPLE: usize = 20;
 /// Once it has heard this many lines with no reply, as in a long answer, it gets them in blocks.
 const SILENT_LINES: usize = 10_240;
 const BLOCK_LINES: usize = 1024;
@@ -52,9 +49,7 @@ pub(super) struct Running {
     is_caught_up: bool,
     /// It has used up its patience since it last heard or said anything.
     is_overdue: bool,
-    /// What it has said since it last heard a line: the first event, and the size.
-    monologue_start: usize,
-    monologue_bytes: usize,
+    monologue: Monologue,
     lines_since_reply: usize,
     /// How much of the solver's next line it has been sent already.
     sent_ahead: usize,
@@ -76,8 +71,7 @@ impl Running {
             guesswork: Guesswork::default(),
             is_caught_up: false,
             is_overdue: false,
-            monologue_start: 0,
-            monologue_bytes: 0,
+            monologue: Monologue::default(),
             lines_since_reply: 0,
             sent_ahead: 0,
             said_minus_one: false,
@@ -92,7 +86,7 @@ impl Running {
     }
 
     pub fn owes_a_line(&self) -> bool {
-        self.monologue_bytes == 0
+        self.monologue.is_empty()
     }
 
     /// The most that is known of one that can't be seen into.
@@ -143,7 +137,7 @@ impl Running {
         if !self.is_within_a_block() {
             self.child.flush();
         }
-        (self.is_caught_up, self.is_overdue, self.monologue_bytes) = (false, false, 0);
+        (self.is_caught_up, self.is_overdue, self.monologue) = (false, false, Monologue::default());
     }
 
     /// Passes on the start of a line, and says whether it speaks or ends on that. Nothing is recorded.
@@ -246,7 +240,10 @@ impl Running {
     }
 
     fn is_stalled(&mut self) -> bool {
-        self.is_reading() && self.child.is_stalled() != Some(false)
+        match self.child.wants_input() {
+            Some(is_reading) => is_reading && self.child.is_stalled() != Some(false),
+            None => !self.may_be_thinking(),
+        }
     }
 
     /// It is in the middle of a line, or has just closed its output. What it does next tells what that means.
@@ -330,21 +327,8 @@ impl Running {
 
     /// Takes the last event into account.
     fn note_line(&mut self, events: &mut Events) -> Result<(), Halt> {
-        let index = events.len() - 1;
-        let event = events.get(index);
-        if self.monologue_bytes == 0 {
-            self.monologue_start = index;
-        }
-        self.monologue_bytes += event.stored_size();
-        self.said_minus_one = event.line.trim_ascii() == b"-1";
+        self.said_minus_one = events.get(events.len() - 1).line.trim_ascii() == b"-1";
         (self.lines_since_reply, self.is_overdue) = (0, false);
-        if self.monologue_bytes > MONOLOGUE_BYTES {
-            events.truncate(self.monologue_start + MONOLOGUE_SAMPLE);
-            return Err(Halt::Misbehaved(format!(
-                "wrote more than {} MiB without reading",
-                MONOLOGUE_BYTES / MIB
-            )));
-        }
-        Ok(())
+        self.monologue.add_last(events).map_err(Halt::Misbehaved)
     }
 }

@@ -13,7 +13,7 @@ use std::os::fd::OwnedFd;
 
 pub(super) use probe::Probe;
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
-pub(super) use tether::Tether;
+pub(super) use tether::{Tether, let_go_if_slow};
 pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
 pub(super) use usage::{is_awake, look};
 

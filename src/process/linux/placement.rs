@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 /// Turns are timed so many at once. Where that takes longer than `SLOW_WINDOW`, placement does not matter.
-pub(super) const WINDOW_TURNS: u32 = 512;
+pub(super) const WINDOW_TURNS: u64 = 512;
 const SLOW_WINDOW: Duration = Duration::from_millis(50);
 /// The loser is tried less and less often, but at least once in so many windows.
 const LONGEST_STAY: u32 = 32;
@@ -59,7 +59,7 @@ impl Tryouts {
 struct Pace {
     tryouts: Tryouts,
     window_start: Instant,
-    turns: u32,
+    turns: u64,
     is_slow: bool,
 }
 

@@ -2,6 +2,10 @@
 //!
 //! We ourselves stay free, so the system still spreads runs over the cores, and the child follows.
 
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
+
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -10,18 +14,47 @@ use super::procfs::{family, threads};
 use super::single_core::is_blind_to_cores;
 use crate::process::role::ChildRole;
 
-pub(in crate::process) struct Tether {
-    pid: Pid,
-    role: ChildRole,
-    turns: u32,
-    /// The processes that may be held. None may, until the child has long been under way.
-    holdable: Vec<Pid>,
-    hold: Option<Hold>,
+const NO_CORE: usize = usize::MAX;
+
+thread_local! {
+    /// A wait for one side must be able to free the other, which may be computing too.
+    static HOLDS: RefCell<Vec<Weak<Hold>>> = const { RefCell::new(Vec::new()) };
 }
 
 struct Hold {
-    core: usize,
+    pid: Pid,
     own_cores: CpuSet,
+    core: AtomicUsize,
+}
+
+impl Hold {
+    fn let_go(&self) {
+        if self.core.swap(NO_CORE, Ordering::Relaxed) == NO_CORE {
+            return;
+        }
+        // What a jury has started meanwhile has inherited the one core.
+        for thread in family(self.pid).into_iter().flat_map(threads) {
+            let _ = sched_setaffinity(Some(thread), &self.own_cores);
+        }
+    }
+}
+
+/// Call it while waiting, so that children which have begun to compute get their cores back.
+pub(in crate::process) fn let_go_if_slow() {
+    HOLDS.with_borrow_mut(|holds| {
+        if !holds.is_empty() && placement::has_slowed() {
+            holds.drain(..).filter_map(|hold| hold.upgrade()).for_each(|hold| hold.let_go());
+        }
+    });
+}
+
+pub(in crate::process) struct Tether {
+    pid: Pid,
+    role: ChildRole,
+    turns: u64,
+    /// The processes that may be held. None may, until the child has long been under way.
+    holdable: Vec<Pid>,
+    hold: Option<Arc<Hold>>,
 }
 
 impl Tether {
@@ -31,7 +64,7 @@ impl Tether {
 
     /// Call it just before a write that will wake the child.
     pub fn begin_turn(&mut self) {
-        self.turns = self.turns.wrapping_add(1);
+        self.turns += 1;
         if self.turns.is_multiple_of(WINDOW_TURNS) {
             self.find_what_may_be_held();
         }
@@ -42,10 +75,10 @@ impl Tether {
         }
     }
 
-    /// Call it while waiting, so that a child which has begun to compute gets its cores back.
-    pub fn let_go_if_slow(&mut self) {
-        if self.hold.is_some() && placement::has_slowed() {
-            self.let_go();
+    /// It must be called before the child is reaped, since its id may then pass to another process.
+    pub fn let_go(&mut self) {
+        if let Some(hold) = self.hold.take() {
+            hold.let_go();
         }
     }
 
@@ -65,27 +98,30 @@ impl Tether {
     }
 
     fn hold_on(&mut self, core: usize) {
-        let own_cores = match &self.hold {
-            Some(hold) if hold.core == core => return,
-            Some(hold) => hold.own_cores,
-            None => sched_getaffinity(Some(self.pid)).unwrap_or_default(),
+        let hold = match self.hold.take() {
+            Some(hold) if hold.core.load(Ordering::Relaxed) != NO_CORE => hold,
+            _ => self.new_hold(),
         };
-        if core >= CpuSet::MAX_CPU || !own_cores.is_set(core) {
-            return;
+        if hold.core.swap(core, Ordering::Relaxed) != core
+            && core < CpuSet::MAX_CPU
+            && hold.own_cores.is_set(core)
+        {
+            let mut only = CpuSet::new();
+            only.set(core);
+            for &process in &self.holdable {
+                let _ = sched_setaffinity(Some(process), &only);
+            }
         }
-        let mut only = CpuSet::new();
-        only.set(core);
-        for &process in &self.holdable {
-            let _ = sched_setaffinity(Some(process), &only);
-        }
-        self.hold = Some(Hold { core, own_cores });
+        self.hold = Some(hold);
     }
 
-    fn let_go(&mut self) {
-        let Some(hold) = self.hold.take() else { return };
-        // What a jury has started meanwhile has inherited the one core.
-        for thread in family(self.pid).into_iter().flat_map(threads) {
-            let _ = sched_setaffinity(Some(thread), &hold.own_cores);
-        }
+    fn new_hold(&self) -> Arc<Hold> {
+        let own_cores = sched_getaffinity(Some(self.pid)).unwrap_or_default();
+        let hold = Arc::new(Hold { pid: self.pid, own_cores, core: AtomicUsize::new(NO_CORE) });
+        HOLDS.with_borrow_mut(|holds| {
+            holds.retain(|other| other.strong_count() > 0);
+            holds.push(Arc::downgrade(&hold));
+        });
+        hold
     }
 }
