@@ -94,7 +94,8 @@ pub(crate) fn refuse_nul(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Whether CR alone ends its lines, as on the old Mac. An editor may have added a newline at the very end.
 pub(crate) fn has_cr_for_newline(bytes: &[u8]) -> bool {
-    memchr::memchr(b'\n', bytes.trim_ascii_end()).is_none()
+    let lines = bytes.trim_ascii_end();
+    !bytes.contains(&b'\n') || !lines.contains(&b'\n') && lines.contains(&b'\r')
 }
 
 /// Drops a byte-order mark and turns the UTF-16 that one announces into UTF-8. Other bytes pass as they are.

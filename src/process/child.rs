@@ -38,10 +38,11 @@ pub(crate) enum Stir {
 }
 
 /// What an end of file brought out of a child.
-#[derive(PartialEq)]
 pub(crate) enum Reaction {
     Line(Vec<u8>),
     Exit,
+    /// It was seen to sleep on, so it was not waiting for input.
+    Sleep,
     None,
 }
 
@@ -254,16 +255,18 @@ impl Child {
         let stderr = std::mem::take(&mut self.stderr);
         self.close_stdin();
         let mut stopwatch = self.stopwatch();
-        let mut late_line = None;
+        let (mut late_line, mut sleeps_on) = (None, os::SEES_WORK);
         while late_line.is_none() && stopwatch.read() < patience && self.finished().is_none() {
             match self.lines.next() {
                 Some(line) => late_line = Some(line.bytes().to_vec()),
                 None => drop(self.pump(Duration::from_millis(10), None)),
             }
+            sleeps_on &= !self.is_awake();
         }
         let reaction = match late_line {
             Some(line) => Reaction::Line(line),
             None if self.has_exited() => Reaction::Exit,
+            None if sleeps_on => Reaction::Sleep,
             None => Reaction::None,
         };
         self.end();

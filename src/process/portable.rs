@@ -8,6 +8,7 @@ use rustix::process::Pid;
 use super::exit::Look;
 use super::role::ChildRole;
 
+pub(super) const SEES_WORK: bool = false;
 pub(super) const WHERE_UNSEEN: &str = "outside Linux";
 
 pub(super) struct Probe;

@@ -6,7 +6,7 @@ use super::os;
 
 static HAS_MATTERED: AtomicBool = AtomicBool::new(false);
 
-/// A run went otherwise than it would have if the wait could be seen.
+/// A run may have gone otherwise than it would if the wait could be seen.
 pub(crate) fn has_mattered() {
     HAS_MATTERED.store(true, Ordering::Relaxed);
 }
@@ -17,7 +17,7 @@ pub(crate) fn note() -> Option<String> {
     }
     Some(format!(
         "a wait for input can't be seen {}, so a stall is time-limit instead of deadlock, \
-         and the order of an interactor's lines can vary",
+         and the order of an interactor's lines, and so who ended first, is judged by timing",
         os::WHERE_UNSEEN
     ))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::decide::Ending;
-use super::{Activity, JuryPlayer, Reading, Referee, Rules, Ruling, Said, Turn, Until};
+use super::{Activity, JuryPlayer, Reading, Referee, Rules, Ruling, Said, Suspicion, Turn, Until};
 use crate::base::error::Result;
 use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::TRAILING_LINES;
@@ -229,6 +229,16 @@ impl Session<'_> {
             self.turn = self.jury.answer_for_the_silence(&mut self.events);
         }
         self.is_over()
+    }
+
+    /// What the jury may have left undone. If it is surely at fault, it leaves instead.
+    pub fn jurys_hint(&mut self) -> Option<String> {
+        match self.jury.probe_with_end_of_file(&self.events) {
+            Suspicion::None => {}
+            Suspicion::Hint(hint) => return Some(hint),
+            Suspicion::Certain(ruling) => self.turn = Turn::Left(ruling),
+        }
+        None
     }
 
     /// Readable when a jury that runs by itself has something to say.

@@ -36,9 +36,14 @@ pub(crate) trait JuryPlayer {
         Activity::Stalled
     }
 
-    /// Both sides have been silent for too long, and neither can be seen into. It leaves if it is the cause.
+    /// Both sides have been silent for too long, and neither can be seen into. It leaves if it is surely the cause.
     fn answer_for_the_silence(&mut self, events: &mut Events) -> Turn {
         self.catch_up(Until::Speech, events)
+    }
+
+    /// After such a silence, in which the solver was waiting, what an end of file shows of the jury.
+    fn probe_with_end_of_file(&mut self, _events: &Events) -> Suspicion {
+        Suspicion::None
     }
 
     /// For a jury that takes its own time to speak.
@@ -81,7 +86,7 @@ pub(crate) enum Activity {
     OnATimer,
     /// Only the solver can wake it.
     Stalled,
-    /// That can't be seen, and it may be thinking. It has this long for a turn.
+    /// That can't be seen. It has this long for a turn.
     Unseen(Duration),
 }
 
@@ -91,6 +96,14 @@ pub(crate) enum Turn {
     /// It still listens, but will say no more.
     Closed,
     Left(Ruling),
+}
+
+/// What speaks against a jury that can't be seen into.
+pub(crate) enum Suspicion {
+    None,
+    /// What it may have left undone.
+    Hint(String),
+    Certain(Ruling),
 }
 
 /// How long to wait for a jury.

@@ -10,7 +10,7 @@ mod referee;
 
 pub(crate) use conversation::{Played, Session, SolverPlayer, converse};
 pub(crate) use judgement::{Judgement, Truth};
-pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Turn, Until};
+pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Suspicion, Turn, Until};
 pub(crate) use numbers::{Numbers, SizedRules};
 pub(crate) use reading::{Reading, UnderForms};
 pub(crate) use referee::{Grammar, Referee, Rules};

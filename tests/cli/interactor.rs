@@ -124,8 +124,14 @@ fn who_ended_first_decides() {
 
 #[test]
 fn a_broken_interactor_is_the_jurys_fault() {
-    for jury in ["echo 100; read q; kill -SEGV $$", "echo 100; read q; sleep 100", "yes 1 | tr -d '\\n'"] {
+    for jury in ["echo 100; read q; kill -SEGV $$", "yes 1 | tr -d '\\n'"] {
         record("plain", jury, SEARCH, "--time-limit 0.5").1.exits(3).has(verdict("jury-error"));
+    }
+    let sleeper = record("plain", "echo 100; read q; sleep 100", SEARCH, "--time-limit 0.5").1;
+    if cfg!(linux_path) {
+        sleeper.exits(3).has(verdict("jury-error"));
+    } else {
+        sleeper.has(verdict("time-limit")).says("so it may hang");
     }
     let (here, output) = record("plain", "true", "true", "");
     output.exits(3).says("neither side said anything");

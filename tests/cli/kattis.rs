@@ -222,6 +222,7 @@ fn tests_that_are_still_to_be_generated_are_a_warning() {
 }
 
 #[test]
+#[cfg(linux_path)]
 fn the_jury_gets_its_validation_time() {
     let here = kattis("type: interactive\nlimits: {time_limit: 1, validation_time: 0.3}\n", &["secret/1"]);
     here.write("p/output_validator/run", format!("sleep 100\n{ECHO_VALIDATOR}"));

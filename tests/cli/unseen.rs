@@ -1,6 +1,6 @@
 //! A solver that can't be seen into, as on macOS or under Yama, gets a true verdict and one note.
 
-use crate::support::{Sandbox, sees_waits, stalled};
+use crate::support::{Output, Sandbox, sees_waits, stalled};
 
 const NOTE: &str = "note: a wait for input can't be seen";
 
@@ -69,4 +69,28 @@ fn one_side_may_be_closed_to_us_and_the_other_not() {
     );
     here.write("jury.sh", "for i in 1 2 3; do read query; sleep 0.4; echo 1; done; read answer");
     here.run("record --interactor 'sh jury.sh' --solver solver.py").exits(0);
+}
+
+/// The solver may be idle for 0.5 s in all, and the interactor for 2.5 s in one turn.
+fn against(jury: &str, solver: &str) -> Output {
+    let here = Sandbox::new();
+    here.write("toolkit.ron", "(time_limit: 0.5, judge: (idle_limit: 0.5))");
+    here.write("jury.sh", jury).write("solver.sh", solver);
+    here.run("record --interactor 'sh jury.sh' -- sh solver.sh")
+}
+
+#[test]
+fn a_silence_belongs_to_the_side_that_ends_it() {
+    let listener = "echo 5; while read line; do :; done";
+    against(listener, "read n; while :; do echo 1; sleep 0.2; done").exits(1).says("time-limit");
+    against(listener, "read n; echo 1; sleep 1.5; echo ! 1").exits(1).says("time-limit");
+    against("echo 1; sleep 1; echo 2; read answer", "read a; read b; echo ! 1").exits(0);
+    against("while :; do echo 1; sleep 0.2; done", "sleep 100").never_says("accepted");
+}
+
+#[test]
+fn an_interactor_that_ignores_an_end_of_file_is_not_blamed_for_the_solver() {
+    let jury = "while :; do read query; done";
+    against(jury, "read reply; echo ? 1").exits(1).says(stalled()).says("\"? 1\" came only once");
+    against(jury, "sleep 100").exits(1).says("time-limit").never_says("interactor is at fault");
 }

@@ -28,9 +28,9 @@ pub(super) fn diagnose(solver: &mut Child) -> Diagnosis {
              or it reads too much (such as scanf(\"%d\\n\") or sys.stdin.read())",
             quoted(line)
         ),
-        Reaction::Exit | Reaction::None => {
+        Reaction::Exit | Reaction::Sleep | Reaction::None => {
             "its message is too short, it did not flush, or it reads more than the jury sent".to_owned()
         }
     };
-    Diagnosis { has_reacted: reaction != Reaction::None, cause }
+    Diagnosis { has_reacted: matches!(reaction, Reaction::Line(_) | Reaction::Exit), cause }
 }

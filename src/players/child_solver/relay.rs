@@ -78,6 +78,9 @@ impl<'a, 's> Relay<'a, 's> {
                 }
             }
 
+            if let Some(excess) = self.silence.excess(&self.limits) {
+                return Some(excess);
+            }
             let mut slept_until_the_look = false;
             if self.child.lines.has_next() && !self.child.is_jammed() {
                 self.pass_on_a_line();
@@ -118,7 +121,7 @@ impl<'a, 's> Relay<'a, 's> {
         if let Some(line) = self.child.lines.next() {
             self.session.pass_on(line);
         }
-        self.silence.end();
+        self.silence.end_by_the_solver();
         (self.midway, self.offered_bytes) = (None, 0);
         // A short run may be over before the first look, and its memory with it.
         if !self.has_spoken {
@@ -140,7 +143,11 @@ impl<'a, 's> Relay<'a, 's> {
             let has_news =
                 if tries_the_solver { self.child.read_stdout() > 0 } else { self.session.wait(Until::Now) };
             if has_news {
-                self.silence.end();
+                if tries_the_solver {
+                    self.silence.end_by_the_solver()
+                } else {
+                    self.silence.end_by_the_jury()
+                }
                 return true;
             }
             tries_the_solver = !tries_the_solver;
@@ -166,9 +173,11 @@ impl<'a, 's> Relay<'a, 's> {
         let stir = self.child.pump(timeout, self.session.wake_fd());
         if stir == Stir::Other {
             self.session.wait(Until::Now);
+            self.silence.end_by_the_jury();
+            return false;
         }
-        if stir != Stir::Nothing || self.finish_midway() {
-            self.silence.end();
+        if stir == Stir::Child || self.finish_midway() {
+            self.silence.end_by_the_solver();
             return false;
         }
         // A look that was overdue comes right after the jury's turn, and would be no fair sample.

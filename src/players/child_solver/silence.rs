@@ -17,13 +17,26 @@ const JAM: &str = "the solver goes on writing and does not read the replies, so 
 pub(super) struct Silence {
     /// How many in a row found the solver blocked.
     looks: u32,
-    /// How long it has slept or waited in the whole pass, where the two can't be told apart.
-    unseen_idleness: Duration,
+    /// Where a wait can't be seen, a silence belongs to the side that ends it. This is the one under way,
+    unclaimed: Duration,
+    /// these are all that the solver has ended,
+    solvers: Duration,
+    /// and these the jury has ended since the solver last spoke.
+    jurys: Duration,
 }
 
 impl Silence {
-    pub fn end(&mut self) {
-        self.looks = 0;
+    pub fn end_by_the_solver(&mut self) {
+        *self = Self { solvers: self.solvers + self.unclaimed, ..Self::default() };
+    }
+
+    pub fn end_by_the_jury(&mut self) {
+        *self = Self { solvers: self.solvers, jurys: self.jurys + self.unclaimed, ..Self::default() };
+    }
+
+    /// The verdict, if the solver's own silences have passed the idle limit.
+    pub fn excess(&self, limits: &Limits) -> Option<Outcome> {
+        if self.solvers > limits.idle() { Some(past_limit(Excess::Idleness, limits)) } else { None }
     }
 }
 
@@ -93,37 +106,50 @@ impl Inquiry<'_, '_> {
             return None;
         }
         self.silence.looks += 1;
+        self.silence.unclaimed += TICK;
         if self.silence.looks.is_multiple_of(STALLED_LOOKS) && self.session.wait(Until::Lull) {
-            self.silence.looks = 0;
+            self.silence.end_by_the_jury();
             return None;
         }
-        let is_past_limit = match self.session.jury_activity() {
-            Activity::Unseen(patience) => TICK * self.silence.looks > patience.max(self.limits.idle()),
+        let jurys_due = match self.session.jury_activity() {
+            Activity::Unseen(patience) => patience,
+            Activity::OnATimer | Activity::Stalled => Duration::ZERO,
             Activity::Thinking => {
                 self.session.wait(Until::Reading);
-                false
-            }
-            Activity::OnATimer | Activity::Stalled => {
-                self.silence.unseen_idleness += TICK;
-                self.silence.unseen_idleness > self.limits.idle()
+                self.silence.end_by_the_jury();
+                return None;
             }
         };
-        if !is_past_limit {
+        let Silence { unclaimed, solvers, jurys, .. } = *self.silence;
+        let idle = self.limits.idle();
+        // A jury that keeps talking must not keep a sleeping solver going for ever.
+        let is_overdue =
+            solvers + unclaimed > idle && unclaimed > jurys_due || jurys > 2 * (jurys_due + idle);
+        if !is_overdue {
             return None;
         }
         unseen::has_mattered();
+        if self.session.jury_explains_the_silence() {
+            return None;
+        }
         let mut outcome = past_limit(Excess::Idleness, self.limits);
         // After many short sleeps, anything would seem a reaction.
-        if TICK * self.silence.looks < self.limits.idle() / 2 {
-            return Some(outcome);
+        if unclaimed > idle / 2 {
+            outcome.message += &self.hints();
         }
+        if self.session.is_over() { None } else { Some(outcome) }
+    }
+
+    /// What an end of file brings out of each side. Neither is proof, so both are told.
+    fn hints(&mut self) -> String {
         if self.child.is_held_up() {
-            outcome.message += &format!("; {JAM}");
-        } else if self.session.jury_explains_the_silence() {
-            return None;
-        } else if let Diagnosis { has_reacted: true, cause } = diagnose(self.child) {
-            outcome.message += &format!(", and the jury waits for {}; {cause}", self.session.expecting());
+            return format!("; {JAM}");
         }
-        Some(outcome)
+        let Diagnosis { has_reacted: true, cause } = diagnose(self.child) else { return String::new() };
+        let mut hints = format!(", and the jury waits for {}; {cause}", self.session.expecting());
+        if let Some(hint) = self.session.jurys_hint() {
+            hints += &format!("; or else the interactor is at fault: {hint}");
+        }
+        hints
     }
 }

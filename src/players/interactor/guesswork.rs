@@ -19,7 +19,7 @@ const VAIN_WAITS: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Signs {
     pub has_heard: bool,
-    pub owes_a_line: bool,
+    pub has_not_replied: bool,
     pub is_midway: bool,
 }
 
@@ -33,9 +33,9 @@ impl Guesswork {
     pub fn silence_needed(&self, until: Until, signs: Signs) -> Option<Duration> {
         match until {
             Until::Reply(silence) => Some(silence),
-            Until::Ready if !signs.owes_a_line || self.vain_waits >= VAIN_WAITS => None,
+            Until::Ready if !signs.has_not_replied || self.vain_waits >= VAIN_WAITS => None,
             _ if signs.is_midway => Some(PAUSE),
-            _ if signs.owes_a_line && !signs.has_heard => Some(OPENING),
+            _ if signs.has_not_replied && !signs.has_heard => Some(OPENING),
             Until::Ready => Some(REPLY),
             _ => Some(QUIET),
         }

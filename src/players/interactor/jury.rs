@@ -15,7 +15,7 @@ use crate::base::interrupt::InterruptGuard;
 use crate::base::verdict::Verdict;
 use crate::problem::Protocol;
 use crate::process::{Child, ChildRole, Exit, Limits, Program};
-use crate::session::{Activity, JuryPlayer, Ruling, Said, Turn, Until};
+use crate::session::{Activity, JuryPlayer, Ruling, Said, Suspicion, Turn, Until};
 use crate::transcript::{Events, Kind, Mark};
 
 /// What an interactor is told of a case.
@@ -242,18 +242,21 @@ impl JuryPlayer for InteractorJury<'_> {
         }
     }
 
-    fn answer_for_the_silence(&mut self, events: &mut Events) -> Turn {
-        let Some(running) = &mut self.running else { return Turn::Listening };
-        match silence::unseen(running, events) {
-            // An exit that our end of file brought about is no ruling.
-            Ok(None) if running.child.has_exited() => {
-                self.running = None;
-                Turn::Closed
-            }
-            Ok(None) => Turn::Listening,
-            Ok(Some(ruling)) => Turn::Left(ruling),
-            Err(what_it_did) => Turn::Left(stopped(jury_error(what_it_did))),
+    fn answer_for_the_silence(&mut self, _events: &mut Events) -> Turn {
+        match &self.running {
+            Some(running) if running.child.is_awake() => Turn::Left(silence::hang(running)),
+            _ => Turn::Listening,
         }
+    }
+
+    fn probe_with_end_of_file(&mut self, events: &Events) -> Suspicion {
+        let Some(running) = &mut self.running else { return Suspicion::None };
+        let suspicion = silence::suspicion(running, events);
+        // An exit that our end of file brought about is no ruling.
+        if running.child.has_exited() {
+            self.running = None;
+        }
+        suspicion
     }
 
     fn wake_fd(&self) -> Option<RawFd> {

@@ -85,13 +85,9 @@ impl Running {
         self.said_minus_one
     }
 
-    pub fn owes_a_line(&self) -> bool {
+    /// It has said nothing since it last heard a line, which may or may not need a reply.
+    pub fn has_not_replied(&self) -> bool {
         self.monologue.is_empty()
-    }
-
-    /// The most that is known of one that can't be seen into.
-    pub fn may_be_thinking(&self) -> bool {
-        self.owes_a_line() || self.child.is_awake()
     }
 
     /// Reads on from "the interactor".
@@ -119,7 +115,7 @@ impl Running {
 
     pub fn activity(&mut self) -> Activity {
         match (self.child.wants_input(), self.child.is_stalled()) {
-            (_, None) if self.may_be_thinking() => Activity::Unseen(self.patience),
+            (_, None) => Activity::Unseen(self.patience),
             (Some(false), Some(_)) => Activity::Thinking,
             (_, Some(false)) => Activity::OnATimer,
             _ => Activity::Stalled,
@@ -240,10 +236,7 @@ impl Running {
     }
 
     fn is_stalled(&mut self) -> bool {
-        match self.child.wants_input() {
-            Some(is_reading) => is_reading && self.child.is_stalled() != Some(false),
-            None => !self.may_be_thinking(),
-        }
+        self.is_reading() && self.child.is_stalled() != Some(false)
     }
 
     /// It is in the middle of a line, or has just closed its output. What it does next tells what that means.
@@ -255,7 +248,7 @@ impl Running {
     fn seems_settled(&mut self, until: Until, taken: Duration) -> bool {
         let signs = Signs {
             has_heard: self.has_listened,
-            owes_a_line: self.owes_a_line(),
+            has_not_replied: self.has_not_replied(),
             is_midway: self.is_midway(),
         };
         let Some(silence) = self.guesswork.silence_needed(until, signs) else { return true };

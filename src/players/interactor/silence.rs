@@ -6,7 +6,7 @@ use super::running::Running;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::process::Reaction;
-use crate::session::Ruling;
+use crate::session::{Ruling, Suspicion};
 use crate::transcript::{Events, Kind, Mark};
 
 /// How long it gets to react to an end of file.
@@ -16,27 +16,31 @@ const REACTION: Duration = Duration::from_millis(300);
 pub(super) fn in_a_stall(running: &mut Running, events: &Events) -> Option<Ruling> {
     let cause = match missing_newline(events) {
         Some(cause) => cause,
-        None if !running.owes_a_line() || running.holds_part_of_a_line() => return None,
+        None if !running.has_not_replied() || running.holds_part_of_a_line() => return None,
         None => missing_flush(&running.child.react_to_end_of_file(REACTION))?,
     };
     let message = format!("the solver waits for the interactor, which waits for input; {cause}");
     Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
 }
 
-/// Neither could be seen into. An error, which reads on from "the interactor", says that it hangs.
-pub(super) fn unseen(running: &mut Running, events: &Events) -> Result<Option<Ruling>, String> {
-    let mut cause = missing_newline(events);
-    if cause.is_none() && running.may_be_thinking() && !running.holds_part_of_a_line() {
-        let reaction = running.child.react_to_end_of_file(REACTION);
-        if reaction == Reaction::None {
-            return Err(running.hanging());
-        }
-        cause = missing_flush(&reaction);
-    }
-    let Some(cause) = cause else { return Ok(None) };
-    let message =
-        format!("both sides were silent past the idle limit, perhaps for the interactor's fault; {cause}");
-    Ok(Some(Ruling::new(Verdict::TimeLimit, message)))
+/// The same where neither could be seen into.
+pub(super) fn suspicion(running: &mut Running, events: &Events) -> Suspicion {
+    let hint = match missing_newline(events) {
+        Some(cause) => Some(cause),
+        None if !running.has_not_replied() || running.holds_part_of_a_line() => None,
+        None => match running.child.react_to_end_of_file(REACTION) {
+            Reaction::Sleep => return Suspicion::Certain(hang(running)),
+            Reaction::None => Some("it did not end when its input was closed, so it may hang".to_owned()),
+            reaction => missing_flush(&reaction),
+        },
+    };
+    hint.map_or(Suspicion::None, Suspicion::Hint)
+}
+
+pub(super) fn hang(running: &Running) -> Ruling {
+    let mut ruling = Ruling::new(Verdict::JuryError, format!("the interactor {}", running.hanging()));
+    ruling.evidence.was_stopped = true;
+    ruling
 }
 
 fn missing_newline(events: &Events) -> Option<String> {

@@ -17,6 +17,8 @@ pub(super) use tether::{Tether, let_go_if_slow};
 pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
 pub(super) use usage::{is_awake, look};
 
+/// Whether [`is_awake`] can tell.
+pub(super) const SEES_WORK: bool = true;
 pub(super) const WHERE_UNSEEN: &str = "where /proc/PID/syscall can't be read";
 
 /// A descriptor that becomes readable when the process ends.

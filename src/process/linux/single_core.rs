@@ -19,15 +19,16 @@ const PASSIVE_LIBRARIES: [&str; 6] = [C_LIBRARY, "ld-linux", "libm.so", "libgcc_
 #[rustfmt::skip]
 const WAYS_TO_OTHER_CORES: &[&str] = &[
     // Threads. The last is `std::thread` in a mangled name.
-    "pthread_create", "thrd_create", "timer_create", "aio_", "lio_", "6thread",
+    "pthread_create", "thrd_create", "timer_create", "aio_", "lio_", "getaddrinfo_a", "mq_notify", "6thread",
     // Processes and other code.
-    "fork\0", "Fork\0", "clone\0", "spawn", "system\0", "popen\0", "daemon\0", "execl", "execv", "dlopen", "dlsym",
+    "fork\0", "Fork\0", "clone\0", "spawn", "system\0", "popen\0", "daemon\0", "forkpty", "wordexp",
+    "execl", "execv", "dlopen", "dlsym",
     // The count itself.
     "affinity", "get_nprocs", "sysconf\0", "syscall\0", "/proc",
 ];
 
-/// `false` wherever that is not certain, as for an interpreter or a static binary.
-pub(super) fn is_blind_to_cores(pid: Pid) -> bool {
+/// An interpreter or a static binary does not show what it calls, and so never qualifies.
+pub(super) fn needs_one_core(pid: Pid) -> bool {
     threads(pid).len() == 1 && has_only_passive_libraries(pid) && names_no_way_to_other_cores(pid)
 }
 

@@ -11,7 +11,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 
 use super::placement::{self, Placement, WINDOW_TURNS};
 use super::procfs::{family, threads};
-use super::single_core::is_blind_to_cores;
+use super::single_core::needs_one_core;
 use crate::process::role::ChildRole;
 
 const NO_CORE: usize = usize::MAX;
@@ -62,7 +62,7 @@ impl Tether {
         Self { pid, role, turns: 0, holdable: Vec::new(), hold: None }
     }
 
-    /// Call it just before a write that will wake the child.
+    /// Call it just before each write to the child. A message that takes several counts as so many turns.
     pub fn begin_turn(&mut self) {
         self.turns += 1;
         if self.turns.is_multiple_of(WINDOW_TURNS) {
@@ -84,7 +84,7 @@ impl Tether {
 
     fn find_what_may_be_held(&mut self) {
         match self.role {
-            ChildRole::Solver if self.turns == WINDOW_TURNS && is_blind_to_cores(self.pid) => {
+            ChildRole::Solver if self.turns == WINDOW_TURNS && needs_one_core(self.pid) => {
                 self.holdable = vec![self.pid];
             }
             ChildRole::Solver => {}

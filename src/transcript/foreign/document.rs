@@ -58,26 +58,18 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    /// For a format that holds only text.
+    /// The text without the invisible characters that come along from a web page or a PDF.
     pub fn into_prose(self) -> Result<Self> {
-        let text = decode_text(self.path, self.bytes)?;
-        Ok(Self { path: self.path, bytes: text.into_bytes() }.without_invisibles())
-    }
-
-    /// Without the invisible characters that come along from a web page or a PDF.
-    pub fn without_invisibles(self) -> Self {
-        let plain = |c: char| match c {
-            '\u{200b}' | '\u{feff}' => None,
-            _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
-            _ => Some(c),
-        };
-        match str::from_utf8(&self.bytes) {
-            Ok(text) if !text.is_ascii() => Self {
-                path: self.path,
-                bytes: text.chars().filter_map(plain).collect::<String>().into_bytes(),
-            },
-            _ => self,
+        let mut text = decode_text(self.path, self.bytes)?;
+        if !text.is_ascii() {
+            let plain = |c: char| match c {
+                '\u{200b}' | '\u{feff}' => None,
+                _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+                _ => Some(c),
+            };
+            text = text.chars().filter_map(plain).collect();
         }
+        Ok(Self { path: self.path, bytes: text.into_bytes() })
     }
 
     pub fn lines(&self) -> impl Iterator<Item = FileLine<'_>> + Clone {

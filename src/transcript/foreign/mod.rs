@@ -61,7 +61,7 @@ pub(crate) fn read(path: &Path, bytes: Vec<u8>, format: Option<Format>, hints: H
     };
     let end = if format == Format::Runpipe { runpipe::take_ending(&mut document) } else { LogEnd::Whole };
     let (events, order) = match format {
-        Format::Interaction => (interaction::read(&document.without_invisibles())?, None),
+        Format::Interaction => (interaction::read(&document)?, None),
         Format::Runpipe => (runpipe::read(&document, end)?, None),
         Format::Sample | Format::Columns => {
             let document = document.into_prose()?;
