@@ -222,11 +222,11 @@ fn tests_that_are_still_to_be_generated_are_a_warning() {
 }
 
 #[test]
-#[cfg(linux_path)]
 fn the_jury_gets_its_validation_time() {
     let here = kattis("type: interactive\nlimits: {time_limit: 1, validation_time: 0.3}\n", &["secret/1"]);
     here.write("p/output_validator/run", format!("sleep 100\n{ECHO_VALIDATOR}"));
-    let output = here.run("verify p --json").exits(3).says("for 0.3 s");
+    let (code, cause) = if cfg!(linux_path) { (3, "for 0.3 s") } else { (1, "so it may hang") };
+    let output = here.run("verify p --json").exits(code).says(cause);
     assert_eq!(summary(&output)["mutations"], json!(null));
 }
 
