@@ -93,7 +93,7 @@ pub(crate) fn refuse_nul(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Whether CR alone ends its lines, as on the old Mac. An editor may have added a newline at the very end.
-pub(crate) fn has_cr_for_newline(bytes: &[u8]) -> bool {
+fn has_cr_for_newline(bytes: &[u8]) -> bool {
     let lines = bytes.trim_ascii_end();
     !bytes.contains(&b'\n') || !lines.contains(&b'\n') && lines.contains(&b'\r')
 }

@@ -89,13 +89,9 @@ fn a_truncated_log_is_imported_as_an_unfinished_run() {
 #[test]
 fn what_pasting_and_old_editors_leave_behind_changes_nothing() {
     let here = Sandbox::new();
-    for text in [
-        "<2\r>? 1 2\r<>\r>! 2 1\n",
-        "| Input | Output |\n\n| --- | --- |\n\n| 2 | |\n\n| | ? 1 2 |\n\n| > | |\n\n| | ! 2 1 |\n",
-    ] {
-        here.write("pasted", text).run("import pasted --outside x -o run.ron").exits(0);
-        assert_eq!(here.run("export run.ron --format interaction").stdout, "<2\n>? 1 2\n<>\n>! 2 1\n");
-    }
+    let table = "| Input | Output |\n\n| --- | --- |\n\n| 2 | |\n\n| | ? 1 2 |\n\n| > | |\n\n| | ! 2 1 |\n";
+    here.write("pasted", table).run("import pasted --outside x -o run.ron").exits(0);
+    assert_eq!(here.run("export run.ron --format interaction").stdout, "<2\n>? 1 2\n<>\n>! 2 1\n");
     // This format holds exact bytes, so an odd space is kept, and shown.
     here.write("pasted", "<2\n>?\u{a0}1 2\n").run("import pasted --problem shuffle -o run.ron");
     here.run("check run.ron").exits(1).says("found \"?\\u{a0}1\"");

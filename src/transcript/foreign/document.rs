@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
-use crate::base::input::{decode_text, has_cr_for_newline, to_utf8};
+use crate::base::input::{decode_text, to_utf8};
 use crate::base::limits::{CONVERSATION_BYTES, CONVERSATION_LINES, MIB, WIRE_LINE_BYTES};
 use crate::base::place::Place;
 use crate::base::text::first_mark;
@@ -40,7 +40,7 @@ impl<'a> Document<'a> {
         if bytes.ends_with(b"\n\x1a") {
             bytes.pop();
         }
-        if has_cr_for_newline(&bytes) {
+        if !bytes.contains(&b'\n') {
             bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
         let document = Self { path, bytes };
