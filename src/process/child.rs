@@ -24,6 +24,11 @@ use crate::base::interrupt::{self, InterruptGuard};
 /// How long a child's leftovers may hold its stdout open, and how long TERM is given before KILL.
 const GRACE: Duration = Duration::from_millis(100);
 
+/// How long a child gets to react to an end of file.
+pub(crate) const REACTION: Duration = Duration::from_millis(300);
+/// A child that is not seen reading has finished with a line, or with its output, after this long.
+pub(crate) const PAUSE: Duration = Duration::from_millis(500);
+
 /// What a pipe holds, with the buffer of the program at its other end.
 const PIPE_BYTES: usize = 72 << 10;
 
@@ -249,14 +254,14 @@ impl Child {
     }
 
     /// Gives it an end of file, sees what comes of that, and ends it.
-    pub fn react_to_end_of_file(&mut self, patience: Duration) -> Reaction {
+    pub fn react_to_end_of_file(&mut self) -> Reaction {
         // What it writes to stderr from here on is a symptom of our own making.
         self.stderr.echo_the_rest();
         let stderr = std::mem::take(&mut self.stderr);
         self.close_stdin();
         let mut stopwatch = self.stopwatch();
         let (mut late_line, mut sleeps_on) = (None, os::SEES_WORK);
-        while late_line.is_none() && stopwatch.read() < patience && self.finished().is_none() {
+        while late_line.is_none() && stopwatch.read() < REACTION && self.finished().is_none() {
             match self.lines.next() {
                 Some(line) => late_line = Some(line.bytes().to_vec()),
                 None => drop(self.pump(Duration::from_millis(10), None)),

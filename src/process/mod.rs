@@ -25,7 +25,7 @@ mod sys;
 mod tool;
 pub(crate) mod unseen;
 
-pub(crate) use child::{Child, Reaction, Stir};
+pub(crate) use child::{Child, PAUSE, REACTION, Reaction, Stir};
 pub(crate) use debugger::{Debuggee, Debugger};
 pub(crate) use exit::{Exit, Usage};
 pub(crate) use findings::SourceFinding;

@@ -1,12 +1,7 @@
 //! Says why a solver has fallen silent, from what an end of file brings out of it.
 
-use std::time::Duration;
-
 use crate::base::text::quoted;
 use crate::process::{Child, Reaction};
-
-/// How long it gets to react to an end of file, or to the jury's last word.
-pub(super) const REACTION: Duration = Duration::from_millis(300);
 
 pub(super) struct Diagnosis {
     /// It spoke or ended at the end of file, as one does that waits for input.
@@ -18,7 +13,7 @@ pub(super) struct Diagnosis {
 /// This ends the solver.
 pub(super) fn diagnose(solver: &mut Child) -> Diagnosis {
     let unread = solver.lines.unread().to_vec();
-    let reaction = solver.react_to_end_of_file(REACTION);
+    let reaction = solver.react_to_end_of_file();
     let cause = match &reaction {
         _ if !unread.trim_ascii().is_empty() => {
             format!("the solver wrote {} with no newline after it", quoted(&unread))

@@ -1,16 +1,12 @@
 //! Carries bytes between a child solver and the session, and watches the child meanwhile.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::diagnosis::REACTION;
 use super::failure::{crash, past_limit};
 use super::silence::{Inquiry, Silence};
 use crate::base::verdict::Outcome;
-use crate::process::{Child, Limits, Line, Meter, Stir, Stopwatch, TICK, spin};
+use crate::process::{Child, Limits, Line, Meter, PAUSE, REACTION, Stir, Stopwatch, TICK, spin};
 use crate::session::{Session, Until};
-
-/// A solver that is not seen reading has finished with a line, or with its output, after this long.
-const PAUSE: Duration = Duration::from_millis(500);
 
 /// The solver is in the middle of a line, or has just closed its output. What it does next tells
 /// whether more is coming, and waiting for that keeps timing out of the order of events.

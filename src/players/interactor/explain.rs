@@ -1,4 +1,4 @@
-//! Adds to an interactor's last words what only the conversation shows.
+//! Words an interactor's failure, with what only the conversation shows.
 
 use crate::base::text::{first_mark, quoted};
 use crate::base::verdict::{Outcome, Verdict};
@@ -31,4 +31,14 @@ pub(super) fn choking(ruling: Ruling, line: &[u8]) -> Ruling {
     };
     let message = format!("at the solver's line {}{advice}, {}", quoted(line), ruling.outcome.message);
     Ruling { outcome: Outcome::new(ruling.outcome.verdict, message), ..ruling }
+}
+
+/// We ended the program, so its exit says nothing.
+pub(super) fn stopped(mut ruling: Ruling) -> Ruling {
+    ruling.evidence.was_stopped = true;
+    ruling
+}
+
+pub(super) fn jury_error(what_it_did: String) -> Ruling {
+    Ruling::new(Verdict::JuryError, format!("the interactor {what_it_did}"))
 }

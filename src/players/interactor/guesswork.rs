@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
+use crate::process::PAUSE;
 use crate::session::Until;
 
 /// It has said all that it will, if it has been silent for this long.
 const QUIET: Duration = Duration::from_millis(50);
-/// The same in the middle of a line, or after it has closed its output.
-const PAUSE: Duration = Duration::from_millis(500);
 /// How long a solver's line is held back for a reply to the one before.
 const REPLY: Duration = Duration::from_millis(100);
 /// The same for the opening, which also takes the program's start.

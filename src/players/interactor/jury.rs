@@ -8,6 +8,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::command::{Interactor, Staging};
+use super::explain::{jury_error, stopped};
 use super::running::{Halt, Running};
 use super::{explain, passes, protocol, silence};
 use crate::base::error::{Error, Result};
@@ -165,15 +166,6 @@ impl<'a> InteractorJury<'a> {
             }
         }
     }
-}
-
-fn stopped(mut ruling: Ruling) -> Ruling {
-    ruling.evidence.was_stopped = true;
-    ruling
-}
-
-fn jury_error(what_it_did: String) -> Ruling {
-    Ruling::new(Verdict::JuryError, format!("the interactor {what_it_did}"))
 }
 
 impl JuryPlayer for InteractorJury<'_> {

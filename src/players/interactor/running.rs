@@ -10,7 +10,7 @@ use super::guesswork::{Guesswork, Signs};
 use super::monologue::Monologue;
 use crate::base::interrupt;
 use crate::base::limits::{MIB, WIRE_LINE_BYTES};
-use crate::process::{Child, Exit, Line, spin, unseen};
+use crate::process::{Child, Exit, Line, PAUSE, spin, unseen};
 use crate::session::{Activity, Until};
 use crate::transcript::{Events, Kind, Mark};
 
@@ -20,8 +20,6 @@ const FIRST_READ: Duration = Duration::from_secs(2);
 const EAGER: Duration = Duration::from_micros(300);
 /// How long it must have been left alone before it counts as stalled.
 const QUIET: Duration = Duration::from_millis(50);
-/// One that is not seen reading has finished with a line, or with its output, after this long.
-const PAUSE: Duration = Duration::from_millis(500);
 /// Once it has heard this many lines with no reply, as in a long answer, it gets them in blocks.
 const SILENT_LINES: usize = 10_240;
 const BLOCK_LINES: usize = 1024;

@@ -1,7 +1,6 @@
 //! When both sides are silent, finds out whether the interactor is the cause.
 
-use std::time::Duration;
-
+use super::explain::{jury_error, stopped};
 use super::running::Running;
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
@@ -9,15 +8,12 @@ use crate::process::Reaction;
 use crate::session::{Ruling, Suspicion};
 use crate::transcript::{Events, Kind, Mark};
 
-/// How long it gets to react to an end of file.
-const REACTION: Duration = Duration::from_millis(300);
-
 /// Both were seen to wait for input. Gives a ruling if it holds its output back.
 pub(super) fn in_a_stall(running: &mut Running, events: &Events) -> Option<Ruling> {
     let cause = match missing_newline(events) {
         Some(cause) => cause,
         None if !running.has_not_replied() || running.holds_part_of_a_line() => return None,
-        None => missing_flush(&running.child.react_to_end_of_file(REACTION))?,
+        None => missing_flush(&running.child.react_to_end_of_file())?,
     };
     let message = format!("the solver waits for the interactor, which waits for input; {cause}");
     Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
@@ -28,7 +24,7 @@ pub(super) fn suspicion(running: &mut Running, events: &Events) -> Suspicion {
     let hint = match missing_newline(events) {
         Some(cause) => Some(cause),
         None if !running.has_not_replied() || running.holds_part_of_a_line() => None,
-        None => match running.child.react_to_end_of_file(REACTION) {
+        None => match running.child.react_to_end_of_file() {
             Reaction::Sleep => return Suspicion::Certain(hang(running)),
             Reaction::None => Some("it did not end when its input was closed, so it may hang".to_owned()),
             reaction => missing_flush(&reaction),
@@ -38,9 +34,7 @@ pub(super) fn suspicion(running: &mut Running, events: &Events) -> Suspicion {
 }
 
 pub(super) fn hang(running: &Running) -> Ruling {
-    let mut ruling = Ruling::new(Verdict::JuryError, format!("the interactor {}", running.hanging()));
-    ruling.evidence.was_stopped = true;
-    ruling
+    stopped(jury_error(running.hanging()))
 }
 
 fn missing_newline(events: &Events) -> Option<String> {
