@@ -8,15 +8,16 @@ use crate::ops::stored::judge_source;
 use crate::render::{Extent, Screen, show};
 use crate::rules::RulesSpec;
 use crate::transcript::foreign::{self, Hints};
-use crate::transcript::{Events, Kind, Source, Transcript};
+use crate::transcript::{CaseFile, Events, Kind, Source, Standing, Transcript};
 
 /// Whatever is read can be written, read back, judged and shown.
 pub fn transcript(bytes: &[u8]) {
     let path = Path::new("fuzz.ron");
     let Ok(text) = decode_text(path, bytes.to_vec()) else { return };
     let source = Source { path: path.to_owned(), text };
-    if let Ok(read) = source.parse() {
-        assert_eq!(Source::of(&read, path).parse().ok(), Some(read));
+    if let Ok(read) = CaseFile::parse(source.clone()) {
+        let again = CaseFile::parse(Source::of(&read.stored, path)).ok();
+        assert_eq!(again.map(|file| (file.stored, file.standing)), Some((read.stored, Standing::Recorded)));
     }
     let shown = match judge_source(source, &CaseFlags::default()) {
         Ok(report) => show::conversation(Screen::PLAIN, &report, Extent::Clipped),

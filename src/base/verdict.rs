@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::text::{same_name, unknown_name};
 
 /// The judgement of one conversation: its first fault, or that it has none.
@@ -70,6 +72,11 @@ impl Verdict {
         matches!(self, Self::Inconsistent | Self::JuryError)
     }
 
+    /// Whether it befalls a solver, in a way that its lines can't show.
+    pub(crate) fn is_mishap(self) -> bool {
+        matches!(self, Self::Crashed | Self::TimeLimit | Self::MemoryLimit | Self::Deadlock)
+    }
+
     pub(crate) fn parse(name: &str) -> Result<Self, String> {
         match NAMES.iter().find(|(_, known)| same_name(known, name)) {
             Some(&(verdict, _)) => Ok(verdict),
@@ -81,6 +88,18 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Verdict {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(from)?).map_err(serde::de::Error::custom)
     }
 }
 

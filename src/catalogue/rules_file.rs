@@ -21,7 +21,7 @@ pub(super) fn load(path: &Path, hosting: Hosting) -> Result<ProblemDef<'static>>
         return load_python(path, hosting);
     }
     let text = read_text(path)?;
-    let spec: RulesSpec = parse_ron(path, &text)?;
+    let spec: RulesSpec = parse_ron(path, &text, &[])?;
     let name = name_of(path, spec.name.clone());
     Ok(of_forms(name, Forms::read(spec, RulesText { path: path.to_owned(), text })?))
 }

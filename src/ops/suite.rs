@@ -18,7 +18,7 @@ use crate::base::output::{Destination, Overwrite};
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::catalogue::Catalogue;
-use crate::transcript::{CaseFile, Source, TRANSCRIPT, is_recorded};
+use crate::transcript::{CaseFile, Source, TRANSCRIPT};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SuiteMode {
@@ -180,7 +180,7 @@ impl Suite {
     }
 
     fn orphan(&self, tested: &mut Tested, path: &Path) -> Result<()> {
-        let is_hand_written = !is_recorded(&Source::read(path)?.text);
+        let is_hand_written = !Source::read(path)?.is_as_written();
         tested.finding = Finding::Orphaned { is_hand_written };
         if let SuiteMode::Update(overwrite) = self.mode
             && (!is_hand_written || overwrite == Overwrite::Anything)

@@ -14,7 +14,7 @@ use crate::base::input::read_text;
 use crate::base::text::{quoted, same_name};
 use crate::problem::{Protocol, UserIo};
 use crate::transcript::Objective;
-use crate::transcript::syntax::{parse_ron, with_lowercase_fields};
+use crate::transcript::syntax::parse_ron;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,7 +32,7 @@ pub(super) struct ProjectFile {
 
 impl ProjectFile {
     pub fn read(path: &Path) -> Result<Self> {
-        parse_ron(path, &with_lowercase_fields(&read_text(path)?))
+        parse_ron(path, &read_text(path)?, &[])
     }
 }
 

@@ -1,17 +1,62 @@
-//! Rules as a person wrote them. A transcript stores them in this form.
+//! Rules as a person wrote them: in a rules file, in a transcript, or as the arguments of Python's `rules()`.
 
-#[derive(Clone, Debug, Default, PartialEq)]
+use serde::{Deserialize, Deserializer};
+use serde_with::{As, DefaultOnNull, DeserializeAs, Map, Same};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct RulesSpec {
     pub name: Option<String>,
     pub tests: Option<String>,
     pub opening: Option<String>,
     pub setup: Option<String>,
     pub prompt: Option<String>,
+    #[serde(deserialize_with = "moves")]
     pub queries: Vec<String>,
+    #[serde(rename = "answer", deserialize_with = "moves")]
     pub answers: Vec<String>,
     /// This and the next two hold expressions, of which a number is one.
+    #[serde(with = "As::<Option<Amount>>")]
     pub budget: Option<String>,
+    #[serde(alias = "totalbudget", with = "As::<Option<Amount>>")]
     pub total_budget: Option<String>,
+    #[serde(with = "As::<DefaultOnNull<Map<Same, Amount>>>")]
     pub sums: Vec<(String, String)>,
+    #[serde(alias = "ignorecase", with = "As::<DefaultOnNull>")]
     pub ignore_case: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a move in double quotes, or a list of them")]
+enum Moves {
+    One(String),
+    Several(Vec<String>),
+}
+
+fn moves<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    Ok(match Option::deserialize(from)? {
+        Some(Moves::One(form)) => vec![form],
+        Some(Moves::Several(forms)) => forms,
+        None => Vec::new(),
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number that is not negative, or an expression in double quotes")]
+enum Amount {
+    Expression(String),
+    Whole(u64),
+    /// Such as `2e5`.
+    Real(f64),
+}
+
+impl<'de> DeserializeAs<'de, String> for Amount {
+    fn deserialize_as<D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+        match Self::deserialize(from)? {
+            Self::Expression(text) => Ok(text),
+            Self::Whole(number) => Ok(number.to_string()),
+            Self::Real(number) if number.fract() == 0.0 && number >= 0.0 => Ok(number.to_string()),
+            Self::Real(_) => Err(serde::de::Error::custom("expected a whole number that is not negative")),
+        }
+    }
 }

@@ -2,12 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
+use super::read::Contents;
 use super::{CaseSpec, Source, Transcript};
 use crate::base::error::{Error, Result};
+
+/// How far a file is to be believed in what its lines can't show: a ruling, a score, a crash or a limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Standing {
+    /// Its digest ties that claim to these very lines and this case.
+    Recorded,
+    /// It has no digest, so a person or an earlier format says so.
+    #[default]
+    Stated,
+    /// It was edited after it was recorded.
+    Void,
+}
 
 #[derive(Default)]
 pub(crate) struct CaseFile {
     pub stored: Transcript,
+    pub standing: Standing,
+    pub version: Option<u64>,
     /// `None` for a case that flags describe.
     pub source: Option<Source>,
 }
@@ -18,11 +33,19 @@ impl CaseFile {
     }
 
     pub fn parse(source: Source) -> Result<Self> {
-        Ok(Self { stored: source.parse()?, source: Some(source) })
+        let Contents { transcript: stored, version, digest } = source.parse()?;
+        // Adding an `expect` is how a recording is made a fixture, and changes nothing about the run.
+        let before_its_expect = || Transcript { expect: None, ..stored.clone() }.digest();
+        let standing = match digest {
+            Some(digest) if digest == stored.digest() || digest == before_its_expect() => Standing::Recorded,
+            Some(_) if stored.result.verdict.is_some() || stored.result.score.is_some() => Standing::Void,
+            _ => Standing::Stated,
+        };
+        Ok(Self { stored, standing, version, source: Some(source) })
     }
 
     pub fn describing(case: CaseSpec) -> Self {
-        Self { stored: Transcript { case, ..Transcript::default() }, source: None }
+        Self { stored: Transcript { case, ..Transcript::default() }, ..Self::default() }
     }
 
     pub fn path(&self) -> Option<PathBuf> {

@@ -10,14 +10,16 @@ use crate::base::text::{same_name, unknown_name};
 use crate::base::verdict::Verdict;
 use crate::rules::RulesSpec;
 
-/// The newest format version that this release reads.
-pub(super) const VERSION: u64 = 2;
+/// The format version that is written, and the newest that is read.
+pub(super) const VERSION: u64 = 3;
 
 /// A person writes only the parts that they know; `docs/format.md` has each field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Transcript {
     pub case: CaseSpec,
     pub players: Players,
+    /// Where the fixture lay, if the transcript's own name does not tell it from another's.
+    pub fixture: Option<String>,
     pub expect: Option<Verdict>,
     pub result: StoredResult,
     pub table: ReplyTable,
@@ -36,6 +38,8 @@ pub(crate) struct CaseSpec {
     pub objective: Option<Objective>,
     /// The seed that the solver's sources of randomness are pinned to.
     pub pin: Option<u64>,
+    /// What the solver is given in place of the case's seed, so that it can't draw the same secret.
+    pub solver_seed: Option<u64>,
     /// The interactor's input file.
     pub input: Option<Vec<u8>>,
     /// The interactor's answer file.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use xxhash_rust::xxh3::Xxh3;
+
 use crate::base::limits::EVENTS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,6 +124,22 @@ impl Events {
         self.range(0..self.len())
     }
 
+    /// Hashes all that a file stores of them. Stored digests rest on these very bytes.
+    pub(super) fn add_to_digest(&self, digest: &mut Xxh3) {
+        digest.update(&self.text);
+        let mut bytes = Vec::new();
+        for block in self.ends.chunks(4096) {
+            bytes.clear();
+            for &(end, kind) in block {
+                bytes.extend_from_slice(&(u64::from(end) << 8 | kind as u64).to_le_bytes());
+            }
+            digest.update(&bytes);
+        }
+        for (at, mark) in self.marks.iter().filter(|(_, mark)| *mark != Mark::LastLine) {
+            digest.update(format!("{at} {}\n", *mark as u8).as_bytes());
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.ends.truncate(len);
         self.marks.retain(|&(at, _)| at <= len);
@@ -130,9 +148,9 @@ impl Events {
 }
 
 /// Holds what has been read so far to the most that a file may have.
-pub(super) fn check_count<E: serde::de::Error>(count: usize) -> Result<(), E> {
+pub(super) fn check_count(count: usize) -> Result<(), String> {
     if count > EVENTS {
-        return Err(E::custom(format!("more than the limit of {EVENTS} events or values")));
+        return Err(format!("more than the limit of {EVENTS} events or values"));
     }
     Ok(())
 }

@@ -10,16 +10,15 @@ mod plain_events;
 mod properties;
 mod read;
 mod recorded;
-mod rules_field;
 mod secret;
 pub(crate) mod syntax;
 mod write;
 
-pub(crate) use case_file::CaseFile;
+pub(crate) use case_file::{CaseFile, Standing};
 pub(crate) use contents::{
     CaseSpec, Instance, Objective, Players, ProblemName, Recipe, Size, StoredResult, Transcript,
 };
 pub(crate) use events::{Event, Events, Kind, Mark};
 pub(crate) use read::Source;
-pub(crate) use recorded::{TRANSCRIPT, is_recorded};
+pub(crate) use recorded::TRANSCRIPT;
 pub(crate) use secret::{Secret, TestSecrets, TestValues};

@@ -5,7 +5,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Events, Kind, Secret, Source, Transcript, syntax};
+use super::{CaseFile, Events, Kind, Secret, Source, Standing, Transcript};
 
 fn bytes() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![
@@ -58,9 +58,19 @@ proptest! {
     #[test]
     fn what_is_written_is_read_back(transcript in transcript()) {
         let source = Source::of(&transcript, Path::new("a.ron"));
-        prop_assert_eq!(&source.parse().unwrap(), &transcript);
-        let windows = Source { text: source.text.replace('\n', "\r\n"), ..source };
-        prop_assert_eq!(windows.parse().unwrap(), transcript);
+        let restyled = format!("// A note.\r\nRun{}", source.text.replace('\n', "\r\n").replace("\n    ", "\n\t"));
+        for source in [Source { text: restyled, ..source.clone() }, source] {
+            let file = CaseFile::parse(source).unwrap();
+            prop_assert_eq!((&file.stored, file.standing), (&transcript, Standing::Recorded));
+        }
+    }
+
+    #[test]
+    fn runs_that_differ_have_different_digests(one in transcript(), other in transcript()) {
+        let with_other_lines = Transcript { events: other.events.clone(), ..one.clone() };
+        for other in [other, with_other_lines] {
+            prop_assert_eq!(one == other, one.digest() == other.digest());
+        }
     }
 
     #[test]
@@ -79,7 +89,7 @@ proptest! {
         bytes.splice(at..bytes.len().min(at + cut), junk);
         let source = Source { path: "a.ron".into(), text: String::from_utf8_lossy(&bytes).into_owned() };
         match source.parse() {
-            Ok(read) => prop_assert_eq!(Some(read), syntax::parse_ron(&source.path, &source.text).ok()),
+            Ok(read) => prop_assert_eq!(Some(read), source.parse_text(&source.text).ok()),
             Err(error) => prop_assert!(error.to_string().contains("a.ron")),
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::contents::VERSION;
+use super::fields::{EVENT_NAMES, Fields};
 use super::syntax::{self, Class};
 use super::{Transcript, plain_events};
 use crate::base::error::{Error, Result};
@@ -17,6 +18,14 @@ pub(crate) struct Source {
     pub text: String,
 }
 
+/// A transcript, with what its file says about itself.
+#[derive(Debug, PartialEq)]
+pub(super) struct Contents {
+    pub transcript: Transcript,
+    pub version: Option<u64>,
+    pub digest: Option<String>,
+}
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { path: path.to_owned(), text: read_text(path)? })
@@ -27,20 +36,21 @@ impl Source {
         Self { path: path.to_owned(), text: transcript.to_text() }
     }
 
-    pub fn parse(&self) -> Result<Transcript> {
+    pub(super) fn parse(&self) -> Result<Contents> {
         if let Some((head, events)) = plain_events::split_off(&self.text)
-            && let Ok(transcript) = self.parse_text(&head)
+            && let Ok(mut contents) = self.parse_text(&head)
         {
-            return Ok(Transcript { events: events.into(), ..transcript });
+            contents.transcript.events = events.into();
+            return Ok(contents);
         }
         self.parse_text(&self.text)
     }
 
-    fn parse_text(&self, text: &str) -> Result<Transcript> {
+    pub(super) fn parse_text(&self, text: &str) -> Result<Contents> {
         // A newer file may have fields that this release doesn't know, so its version comes first.
         let version = syntax::field_value(text, "version").find(|token| token.class == Class::Number);
         if let Some(token) = version
-            && let Ok(version) = text[token.span.clone()].parse::<u128>()
+            && let Ok(version) = ron::from_str::<u128>(&text[token.span.clone()])
             && !(1..=VERSION.into()).contains(&version)
         {
             let message = match version {
@@ -51,13 +61,22 @@ impl Source {
             };
             return Err(Error::at(Place::new(&self.path, text, token.span), message));
         }
-        let parsed = syntax::parse_ron(&self.path, text);
+        let parsed = syntax::parse_ron::<Fields>(&self.path, text, EVENT_NAMES);
         let first_of = |field| syntax::field_value(text, field).next().map(|token| &text[token.span]);
         // A transcript's `queries` is a number.
         if parsed.is_err() && first_of("queries") == Some("[") && first_of("answer").is_some() {
             return Err(Error::in_file(&self.path, "these are rules, not a case; give them with --rules"));
         }
-        parsed
+        let mut fields = parsed?;
+        if fields.names_two_problems() {
+            let message = "`outside` is for a problem that is not built in; drop it or `problem`";
+            return Err(self.field_error("outside", message));
+        }
+        Ok(Contents {
+            version: fields.version,
+            digest: fields.digest.take(),
+            transcript: fields.into_transcript(),
+        })
     }
 
     fn place(&self, span: Range<usize>) -> Place {

@@ -1,27 +1,42 @@
-//! Tells what the writer wrote from what a person wrote or added to.
+//! Tells a file that is just as the writer left it, and so may be replaced, from one that a person wrote,
+//! edited or added to.
 
 use std::path::Path;
 
-use super::fields::FIELDS;
-use super::syntax;
-use crate::base::input::read_text;
+use super::read::Contents;
+use super::{Source, syntax};
 use crate::base::output::OutputKind;
 
 pub(crate) const TRANSCRIPT: OutputKind = OutputKind { name: "a transcript", recognises };
 
 fn recognises(path: &Path) -> bool {
-    read_text(path).is_ok_and(|text| text.trim().is_empty() || is_recorded(&text))
+    Source::read(path).is_ok_and(|source| source.text.trim().is_empty() || source.is_as_written())
 }
 
-/// Whether this text came from the writer, damaged or not, and has nothing that the next run would drop:
-/// no comment, no field that only a person writes, and none that is laid out by hand.
-pub(crate) fn is_recorded(text: &str) -> bool {
-    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
-    if !has_line("    version: ") || !has_line("    queries: ") || syntax::has_comment(text) {
-        return false;
+impl Source {
+    /// Whether writing the run again would lose nothing that a person put there.
+    pub fn is_as_written(&self) -> bool {
+        if syntax::has_comment(&self.text) {
+            return false;
+        }
+        match self.parse() {
+            Ok(Contents { transcript, digest: Some(digest), .. }) => digest == transcript.digest(),
+            // Versions 1 and 2 have no digest, so only the layout can tell.
+            Ok(Contents { transcript, version: Some(1 | 2), .. }) => {
+                let is_a_run = transcript.result.verdict.is_some() || !transcript.has_table();
+                is_a_run
+                    && transcript.result.queries.is_some()
+                    && transcript.expect.is_none()
+                    && self.text.lines().skip(2).eq(transcript.to_text().lines().skip(3))
+            }
+            Ok(_) => false,
+            Err(_) => self.is_a_damaged_recording(),
+        }
     }
-    syntax::field_names(text).all(|span| {
-        let name = &text[span.clone()];
-        FIELDS.contains(&name) && name != "expect" && text[..span.start].ends_with("\n    ")
-    })
+
+    /// Cut off, or left with a merge conflict. Any other mistake may be a person's.
+    fn is_a_damaged_recording(&self) -> bool {
+        let has_line = |start: &str| self.text.lines().any(|line| line.starts_with(start));
+        has_line("    version: ") && has_line("    queries: ") && (has_line("<<<<<<<") || !has_line(")"))
+    }
 }

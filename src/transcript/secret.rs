@@ -1,16 +1,15 @@
 //! What a jury hides: how it is held, read and spelt.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 
 use super::events::check_count;
+use crate::base::text::clipped;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Json")]
 pub(crate) enum Secret {
     /// A built-in problem's. `width` values are written together: 2 for a list of edges.
     Numbers { values: Vec<usize>, width: usize },
@@ -58,105 +57,55 @@ impl Secret {
     }
 }
 
-impl<'de> Deserialize<'de> for Secret {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SecretSoFar::default())
-    }
-}
+impl TryFrom<Json> for Secret {
+    type Error = String;
 
-#[derive(Default)]
-struct SecretSoFar {
-    values: Vec<usize>,
-    tests: Vec<TestValues>,
-}
-
-impl SecretSoFar {
-    fn finish<E: de::Error>(self, width: usize) -> Result<Secret, E> {
-        match (self.values.is_empty(), self.tests.is_empty()) {
-            (_, true) => Ok(Secret::Numbers { values: self.values, width }),
-            (true, false) => {
-                Ok(Secret::Tests(Arc::new(TestSecrets { tests: self.tests, draws: Vec::new() })))
+    fn try_from(written: Json) -> Result<Self, String> {
+        let rows = match written {
+            Json::Array(rows) => rows,
+            Json::Object(_) => vec![written],
+            _ => {
+                return Err(
+                    "expected a list of numbers, or of pairs; or under rules, a map such as {\"x\": 4}"
+                        .into(),
+                );
             }
-            (false, false) => Err(E::custom("a secret is a list of numbers or a list of maps, not of both")),
-        }
-    }
-
-    fn check_count<E: de::Error>(&self) -> Result<(), E> {
-        check_count(self.values.len() + self.tests.len())
-    }
-}
-
-impl<'de> Visitor<'de> for SecretSoFar {
-    type Value = Secret;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of numbers, or of pairs; or under rules, a map such as {\"x\": 4}")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Secret, A::Error> {
-        SecretRow(&mut self).visit_map(map)?;
-        self.finish(1)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Secret, A::Error> {
-        let mut first_width = None;
-        while let Some(width) = list.next_element_seed(SecretRow(&mut self))? {
-            let first = *first_width.get_or_insert(width);
+        };
+        let (mut values, mut tests, mut first_width) = (Vec::new(), Vec::new(), None);
+        for (number, row) in (1..).zip(rows) {
+            let tuple = match row {
+                Json::Object(test) if test.values().all(is_plain) => {
+                    tests.push(test);
+                    continue;
+                }
+                Json::Object(_) => {
+                    return Err("a secret holds only numbers, strings, booleans and lists of these".into());
+                }
+                Json::Array(tuple) if !tuple.is_empty() => tuple,
+                value => vec![value],
+            };
+            let (width, first) = (tuple.len(), *first_width.get_or_insert(tuple.len()));
             if width != first {
-                return Err(de::Error::custom(format!(
-                    "this entry of the secret has {width} values, but the first has {first}"
-                )));
+                return Err(format!(
+                    "entry {number} of the secret has {width} values, but the first has {first}"
+                ));
             }
-            self.check_count()?;
+            for value in tuple {
+                let Some(value) = value.as_u64() else {
+                    let value = clipped(&value.to_string(), 40);
+                    return Err(format!(
+                        "entry {number} of the secret has {value}; expected a whole number that is not negative"
+                    ));
+                };
+                values.push(usize::try_from(value).unwrap_or(usize::MAX));
+            }
         }
-        self.finish(first_width.unwrap_or(1))
-    }
-}
-
-/// Appends a number, a tuple of them or a test, and gives how many values that was.
-struct SecretRow<'a>(&'a mut SecretSoFar);
-
-impl<'de> DeserializeSeed<'de> for SecretRow<'_> {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for SecretRow<'_> {
-    type Value = usize;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a whole number that is not negative, or a pair of them")
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<usize, E> {
-        self.0.values.push(usize::try_from(value).unwrap_or(usize::MAX));
-        Ok(1)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut tuple: A) -> Result<usize, A::Error> {
-        let start = self.0.values.len();
-        while let Some(value) = tuple.next_element()? {
-            self.0.values.push(value);
-            self.0.check_count()?;
+        check_count(values.len() + tests.len())?;
+        match first_width {
+            _ if tests.is_empty() => Ok(Self::Numbers { values, width: first_width.unwrap_or(1) }),
+            None => Ok(Self::Tests(Arc::new(TestSecrets { tests, draws: Vec::new() }))),
+            Some(_) => Err("a secret is a list of numbers or a list of maps, not of both".into()),
         }
-        match self.0.values.len() - start {
-            0 => Err(de::Error::invalid_length(0, &self)),
-            width => Ok(width),
-        }
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<usize, A::Error> {
-        let test = TestValues::deserialize(MapAccessDeserializer::new(map))?;
-        if !test.values().all(is_plain) {
-            return Err(de::Error::custom(
-                "a secret holds only numbers, strings, booleans and lists of these",
-            ));
-        }
-        self.0.tests.push(test);
-        Ok(1)
     }
 }
 

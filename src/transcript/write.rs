@@ -6,7 +6,9 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use serde_json::Value as Json;
+use xxhash_rust::xxh3::Xxh3;
 
+use super::contents::VERSION;
 use super::{Kind, Mark, ProblemName, Secret, TestValues, Transcript};
 use crate::base::error::Result;
 use crate::base::limits::{FILE_BYTES, FILE_LINE_BYTES, MIB};
@@ -31,28 +33,30 @@ impl Transcript {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(self.header().as_bytes())?;
+        let header = self.header();
+        write!(out, "(\n    version: {VERSION},\n    digest: \"{}\",\n{header}", self.digest_with(&header))?;
         if !self.events.is_empty() || self.result.verdict.is_some() {
             self.write_events(out)?;
         }
         out.write_all(b")\n")
     }
 
-    /// The oldest version that has all its fields, so that older releases read as many files as they can.
-    fn version(&self) -> u64 {
-        let Self { case, players, events, .. } = self;
-        let newer = [
-            case.objective.is_some(),
-            case.rules.is_some(),
-            players.checker.is_some(),
-            case.instance.test_secrets().is_some(),
-            events.has_marks(),
-        ];
-        if newer.contains(&true) { 2 } else { 1 }
+    /// A hash of all that it says. It is made from the values, so a file's layout has no part in it.
+    pub(super) fn digest(&self) -> String {
+        self.digest_with(&self.header())
     }
 
+    fn digest_with(&self, header: &str) -> String {
+        let mut digest = Xxh3::new();
+        digest.update(header.as_bytes());
+        self.events.add_to_digest(&mut digest);
+        format!("{:016x}", digest.digest())
+    }
+
+    /// Every field but the version, the digest and the events. Stored digests rest on this very spelling,
+    /// so fields may be added, but none may be spelt otherwise.
     fn header(&self) -> String {
-        let mut header = Header(format!("(\n    version: {},\n", self.version()));
+        let mut header = Header(String::new());
         let Self { case, players, result, table, .. } = self;
         match &case.problem {
             Some(ProblemName::BuiltIn(name)) => header.text("problem", &Some(name)),
@@ -67,6 +71,7 @@ impl Transcript {
         header.plain("budget", case.budget);
         header.text("query_prefix", &case.query_prefix);
         header.text("objective", &case.objective.map(|objective| objective.name()));
+        header.text("fixture", &self.fixture);
         header.text("interactor", &players.interactor);
         header.text("interactor_args", &players.interactor_args);
         header.text("protocol", &players.protocol);
@@ -74,6 +79,7 @@ impl Transcript {
         header.text("solver", &players.solver);
         header.text("command", &players.command);
         header.plain("pin", case.pin);
+        header.plain("solver_seed", case.solver_seed);
         header.text("expect", &self.expect.map(|verdict| verdict.name()));
         header.text("verdict", &result.verdict.map(|verdict| verdict.name()));
         header.flag("unfinished", result.unfinished);

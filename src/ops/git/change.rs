@@ -9,7 +9,7 @@ use crate::base::paths::shown;
 use crate::ops::case::CaseFlags;
 use crate::ops::report::Report;
 use crate::ops::stored::judge_source;
-use crate::transcript::{Source, is_recorded};
+use crate::transcript::Source;
 
 /// One version of a file.
 pub(crate) struct Version {
@@ -29,7 +29,7 @@ impl Version {
         let source = source.map(|text| Source { path: name.to_owned(), text });
         Self {
             name: name.to_owned(),
-            is_recorded: source.as_ref().is_ok_and(|source| is_recorded(&source.text)),
+            is_recorded: source.as_ref().is_ok_and(|source| source.is_as_written()),
             run: source.and_then(|source| judge_source(source, &CaseFlags::default())),
             bytes: bytes.unwrap_or_default(),
         }

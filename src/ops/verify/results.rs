@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::package::expectation::Findings;
 use crate::package::grade::{Grade, rounded};
-use crate::package::scoring::{Scoring, Standing, Tally};
+use crate::package::scoring::{GroupResult, Scoring, Tally};
 use crate::package::{Package, Submission};
 
 pub(crate) struct Verification<'a> {
@@ -59,7 +59,7 @@ impl SubmissionResult<'_> {
         &self.submission.source.label
     }
 
-    pub fn verdict_of(&self, standing: Standing) -> Verdict {
+    pub fn verdict_of(&self, standing: GroupResult) -> Verdict {
         match standing.case.and_then(|case| self.attempts[case].as_ref()) {
             Some(attempt) if !standing.grade.passes() && attempt.mark.grade == standing.grade => {
                 attempt.verdict
@@ -73,7 +73,7 @@ impl SubmissionResult<'_> {
     }
 
     /// The score of these cases' group, if all of them were run.
-    pub fn score_of(&self, scoring: &Scoring, cases: &[usize], standing: Standing) -> Option<f64> {
+    pub fn score_of(&self, scoring: &Scoring, cases: &[usize], standing: GroupResult) -> Option<f64> {
         let is_known =
             cases.iter().all(|&case| self.attempts[case].is_some()) && standing.grade != Grade::JuryError;
         if scoring.has_scores && is_known { Some(rounded(standing.score)) } else { None }

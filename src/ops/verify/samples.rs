@@ -85,7 +85,10 @@ pub(super) fn recite(
     events: Arc<Events>,
 ) -> Result<Report> {
     let spec = judge.case(case)?.file.stored.case.clone();
-    let file = CaseFile { stored: Transcript { case: spec, events, ..Transcript::default() }, source: None };
+    let file = CaseFile {
+        stored: Transcript { case: spec, events, ..Transcript::default() },
+        ..CaseFile::default()
+    };
     let case = Case::resolve(file, &CaseFlags::default(), &Default::default())?;
     judge.runner.play(&case, &JuryChoice::Interactor(interactor), &SolverChoice::Recorded)
 }

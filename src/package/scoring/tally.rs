@@ -21,7 +21,7 @@ const WORST_FIRST: [Grade; 6] = [
 
 /// The result of a case or a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Standing {
+pub(crate) struct GroupResult {
     pub grade: Grade,
     pub score: f64,
     /// The case that the grade comes from.
@@ -29,7 +29,7 @@ pub(crate) struct Standing {
     share: f64,
 }
 
-impl Standing {
+impl GroupResult {
     fn scoreless(grade: Grade, case: Option<usize>) -> Self {
         Self { grade, score: 0.0, case, share: 0.0 }
     }
@@ -45,9 +45,9 @@ pub(crate) struct ScoringFault {
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
     /// `None` if no case was run.
-    pub total: Option<Standing>,
+    pub total: Option<GroupResult>,
     /// Each group of which a case was run.
-    pub groups: HashMap<String, Standing>,
+    pub groups: HashMap<String, GroupResult>,
     /// Each case's grade, now that its worth is known; `None` if it was not run.
     pub grades: Vec<Option<Grade>>,
     pub faults: Vec<ScoringFault>,
@@ -82,22 +82,22 @@ struct Adder<'a> {
 }
 
 impl Adder<'_> {
-    fn case(&mut self, case: usize, worth: Worth) -> Option<Standing> {
+    fn case(&mut self, case: usize, worth: Worth) -> Option<GroupResult> {
         let mark = self.marks[case].as_ref()?;
         let standing = match worth.earned(mark) {
-            Ok(Earned { grade, score, share }) => Standing { grade, score, case: Some(case), share },
+            Ok(Earned { grade, score, share }) => GroupResult { grade, score, case: Some(case), share },
             Err(cause) => self.fault(Some(case), cause),
         };
         self.tally.grades[case] = Some(standing.grade);
         Some(standing)
     }
 
-    fn fault(&mut self, case: Option<usize>, cause: String) -> Standing {
+    fn fault(&mut self, case: Option<usize>, cause: String) -> GroupResult {
         self.tally.faults.push(ScoringFault { case, cause });
-        Standing::scoreless(Grade::JuryError, case)
+        GroupResult::scoreless(Grade::JuryError, case)
     }
 
-    fn group(&mut self, group: &Group) -> Option<Standing> {
+    fn group(&mut self, group: &Group) -> Option<GroupResult> {
         let mut members = Vec::new();
         for member in &group.members {
             let standing = match member {
@@ -116,9 +116,9 @@ impl Adder<'_> {
         Some(standing)
     }
 
-    fn combine(&mut self, group: &Group, members: &[Standing]) -> Standing {
+    fn combine(&mut self, group: &Group, members: &[GroupResult]) -> GroupResult {
         if let Some(broken) = members.iter().find(|member| member.grade == Grade::JuryError) {
-            return Standing::scoreless(Grade::JuryError, broken.case);
+            return GroupResult::scoreless(Grade::JuryError, broken.case);
         }
         if let Some(failure) = self.unmet_need(group) {
             return failure;
@@ -138,11 +138,11 @@ impl Adder<'_> {
         self.note_doubts(group, members, grade, score);
         let source = members.iter().find(|member| member.grade.kattis_code() == grade.kattis_code());
         let share = if grade.passes() { 1.0 } else { 0.0 };
-        Standing { grade, score, case: source.and_then(|member| member.case), share }
+        GroupResult { grade, score, case: source.and_then(|member| member.case), share }
     }
 
     /// The first failure in a group that this one depends on, at first or second hand.
-    fn unmet_need(&self, group: &Group) -> Option<Standing> {
+    fn unmet_need(&self, group: &Group) -> Option<GroupResult> {
         let mut needs: Vec<&String> = group.needs.iter().collect();
         let mut next = 0;
         while let Some(name) = needs.get(next) {
@@ -152,7 +152,7 @@ impl Adder<'_> {
                 if let Some(mark) = &self.marks[case]
                     && !mark.grade.passes()
                 {
-                    return Some(Standing::scoreless(mark.grade, Some(case)));
+                    return Some(GroupResult::scoreless(mark.grade, Some(case)));
                 }
             }
             for further in &needed.needs {
@@ -164,7 +164,7 @@ impl Adder<'_> {
         None
     }
 
-    fn result(&self, group: &Group, members: &[Standing]) -> Result<(Grade, f64), String> {
+    fn result(&self, group: &Group, members: &[GroupResult]) -> Result<(Grade, f64), String> {
         let scores = members.iter().map(|member| member.score);
         let shares = members.iter().map(|member| member.share);
         let score = match &group.score_rule {
@@ -184,8 +184,8 @@ impl Adder<'_> {
         Ok((grade_of(group, members), score))
     }
 
-    fn ask_grader(&self, arguments: &[String], members: &[Standing]) -> Result<(Grade, f64), String> {
-        let line = |member: &Standing| format!("{} {}\n", member.grade.kattis_code(), member.score);
+    fn ask_grader(&self, arguments: &[String], members: &[GroupResult]) -> Result<(Grade, f64), String> {
+        let line = |member: &GroupResult| format!("{} {}\n", member.grade.kattis_code(), member.score);
         let output = (self.grader)(arguments, &members.iter().map(line).collect::<String>())?;
         if let [code, score] = output.split_whitespace().collect::<Vec<_>>()[..]
             && let Some(grades) = Grade::of_kattis_code(code)
@@ -197,7 +197,7 @@ impl Adder<'_> {
         Err(format!("printed {}, and not a verdict and a score", quoted(&output)))
     }
 
-    fn note_doubts(&mut self, group: &Group, members: &[Standing], grade: Grade, score: f64) {
+    fn note_doubts(&mut self, group: &Group, members: &[GroupResult], grade: Grade, score: f64) {
         let name = &group.name;
         let is_legacy_leaf = matches!(group.members[0], Member::Case(_, Worth::Legacy { .. }));
         if is_legacy_leaf && !grade.passes() && score != 0.0 {
@@ -216,7 +216,7 @@ impl Adder<'_> {
 }
 
 /// The members that a judge would have run and counted.
-fn counted<'a>(group: &Group, members: &'a [Standing]) -> &'a [Standing] {
+fn counted<'a>(group: &Group, members: &'a [GroupResult]) -> &'a [GroupResult] {
     let mut members = members;
     if group.stops_at_failure
         && let Some(failed) = members.iter().position(|member| !member.grade.passes())
@@ -226,7 +226,7 @@ fn counted<'a>(group: &Group, members: &'a [Standing]) -> &'a [Standing] {
     if group.ignores_sample { &members[members.len() - 1..] } else { members }
 }
 
-fn grade_of(group: &Group, members: &[Standing]) -> Grade {
+fn grade_of(group: &Group, members: &[GroupResult]) -> Grade {
     let grades: Vec<Grade> = members.iter().map(|member| member.grade).collect();
     if group.needs_only_one && grades.iter().any(|grade| grade.passes()) {
         return Grade::Accepted;

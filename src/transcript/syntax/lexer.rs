@@ -1,6 +1,12 @@
 //! Splits RON text into tokens. It accepts anything, so it can be run over a broken file.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^#\s*!\s*\[("(\\.|[^"\\])*"|[^\]"])*\]"#).expect("the pattern is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Class {
@@ -12,9 +18,10 @@ pub(crate) enum Class {
     Unclosed,
     Open,
     Close,
+    /// Or an attribute, such as `#![enable(implicit_some)]`.
     Comment,
-    /// A space outside ASCII, as web pages and word processors leave them.
-    OddSpace,
+    /// A space outside ASCII, as web pages and word processors leave them, or the `r#` before a name.
+    Ignored,
     /// Any other single character.
     Mark,
 }
@@ -29,7 +36,7 @@ pub(crate) struct Token {
 
 /// The tokens that carry meaning.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
-    lex(text).filter(|token| !matches!(token.class, Class::Comment | Class::OddSpace))
+    lex(text).filter(|token| !matches!(token.class, Class::Comment | Class::Ignored))
 }
 
 pub(super) fn lex(text: &str) -> impl Iterator<Item = Token> + '_ {
@@ -66,6 +73,8 @@ fn classify(rest: &str) -> (Class, usize) {
         [b')' | b']' | b'}', ..] => (Class::Close, 1),
         [b'"', ..] => closed(Class::Text, string_end(bytes, 1)),
         [b'b', b'"', ..] => closed(Class::Text, string_end(bytes, 2)),
+        [b'r', b'#', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Class::Ignored, 2),
+        [b'#', ..] if let Some(attribute) = ATTRIBUTE.find(rest) => (Class::Comment, attribute.end()),
         [b'r', b'"' | b'#', ..] => closed(Class::Text, raw_string_end(rest, 1)),
         [b'b', b'r', b'"' | b'#', ..] => closed(Class::Text, raw_string_end(rest, 2)),
         [b'/', b'/', ..] => (Class::Comment, rest.find('\n').unwrap_or(rest.len())),
@@ -74,7 +83,7 @@ fn classify(rest: &str) -> (Class, usize) {
         _ => {
             let c = rest.chars().next().unwrap_or(' ');
             let is_space = c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
-            (if is_space { Class::OddSpace } else { Class::Mark }, c.len_utf8())
+            (if is_space { Class::Ignored } else { Class::Mark }, c.len_utf8())
         }
     }
 }

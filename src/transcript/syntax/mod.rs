@@ -1,9 +1,12 @@
-//! RON as people write it: `ron` parses, and a small lexer of our own finds places and explains mistakes.
+//! RON as people write it. The `ron` crate parses, and `serde` fills in the values.
+//!
+//! The lexer beside it does three things that they can't. It finds the place of a value after parsing, so
+//! that a report can point at the query at fault. It names a slip where it was made, where `ron` blames a
+//! later line. And it lets names be in any letter case.
 
 mod lexer;
 mod mistakes;
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use ron::error::{Position, SpannedError};
@@ -18,7 +21,8 @@ use crate::base::place::Place;
 use crate::base::text::{clipped, same_name, unknown_name};
 
 /// Parses a struct, under any name or none, whose optional fields need no `Some(...)`.
-pub(crate) fn parse_ron<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+/// `variants` are the names in it that are not all in lower case.
+pub(crate) fn parse_ron<T: DeserializeOwned>(path: &Path, text: &str, variants: &[&str]) -> Result<T> {
     let at = |(span, message)| Error::at(Place::new(path, text, span), message);
     if lexer::tokens(text).next().is_none() {
         return Err(Error::in_file(path, "the file is empty"));
@@ -30,27 +34,40 @@ pub(crate) fn parse_ron<T: DeserializeOwned>(path: &Path, text: &str) -> Result<
     let options = ron::Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
         .with_recursion_limit(4 * NESTING);
-    let tidied = tidy(text);
+    let tidied = tidy(text, variants);
     options.from_str(&tidied).map_err(|error| at(explain(&tidied, &error)))
 }
 
-/// Blanks what `ron` would refuse though its meaning is plain: the struct's name and odd spaces.
-/// Every byte keeps its offset.
-fn tidy(text: &str) -> Cow<'_, str> {
-    let mut tidied = Cow::Borrowed(text);
-    let mut blank =
-        |span: std::ops::Range<usize>| tidied.to_mut().replace_range(span.clone(), &" ".repeat(span.len()));
-    let mut top = lexer::tokens(text).filter(|token| token.depth == 0);
-    if let Some(name) = top.find(|token| token.class == Class::Name || &text[token.span.clone()] == "(")
-        && name.class == Class::Name
-    {
-        blank(name.span);
-    }
-    if !text.is_ascii() {
-        lexer::lex(text).filter(|token| token.class == Class::OddSpace).for_each(|token| blank(token.span));
-    }
-    if text.rsplit('\n').next().is_some_and(|last_line| last_line.contains("//")) {
-        tidied.to_mut().push('\n');
+/// Gives each name the spelling that `serde` expects, and blanks what has no bearing on the values:
+/// comments, attributes, odd spaces and the names of structs. Every byte keeps its offset.
+fn tidy(text: &str, variants: &[&str]) -> String {
+    let mut tidied = String::with_capacity(text.len());
+    let mut is_in_the_secret = false;
+    for token in lexer::lex(text) {
+        tidied += &text[tidied.len()..token.span.start];
+        let word = &text[token.span.clone()];
+        let following = |index| {
+            lexer::tokens(&text[token.span.end..]).nth(index).map(|it| &text[token.span.end..][it.span])
+        };
+        match token.class {
+            Class::Comment | Class::Ignored => {
+                tidied.extend(word.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
+            }
+            Class::Name if word == "Some" || is_in_the_secret && token.depth > 1 => tidied += word,
+            Class::Name if following(0) == Some(":") => {
+                is_in_the_secret = token.depth == 1 && same_name(word, "secret");
+                tidied += &word.to_ascii_lowercase();
+            }
+            Class::Name if token.depth == 0 || following(0) == Some("(") && following(2) == Some(":") => {
+                tidied += &" ".repeat(word.len())
+            }
+            Class::Name
+                if let Some(known) = variants.iter().find(|&&it| it == word || same_name(it, word)) =>
+            {
+                tidied += &format!("{known:0$}", word.len())
+            }
+            _ => tidied += word,
+        }
     }
     tidied
 }
@@ -65,6 +82,11 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
         ron::Error::NoSuchStructField { expected, found, .. } => {
             unknown_name("field", found, expected.iter().copied())
         }
+        ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+            unknown_name("event", found, expected.iter().copied())
+        }
+        ron::Error::DuplicateStructField { field, .. } => format!("the field `{field}` is given twice"),
+        ron::Error::ExpectedMap => "expected names and values in braces".to_owned(),
         ron::Error::ExpectedNamedStructLike(_) | ron::Error::ExpectedStructLike => {
             "expected fields in parentheses, as in (name: \"text\", other: [2, 1])".to_owned()
         }
@@ -94,6 +116,8 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
         ron::Error::Message(_)
             | ron::Error::InvalidValueForType { .. }
             | ron::Error::NoSuchStructField { .. }
+            | ron::Error::NoSuchEnumVariant { .. }
+            | ron::Error::DuplicateStructField { .. }
     );
     let token = if was_read {
         lexer::tokens(text)
@@ -118,26 +142,7 @@ pub(crate) fn field_value<'a>(text: &'a str, field: &'a str) -> impl Iterator<It
     value.take_while(|token| token.depth > 1 || token.depth == 1 && &text[token.span.clone()] != ",")
 }
 
-/// Where the names of the top-level fields stand.
-pub(crate) fn field_names(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let is_field = |token: &Token| {
-        token.depth == 1 && token.class == Class::Name && text[token.span.end..].trim_start().starts_with(':')
-    };
-    lexer::tokens(text).filter(is_field).map(|token| token.span)
-}
-
-/// The text with its fields' names in lower case, for a struct that serde matches exactly.
-pub(crate) fn with_lowercase_fields(text: &str) -> String {
-    let mut lowered = text.to_owned();
-    for (name, next) in lexer::tokens(text).zip(lexer::tokens(text).skip(1)) {
-        if name.class == Class::Name && &text[next.span] == ":" {
-            lowered[name.span].make_ascii_lowercase();
-        }
-    }
-    lowered
-}
-
 pub(crate) fn has_comment(text: &str) -> bool {
-    (text.contains("//") || text.contains("/*"))
+    ["//", "/*", "#"].iter().any(|start| text.contains(start))
         && lexer::lex(text).any(|token| token.class == Class::Comment)
 }
