@@ -57,12 +57,12 @@ pub fn run(
     let definition = ProblemDef::of_library(problem);
     let case = CaseSpec { problem: definition.name.clone(), instance, ..CaseSpec::default() };
     let no_file = CaseFile::default();
-    let oracle = definition.model.as_ref().map(|model| model.oracle(&case, &no_file));
+    let oracle = definition.model.as_ref().map(|model| model.oracle(&case, &no_file, None));
     let Some(Oracle::Honest(mut jury)) = oracle.transpose()? else {
         unreachable!("a problem in Rust has a model, and there is no file for it to doubt");
     };
     let mut solver = FunctionSolver { problem, solve: solver };
-    let played = converse(definition.rules(&case), jury.as_mut(), &mut solver, None)?;
+    let played = converse(definition.rules(&case), jury.as_mut(), None, &mut solver, None)?;
     let concluded = Concluded::new(&definition, case.clone(), played)?;
     let transcript = concluded.transcript(Players::default());
     // The run outlives the caller's problem, so it keeps only the name.

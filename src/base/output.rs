@@ -155,6 +155,10 @@ pub(crate) fn is_stream(path: &Path) -> bool {
         || fs::metadata(path).is_ok_and(|it| !it.is_file())
 }
 
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    real_path(one) == real_path(other)
+}
+
 /// Where `path` leads, whether or not anything is there yet. Writing through a link keeps the link.
 fn real_path(path: &Path) -> PathBuf {
     follow(std::env::current_dir().unwrap_or_default(), path, &mut 0)

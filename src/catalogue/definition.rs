@@ -10,7 +10,7 @@ use crate::model::{CaseMaker, Model};
 use crate::problem::{Builtin, Problem};
 use crate::project::InteractorEntry;
 use crate::rules::Forms;
-use crate::session::{Grammar, Judgement, Reading, Rules};
+use crate::session::{Grammar, Judgement, Reading, Rules, Truth};
 use crate::transcript::{CaseSpec, Instance, ProblemName};
 
 #[derive(Clone, Default)]
@@ -93,20 +93,22 @@ impl<'a> ProblemDef<'a> {
         Rules::new(self.grammar.clone(), case)
     }
 
+    /// What its model, if it has one, makes of a conversation.
+    pub fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Option<Truth>> {
+        if let Some(error) = &reading.error {
+            return Err(error.clone());
+        }
+        self.model.as_ref().map(|model| model.examine(instance, reading)).transpose()
+    }
+
     /// `word` is how the conversation ended, where its lines can't show that.
     pub fn judge(&self, instance: &Instance, reading: Reading, word: Option<Outcome>) -> Result<Judgement> {
-        if let Some(error) = reading.error {
-            return Err(error);
-        }
-        let truth = match &self.model {
-            Some(model) => Some(model.examine(instance, &reading)?),
-            None => None,
-        };
+        let truth = self.examine(instance, &reading)?;
         Ok(Judgement::new(reading, truth, word))
     }
 }
 
-/// What to say when `wish` needs a model and the problem has none.
-pub(crate) fn needs_a_model(wish: &str) -> String {
-    format!("{wish} needs a built-in `problem`, or a model after --rules")
+/// What to say when `subject` needs a model and the problem has none.
+pub(crate) fn needs_a_model(subject: &str) -> String {
+    format!("{subject} needs a built-in `problem`, or a model after --rules")
 }

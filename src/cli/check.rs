@@ -11,9 +11,9 @@ use crate::base::interrupt;
 use crate::base::text::counted;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::check::check;
-use crate::ops::play::Runner;
 use crate::ops::record::fixtures_in;
 use crate::ops::report::Report;
+use crate::ops::runner::Runner;
 use crate::render::json;
 
 /// Judge stored conversations offline: legality, budget, replies and answer

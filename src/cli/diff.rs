@@ -11,7 +11,7 @@ use crate::base::output::{Destination, Overwrite};
 use crate::base::paths::{is_ron, shown};
 use crate::catalogue::Catalogue;
 use crate::ops::case_files::CaseFiles;
-use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Margin, Status, is_nothing_compared};
+use crate::ops::diff::{CaseDiff, Diff, FolderDiff, Gate, Margin, Status, accept, is_nothing_compared};
 use crate::ops::git::{Change, Revision, allows_color};
 use crate::ops::record::{TRANSCRIPTS, require_here};
 use crate::render::{self, Extent, Screen, json, kinds, markdown, unified};
@@ -49,9 +49,12 @@ pub(super) struct DiffArgs {
     /// Show every case and every hunk; long lines are whole only in the unified format
     #[arg(long)]
     all: bool,
-    /// Fail only on a worse verdict or score, or on more queries than the margin
+    /// Pass a difference if no case can have got worse: in verdict, in score, or in queries beyond the margin
     #[arg(long)]
     gate: bool,
+    /// Let the gate take this removed or changed case as it now is; may be repeated; implies --gate
+    #[arg(long, value_name = "CASE")]
+    accept: Vec<PathBuf>,
     /// The extra queries that the gate allows each case, as in 3 or 2.5%; implies --gate [default: 0]
     #[arg(long, value_name = "Q")]
     margin: Option<Margin>,
@@ -118,7 +121,10 @@ impl DiffArgs {
 
     fn files(&self, old: Source, new: Source) -> Result<ExitKind> {
         let diff = Diff::of_sources(old, new, &self.rules.flags(&Catalogue::default())?)?;
-        self.deliver(&self.draw(self.screen(), &diff), &[CaseDiff::of_files(&diff)])
+        let mut cases = [CaseDiff::of_files(&diff)];
+        accept(&mut cases, Path::new(""), &self.accept)?;
+        let diff = Diff { is_accepted: cases[0].is_accepted, ..diff };
+        self.deliver(&self.draw(self.screen(), &diff), &cases)
     }
 
     fn draw(&self, screen: Screen, diff: &Diff) -> String {
@@ -141,10 +147,11 @@ impl DiffArgs {
     }
 
     fn folders(&self, old: CaseFiles, new: CaseFiles) -> Result<ExitKind> {
-        let folder = FolderDiff::new(old, new, self.gate(), self.rules.flags(&Catalogue::default())?)?;
+        let mut folder = FolderDiff::new(old, new, self.gate(), self.rules.flags(&Catalogue::default())?)?;
         if interrupt::requested() {
             return Ok(ExitKind::Interrupted);
         }
+        accept(&mut folder.cases, &folder.new.label, &self.accept)?;
         let text = match self.format {
             _ if self.json => {
                 folder.cases.iter().map(|case| json::line(&json::diff(case, folder.gate))).collect()
@@ -191,7 +198,7 @@ impl DiffArgs {
     }
 
     fn gate(&self) -> Option<Gate> {
-        if !self.gate && self.margin.is_none() && self.objective.is_none() {
+        if !self.gate && self.margin.is_none() && self.objective.is_none() && self.accept.is_empty() {
             return None;
         }
         Some(Gate { margin: self.margin.unwrap_or(Margin::Queries(0)), objective: self.objective })

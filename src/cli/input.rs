@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::ops::case::Case;
 use crate::ops::jury::GivenJury;
-use crate::ops::play::Runner;
+use crate::ops::runner::Runner;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outside problems")]

@@ -8,7 +8,7 @@ use super::options::CaseOptions;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
 use crate::ops::case::Case;
-use crate::ops::play::Runner;
+use crate::ops::runner::Runner;
 use crate::ops::save::save;
 use crate::ops::solver::SolverChoice;
 use crate::render::{json, report};

@@ -17,6 +17,7 @@ mod manual;
 mod options;
 mod package;
 mod record;
+mod record_package;
 mod replay;
 mod search;
 mod show;

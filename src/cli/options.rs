@@ -15,7 +15,7 @@ use crate::base::paths::shown;
 use crate::catalogue::Catalogue;
 use crate::ops::case::CaseFlags;
 use crate::ops::jury::{GivenInteractor, GivenJury};
-use crate::ops::play::Runner;
+use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;
 use crate::package::with_stub;
 use crate::problem::{Protocol, UserIo};

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use super::console::{self, Batch};
 use super::exit::ExitKind;
 use super::options::{self, CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
-use super::package::{PackageCommand, PackageOptions};
+use super::record_package::{PackageCommand, PackageOptions};
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt;
-use crate::base::output::{Destination, Overwrite};
+use crate::base::output::Overwrite;
 use crate::base::paths::{is_ron, shown};
 use crate::builtins;
 use crate::catalogue::{Catalogue, is_python};
 use crate::ops::case::{Case, CaseFlags, problem_in_force};
-use crate::ops::play::Runner;
 use crate::ops::record::{self, FIXTURES, RecordJob, TRANSCRIPTS};
+use crate::ops::report::Report;
+use crate::ops::runner::Runner;
 use crate::ops::search::Generator;
 use crate::render::json;
 use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName, Recipe};
@@ -126,7 +127,7 @@ impl RecordArgs {
                 &record::default_name(&case.spec),
                 self.overwrite(),
             )?;
-            return self.record(&case, &runner, &output, Batch::One);
+            return Ok(self.show(&record::record(&case, &runner, None, &output)?, Batch::One));
         }
         if self.outside.input.is_some() || self.outside.answer.is_some() {
             self.require_interactor()?;
@@ -217,6 +218,7 @@ impl RecordArgs {
                 output: folder.join(&fixture),
                 fixture,
                 folder: Some(folder.to_owned()),
+                is_ambiguous: false,
             })
             .collect();
         self.record_each(&jobs, runner, |fixture| {
@@ -248,9 +250,10 @@ impl RecordArgs {
                 console::remark(&format!("skipped {}: {why}\n", shown(&job.fixture)));
                 continue;
             }
-            let recorded =
-                case.and_then(|case| self.record(&case, runner, &job.claim(self.overwrite())?, batch));
-            let exit = recorded.unwrap_or_else(|error| {
+            let recorded = case.and_then(|case| {
+                record::record(&case, runner, job.origin(), &job.claim(&case, self.overwrite())?)
+            });
+            let exit = recorded.map(|report| self.show(&report, batch)).unwrap_or_else(|error| {
                 if self.json && batch == Batch::Several {
                     console::print_json(&json::failure(&job.fixture, &error));
                 }
@@ -265,14 +268,13 @@ impl RecordArgs {
         Overwrite::forced_if(self.live.force)
     }
 
-    fn record(&self, case: &Case, runner: &Runner, output: &Destination, batch: Batch) -> Result<ExitKind> {
-        let report = record::record(case, runner, output)?;
+    fn show(&self, report: &Report, batch: Batch) -> ExitKind {
         if self.json {
-            console::print_json(&json::report(&report));
+            console::print_json(&json::report(report));
         } else {
-            console::print_report(&report, batch);
+            console::print_report(report, batch);
         }
-        Ok(ExitKind::of_report(&report))
+        ExitKind::of_report(report)
     }
 }
 

@@ -11,13 +11,12 @@ use super::options::{CaseOptions, InteractorOptions, LiveOptions, SolverOptions}
 use super::package;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
-use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
 use crate::ops::repeat::repeat;
-use crate::ops::replay::replay;
+use crate::ops::replay::{protect_the_oracle, replay};
 use crate::ops::save::save;
 use crate::render::{self, json, report};
-use crate::transcript::TRANSCRIPT;
+use crate::transcript::{CaseFile, TRANSCRIPT};
 
 /// Run a solver against a recorded or hand-written oracle
 #[derive(clap::Args)]
@@ -34,9 +33,6 @@ pub(super) struct ReplayArgs {
     /// Fail if the solver leaves the recording
     #[arg(long)]
     strict: bool,
-    /// Fail if nobody could judge the run
-    #[arg(long)]
-    require_verdict: bool,
     /// Run the solver this many times, and fail if the runs differ
     #[arg(long, value_name = "K", conflicts_with = "play", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     repeat: Option<usize>,
@@ -63,13 +59,14 @@ pub(super) struct ReplayArgs {
 
 impl ReplayArgs {
     pub fn run(self) -> Result<ExitKind> {
+        let file = CaseFile::load(&self.file)?;
         let (runner, _folder) = match &self.package {
-            Some(folder) => package::runner_to_replay(folder, &self.file, &self.solver)?,
+            Some(folder) => package::runner_to_replay(folder, &file, &self.solver)?,
             None => (self.interactor.added_to(self.solver.runner()?)?, None),
         };
         let runner = self.live.added_to(runner)?;
-        let case = Case::load(
-            &self.file,
+        let case = Case::resolve(
+            file,
             &self.case.flags_with(&self.interactor, &runner.catalogue)?,
             &runner.catalogue,
         )?;
@@ -88,6 +85,9 @@ impl ReplayArgs {
         let mut run = replay(&case, &runner)?;
         let repeats = self.repeat.map(|times| repeat(&case, &runner, &run, times)).transpose()?;
         if let Some(output) = &output {
+            if !self.live.force {
+                protect_the_oracle(&case, &run, output.path())?;
+            }
             run = save(run, output)?;
         }
         let screen = console::screen();
@@ -101,8 +101,7 @@ impl ReplayArgs {
         }
         let has_diverged = run.replay.as_ref().is_some_and(|replay| replay.departure.is_some());
         let is_flaky = repeats.is_some_and(|repeats| repeats.odd.is_some());
-        let lacks_verdict = self.require_verdict && run.verdict() == Verdict::Unjudged;
-        Ok(ExitKind::of_report(&run)
-            .max(ExitKind::failure_if(self.strict && has_diverged || is_flaky || lacks_verdict)))
+
+        Ok(ExitKind::of_report(&run).max(ExitKind::failure_if(self.strict && has_diverged || is_flaky)))
     }
 }

@@ -18,8 +18,8 @@ use crate::base::paths::shown;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury::{GivenInteractor, GivenJury, JuryChoice};
 use crate::ops::package::{PackageJudge, package_generator};
-use crate::ops::play::Runner;
 use crate::ops::report::Report;
+use crate::ops::runner::Runner;
 use crate::ops::search::{Generator, Progress, Tester};
 use crate::ops::solver::SolverChoice;
 

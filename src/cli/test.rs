@@ -106,6 +106,9 @@ fn exit(tested: &Tested) -> ExitKind {
     match (tested.error(), &tested.run) {
         (Some(error), _) => console::fail(error),
         (None, Some(run)) if !tested.passes() && run.verdict.blames_jury() => ExitKind::JuryFault,
+        (None, _) if tested.needs_a_judge && tested.is_settled() && !tested.has_bad_verdict() => {
+            ExitKind::Unjudged
+        }
         (None, _) => ExitKind::failure_if(!tested.passes()),
     }
 }

@@ -3,12 +3,22 @@
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::problem::Subtask;
-use crate::session::{Judgement, JuryPlayer, Reading, Truth};
+use crate::session::{Judgement, JuryPlayer, Reading, StoredRun, Truth};
 use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
 
 pub(crate) trait Model: Send + Sync {
-    /// The jury of a case, true to any replies that its file holds.
-    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &'a CaseFile) -> Result<Oracle<'a>>;
+    /// The jury of a case, true to any replies that its file holds. `run` is that file's conversation.
+    fn oracle<'a>(
+        &'a self,
+        case: &'a CaseSpec,
+        file: &'a CaseFile,
+        run: Option<&StoredRun>,
+    ) -> Result<Oracle<'a>>;
+
+    /// Judges a file's table of replies, if it can.
+    fn judge_table(&self, _case: &CaseSpec, _file: &CaseFile) -> Result<Option<Judgement>> {
+        Ok(None)
+    }
 
     /// Holds the replies and the answer to the secret, or with none, to each other.
     fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth>;

@@ -1,14 +1,13 @@
 //! The case: which problem, and which input or secret. It is decided here, once.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
 use crate::catalogue::{Catalogue, ProblemDef, needs_a_model, stored_in};
 use crate::project::InteractorEntry;
-use crate::session::Rules;
-use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName};
-use crate::turns::{Divergence, Exchanges};
+use crate::session::{Rules, StoredRun};
+use crate::transcript::{CaseFile, CaseSpec, Instance, ProblemName, Standing};
 
 /// What a command line says of every case that it touches.
 #[derive(Clone, Default)]
@@ -25,12 +24,6 @@ pub(crate) struct CaseFlags {
     pub fallback_pin: Option<u64>,
 }
 
-/// A run has left its recording.
-pub(crate) struct Departure {
-    pub at: Divergence,
-    pub recorded: Exchanges,
-}
-
 #[derive(Clone)]
 pub(crate) struct Case {
     pub problem: ProblemDef<'static>,
@@ -38,6 +31,8 @@ pub(crate) struct Case {
     pub spec: CaseSpec,
     /// What it was made from, as that was written.
     pub file: Arc<CaseFile>,
+    /// The run in that file, once it has been read.
+    pub(super) stored_run: Arc<OnceLock<Result<StoredRun>>>,
 }
 
 impl Case {
@@ -80,7 +75,7 @@ impl Case {
             pin: stored.pin.or(flags.fallback_pin),
             ..stored
         };
-        Ok(Self { problem, spec, file })
+        Ok(Self { problem, spec, file, stored_run: Arc::default() })
     }
 
     /// The same file, with no flags and no project.
@@ -94,6 +89,10 @@ impl Case {
         if self.file.stored.case.rules.is_some() && self.file.stored.case.rules != self.spec.rules {
             notes.push("the rules in force differ from those stored in the file".to_owned());
         }
+        if self.file.standing == Standing::Void {
+            notes
+                .push("the file was edited after it was recorded, so only its lines are believed".to_owned());
+        }
         notes
     }
 
@@ -102,22 +101,11 @@ impl Case {
         let file = CaseFile::describing(spec);
         let instance = complete(&self.problem, &file, &file.stored.case.instance)?;
         let spec = CaseSpec { instance, ..file.stored.case.clone() };
-        Ok(Self { problem: self.problem.clone(), spec, file: Arc::new(file) })
+        Ok(Self { problem: self.problem.clone(), spec, file: Arc::new(file), stored_run: Arc::default() })
     }
 
     pub fn rules(&self) -> Rules<'static> {
         self.problem.rules(&self.spec)
-    }
-
-    /// Where `run` leaves the conversation in its file, with that conversation.
-    pub fn departure_of(&self, run: &Exchanges) -> Option<Departure> {
-        let stored = &self.file.stored.events;
-        // Most replays are identical, and then the file need not be read again.
-        if stored == run.events() {
-            return None;
-        }
-        let recorded = self.rules().without_budget().read(stored).exchanges;
-        Some(Departure { at: Divergence::find(&recorded, run)?, recorded })
     }
 
     pub fn has_replies(&self) -> bool {

@@ -1,8 +1,9 @@
 //! Judges a stored conversation, by itself or by putting its solver's lines to an interactor again.
 
 use super::case::Case;
-use super::play::Runner;
+use super::notes::WHAT_WOULD_JUDGE;
 use super::report::Report;
+use super::runner::Runner;
 use super::solver::SolverChoice;
 use super::stored::{self, disagreements};
 use crate::base::error::Result;
@@ -10,7 +11,9 @@ use crate::base::verdict::Verdict;
 
 pub(crate) fn check(case: &Case, runner: &Runner) -> Result<Report> {
     let report = if runner.jury.is_some() { ask_again(case, runner)? } else { stored::judge(case)? };
-    Ok(report.proved())
+    let is_open = report.verdict() == Verdict::Unjudged;
+    let note = format!("whether the answer is right is left unjudged; {WHAT_WOULD_JUDGE} tell");
+    Ok(Report { needs_a_judge: false, ..report }.with_notes(if is_open { Some(note) } else { None }).proved())
 }
 
 fn ask_again(case: &Case, runner: &Runner) -> Result<Report> {

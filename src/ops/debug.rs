@@ -1,8 +1,9 @@
 //! Finds where a run goes wrong, and takes a debugger there.
 
 use super::case::Case;
-use super::play::Runner;
 use super::report::Report;
+use super::runner::Runner;
+use super::seat::{precedent, seat};
 use super::solver::SolverChoice;
 use crate::base::error::{Error, Result};
 use crate::base::text::{counted, quoted};
@@ -82,11 +83,11 @@ impl DebugPlan {
         if jury.interactor().is_some_and(|it| it.protocol == Protocol::Cms) {
             return Err(Error::new("a solver can't be debugged against a CMS manager; use its recording"));
         }
-        let Oracle::Honest(mut jury_player) = runner.seat(case, &jury)? else { return Ok(()) };
+        let Oracle::Honest(mut jury_player) = seat(case, &jury, runner.limits)? else { return Ok(()) };
         let pin = runner.pin(case, &SolverChoice::Command(program.clone()));
         let plain = ChildSolver { echo: Some(echo), ..runner.child(case, program, pin) };
         let mut solver = DebuggedSolver { plain, passes_before, debugger, breakpoint };
-        converse(case.rules(), jury_player.as_mut(), &mut solver, None).map(drop)
+        converse(case.rules(), jury_player.as_mut(), precedent(case, &jury)?, &mut solver, None).map(drop)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod case;
 pub(crate) mod case_files;
+mod changed_reply;
 pub(crate) mod check;
 pub(crate) mod debug;
 pub(crate) mod diff;
@@ -10,16 +11,19 @@ pub(crate) mod git;
 pub(crate) mod import;
 pub(crate) mod init;
 pub(crate) mod jury;
+pub(crate) mod notes;
 pub(crate) mod package;
-pub(crate) mod play;
+mod play;
 pub(crate) mod record;
 pub(crate) mod repeat;
 pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod runner;
 mod sample_order;
 pub(crate) mod save;
 pub(crate) mod search;
+mod seat;
 pub(crate) mod shrink;
 pub(crate) mod solver;
 pub(crate) mod stored;

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::case::Case;
-use super::play::Runner;
 use super::report::Report;
+use super::runner::Runner;
 use super::save::save;
 use crate::base::error::{Error, Result};
 use crate::base::output::{Destination, Overwrite};
-use crate::base::paths::{PROJECT_FILE, is_ron, ron_files};
-use crate::transcript::{CaseSpec, TRANSCRIPT};
+use crate::base::paths::{PROJECT_FILE, is_ron, portable, ron_files, shown};
+use crate::transcript::{CaseFile, CaseSpec, TRANSCRIPT};
 
 pub(crate) const FIXTURES: &str = "fixtures";
 pub(crate) const TRANSCRIPTS: &str = "transcripts";
@@ -20,10 +20,32 @@ pub(crate) struct RecordJob {
     pub output: PathBuf,
     /// The folder that was given for it; `None` if the file itself was named.
     pub folder: Option<PathBuf>,
+    /// Whether only the fixture's last name chose the output, so that another fixture may lead there too.
+    pub is_ambiguous: bool,
 }
 
 impl RecordJob {
-    pub fn claim(&self, overwrite: Overwrite) -> Result<Destination> {
+    /// What the transcript is to say of its fixture, where its own path doesn't tell.
+    pub fn origin(&self) -> Option<String> {
+        let is_in_a_folder = self.fixture.parent().is_some_and(|folder| folder.file_name().is_some());
+        if self.is_ambiguous && is_in_a_folder {
+            Some(portable(shown(&self.fixture).trim_start_matches("./")))
+        } else {
+            None
+        }
+    }
+
+    pub fn claim(&self, case: &Case, overwrite: Overwrite) -> Result<Destination> {
+        if self.is_ambiguous
+            && overwrite == Overwrite::OwnOutput
+            && let Ok(CaseFile { stored: earlier, .. }) = CaseFile::load(&self.output)
+            && earlier.fixture != self.origin()
+            && !is_same_case(&earlier.case, &case.spec)
+        {
+            let cause = "this is the transcript of another fixture, so it is left alone; \
+                         give -o another file, or --force to replace it";
+            return Err(Error::in_file(&self.output, cause));
+        }
         match &self.folder {
             Some(folder) => Destination::claim_in(folder, &self.output, TRANSCRIPT, overwrite),
             None => Destination::claim(&self.output, TRANSCRIPT, overwrite),
@@ -31,10 +53,22 @@ impl RecordJob {
     }
 }
 
-pub(crate) fn record(case: &Case, runner: &Runner, output: &Destination) -> Result<Report> {
+fn is_same_case(recorded: &CaseSpec, fixture: &CaseSpec) -> bool {
+    let (one, other) = (&recorded.instance, &fixture.instance);
+    (&recorded.problem, &recorded.input, one.seed) == (&fixture.problem, &fixture.input, other.seed)
+        && (other.secret.is_none() || one.secret == other.secret)
+}
+
+pub(crate) fn record(
+    case: &Case,
+    runner: &Runner,
+    origin: Option<String>,
+    output: &Destination,
+) -> Result<Report> {
     let (solver, note) = runner.solver_for(case)?;
-    let report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);
-    save(Report { input: None, expected: case.file.stored.expect, ..report }, output)
+    let mut report = runner.play(case, &runner.jury_for(case)?, &solver)?.with_notes(note);
+    report.run.transcript.fixture = origin;
+    save(Report { input: None, ..report.expecting(case.file.stored.expect) }, output)
 }
 
 /// `output` is a file for one fixture, and a folder for several.
@@ -42,14 +76,25 @@ pub(crate) fn plan(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Recor
     let mut jobs = Vec::new();
     for path in paths {
         let mut add = |fixture: PathBuf, name: &Path| {
+            let is_ambiguous = output.is_none() && mirrored(&fixture).is_none();
             let (folder, name) = match output {
                 Some(file) if paths.len() == 1 && !path.is_dir() && !file.is_dir() => {
-                    return jobs.push(RecordJob { fixture, output: file.to_owned(), folder: None });
+                    return jobs.push(RecordJob {
+                        fixture,
+                        output: file.to_owned(),
+                        folder: None,
+                        is_ambiguous: false,
+                    });
                 }
                 Some(folder) => (folder.to_owned(), name.to_owned()),
                 None => mirrored(&fixture).unwrap_or_else(|| (TRANSCRIPTS.into(), name.to_owned())),
             };
-            jobs.push(RecordJob { fixture, output: as_stored(folder.join(name)), folder: Some(folder) });
+            jobs.push(RecordJob {
+                fixture,
+                output: as_stored(folder.join(name)),
+                folder: Some(folder),
+                is_ambiguous,
+            });
         };
         if path.is_dir() {
             fixtures_in(path)?.iter().for_each(|name| add(path.join(name), name));

@@ -4,9 +4,9 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::case::Case;
-use super::play::Runner;
 use super::replay::replay;
 use super::report::Report;
+use super::runner::Runner;
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::verdict::Verdict;

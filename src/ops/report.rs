@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::Departure;
 use super::run::Run;
 use crate::base::place::Place;
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
 use crate::session::{Judgement, Ruling};
-use crate::transcript::{CaseSpec, Source, Transcript};
-use crate::turns::Exchanges;
+use crate::transcript::{CaseSpec, Source, Standing, Transcript};
+use crate::turns::{Divergence, Exchanges};
 
 pub(crate) struct Report {
     pub run: Run,
@@ -21,6 +20,10 @@ pub(crate) struct Report {
     pub place: Option<Place>,
     /// Whether a solver ran just now.
     pub is_live: bool,
+    /// How far the file that was read is believed.
+    pub standing: Standing,
+    /// A solver ran, and nothing shows that it was right or wrong.
+    pub needs_a_judge: bool,
     /// Whether the replies determine the answer; `None` if nobody asked.
     pub certainty: Option<Certainty>,
     /// What the file stores that its events don't bear out.
@@ -36,6 +39,14 @@ pub(crate) struct Report {
 /// A run held against the recording that it was replayed from.
 pub(crate) struct Replay {
     pub departure: Option<Departure>,
+    /// Whether the solver wrote the very bytes that the recorded one did.
+    pub is_exact: bool,
+}
+
+/// A run has left its recording.
+pub(crate) struct Departure {
+    pub at: Divergence,
+    pub recorded: Exchanges,
 }
 
 impl Report {
@@ -54,6 +65,8 @@ impl Report {
             output: None,
             place,
             is_live: false,
+            standing: Standing::Recorded,
+            needs_a_judge: false,
             certainty: None,
             disagreements: Vec::new(),
             replay: None,
@@ -61,6 +74,12 @@ impl Report {
             notes: Vec::new(),
             ruling: None,
         }
+    }
+
+    /// Holds the run to the verdict that its fixture declares, which the transcript then declares too.
+    pub fn expecting(mut self, expected: Option<Verdict>) -> Self {
+        self.run.transcript.expect = expected;
+        Self { expected, ..self }
     }
 
     pub fn proved(self) -> Self {

@@ -1,17 +1,17 @@
-//! Judges a stored conversation, trusting nothing that can be worked out.
+//! Reads a stored run and judges it. Nothing else decides how far a file is believed.
 
 use std::sync::Arc;
 
 use super::case::{Case, CaseFlags};
-use super::report::Report;
+use super::report::{Departure, Report};
 use super::run::{Concluded, Run};
 use crate::base::error::Result;
 use crate::base::place::Place;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::catalogue::Catalogue;
-use crate::model::Oracle;
-use crate::session::Judgement;
-use crate::transcript::{CaseFile, CaseSpec, Players, Source, Transcript};
+use crate::session::{Judgement, Precedent, Reading, Ruling, StoredRun, Truth};
+use crate::transcript::{CaseFile, CaseSpec, Players, Source, Standing, StoredResult, Transcript};
+use crate::turns::{Divergence, Exchanges, Fault};
 
 /// A file as it stands, with no project.
 pub(crate) fn judge_source(source: Source, flags: &CaseFlags) -> Result<Report> {
@@ -20,69 +20,164 @@ pub(crate) fn judge_source(source: Source, flags: &CaseFlags) -> Result<Report> 
 
 /// The judgement alone, with no proof.
 pub(crate) fn judge(case: &Case) -> Result<Report> {
-    let stored = &case.file.stored;
-    if stored.has_table()
+    if case.file.stored.has_table()
         && let Some(model) = &case.problem.model
-        && let Oracle::Dishonest(judgement) = model.oracle(&case.spec, &case.file)?
+        && let Some(judgement) = model.judge_table(&case.spec, &case.file)?
+        && judgement.verdict.blames_jury()
     {
-        return Ok(report(case, *judgement));
+        return Ok(report(case, judgement));
     }
     require_events(case)?;
-    if is_as_stored(case) {
-        let judgement = judge_lines(case, word(case))?;
-        return Ok(Report { disagreements: disagreements(case, &judgement), ..report(case, judgement) });
-    }
-    // What the file stores is held against the file's own budget and rules, not against the command line's.
-    let own = case.as_stored().and_then(|own| judge_lines(&own, word(&own))).ok();
-    let stopped_by = match (&own, stored.result.verdict) {
-        (Some(own), Some(_)) if own.is_in_the_lines => Some(own.verdict),
-        _ => None,
-    };
-    let judgement = judge_lines(case, if stopped_by.is_some() { None } else { word(case) })?;
-    let cut_short = |how| format!("the run was stopped {how}, before the answer");
-    let (verdict, message) = match (judgement.verdict, stopped_by) {
-        (Verdict::NoAnswer, Some(Verdict::OverBudget)) => (Verdict::NoAnswer, cut_short("at its old budget")),
-        (Verdict::Unjudged, Some(Verdict::OverBudget)) if judgement.tally.is_none() => {
-            (Verdict::NoAnswer, cut_short("at its old budget"))
-        }
-        (Verdict::NoAnswer, Some(_)) if case.spec.rules != stored.case.rules => {
-            (Verdict::NoAnswer, cut_short("by its old rules"))
-        }
-        _ => (judgement.verdict, judgement.message.clone()),
-    };
-    let disagreements = own.map(|own| disagreements(case, &own)).unwrap_or_default();
-    Ok(Report { disagreements, ..report(case, Judgement { verdict, message, ..judgement }) })
+    let StoredRun { judgement, disagreements, .. } = read(case)?;
+    Ok(Report { disagreements, ..report(case, judgement) })
 }
 
-fn judge_lines(case: &Case, word: Option<Outcome>) -> Result<Judgement> {
-    let Transcript { events, result, .. } = &case.file.stored;
-    let judgement = case.problem.judge(&case.spec.instance, case.rules().read(events), word)?;
-    Ok(match (judgement.verdict, result.verdict) {
-        // Where a model can't tell, the word of the jury that ran stands, as it does with no model.
-        (
-            Verdict::Unjudged,
-            Some(ruled @ (Verdict::Accepted | Verdict::WrongAnswer | Verdict::IllegalQuery)),
-        ) if case.problem.model.is_some() && is_as_stored(case) => {
-            let word = Outcome::new(ruled, result.message.clone().unwrap_or_default());
-            Judgement::new(case.rules().read(events), None, Some(word))
-        }
-        _ => judgement,
-    })
-}
-
-/// The judgement on a recorded jury that no solver should be made to face.
-pub(super) fn jurys_fault(case: &Case) -> Result<Option<Judgement>> {
-    if require_events(case).is_err() {
+/// The run in the case's file, if it holds one. However often it is asked for, it is read once.
+pub(super) fn run_of(case: &Case) -> Result<Option<&StoredRun>> {
+    if !holds_a_run(&case.file.stored) {
         return Ok(None);
     }
-    let judgement = judge(case)?.run.judgement;
-    Ok(if judgement.verdict.blames_jury() { Some(judgement) } else { None })
+    match case.stored_run.get_or_init(|| read(case)) {
+        Ok(run) => Ok(Some(run)),
+        Err(error) => Err(error.clone()),
+    }
+}
+
+/// Where `run` leaves the conversation in the case's file.
+pub(super) fn departure(case: &Case, run: &Exchanges) -> Result<Option<Departure>> {
+    if case.file.stored.events == *run.events() {
+        return Ok(None);
+    }
+    let recorded = run_of(case)?.map(|stored| stored.exchanges.clone()).unwrap_or_default();
+    Ok(Divergence::find(&recorded, run).map(|at| Departure { at, recorded }))
+}
+
+/// Whether `run` is the conversation in the case's file, and that has no fault.
+pub(super) fn repeats_a_faultless_run(case: &Case, run: &Exchanges) -> Result<bool> {
+    // An accepted run is not among them: its ruling goes by bytes, and a run that earned it is not unjudged.
+    let is_faultless = run_of(case)?.is_some_and(|stored| stored.judgement.verdict == Verdict::Unjudged);
+    Ok(is_faultless && case.file.standing != Standing::Void && departure(case, run)?.is_none())
+}
+
+fn holds_a_run(file: &Transcript) -> bool {
+    !file.events.is_empty() || file.result.verdict.is_some_and(|verdict| !verdict.passes())
+}
+
+pub(super) fn require_events(case: &Case) -> Result<()> {
+    if holds_a_run(&case.file.stored) {
+        return Ok(());
+    }
+    Err(case.file.error("events", "the file has no events, so it holds no conversation; record it first"))
+}
+
+fn read(case: &Case) -> Result<StoredRun> {
+    let result = &case.file.stored.result;
+    if is_as_stored(case) {
+        let run = read_lines(case, None)?;
+        return Ok(StoredRun { disagreements: disagreements(case, &run.judgement), ..run });
+    }
+    let claims_nothing = result.verdict.is_none() && result.queries.is_none();
+    let is_a_recorded_pass =
+        case.file.standing == Standing::Recorded && result.verdict.is_some_and(Verdict::passes);
+    if claims_nothing || is_a_recorded_pass {
+        return read_lines(case, None);
+    }
+    // What a file says is held to its own budget and rules, not to the command line's.
+    let Ok(own) = case.as_stored().and_then(|own| read(&own)) else { return read_lines(case, None) };
+    let was_stopped = own.judgement.is_in_the_lines && result.verdict.is_some();
+    let run = read_lines(case, if was_stopped { Some(own.judgement.verdict) } else { None })?;
+    Ok(StoredRun { disagreements: own.disagreements, ..run })
+}
+
+/// `old_fault` ended the run under the file's own budget and rules, which are not those in force.
+fn read_lines(case: &Case, old_fault: Option<Verdict>) -> Result<StoredRun> {
+    let (rules, events) = (case.rules(), &case.file.stored.events);
+    let mut reading = rules.read(events);
+    keep_old_verdict(case, &mut reading);
+    // Forms are followed no further than the budget.
+    let is_cut_at_the_budget = case.spec.rules.is_some()
+        && reading.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::OverBudget);
+    let whole = if is_cut_at_the_budget { &rules.without_budget().read(events) } else { &reading };
+    let (exchanges, first_fault) = (whole.exchanges.clone(), whole.fault.as_ref().map(Fault::event));
+
+    let truth = case.problem.examine(&case.spec.instance, &reading)?;
+    let word = match old_fault {
+        Some(fault) => stopped_early(case, fault, &reading),
+        None => believed_word(case, &reading, truth.as_ref()),
+    };
+    let (is_believed, mishap) = (word.is_some(), word.clone().filter(|word| word.verdict.is_mishap()));
+    let judgement = Judgement::new(reading, truth, word);
+    let precedent = precedent(case, &judgement, is_believed);
+    Ok(StoredRun { judgement, exchanges, first_fault, precedent, mishap, disagreements: Vec::new() })
+}
+
+/// Formats 1 and 2 give two faults in a built-in problem's lines other verdicts, which such a file keeps.
+fn keep_old_verdict(case: &Case, reading: &mut Reading) {
+    if case.file.version.is_some_and(|version| version < 3)
+        && case.spec.rules.is_none()
+        && let (Some(stored), Some(fault)) = (case.file.stored.result.verdict, &mut reading.fault)
+        && let (Verdict::Inconsistent, Verdict::JuryError) | (Verdict::WrongAnswer, Verdict::IllegalQuery) =
+            (stored, fault.verdict)
+    {
+        fault.verdict = stored;
+    }
+}
+
+/// The stored verdict, where the lines alone can neither confirm nor refute it.
+fn believed_word(case: &Case, reading: &Reading, truth: Option<&Truth>) -> Option<Outcome> {
+    let Transcript { result, players, .. } = &case.file.stored;
+    if result.unfinished || result.verdict == Some(Verdict::Interrupted) {
+        return Some(Outcome::new(Verdict::NoAnswer, "the run was interrupted, and is unfinished"));
+    }
+    let verdict = result.verdict?;
+    let model_cannot_tell = truth.is_some_and(|truth| truth.doubt.is_some()) && is_as_stored(case);
+    // Only the stored verdict tells a jury's refusal from its broken reply.
+    let may_be_a_refusal =
+        case.spec.rules.is_some() && reading.fault.as_ref().is_some_and(Fault::is_in_a_jurys_line);
+    let is_believed = match verdict {
+        _ if case.file.standing == Standing::Void => false,
+        Verdict::OverBudget => false,
+        Verdict::Unanswered => case.spec.instance.secret.is_none(),
+        _ if verdict.is_mishap() || truth.is_none() || players.interactor.is_some() => true,
+        Verdict::WrongAnswer => model_cannot_tell || may_be_a_refusal,
+        Verdict::Accepted | Verdict::IllegalQuery => model_cannot_tell,
+        _ => false,
+    };
+    if is_believed { Some(Outcome::new(verdict, result.message.clone().unwrap_or_default())) } else { None }
+}
+
+/// Why a conversation has no end, if a fault that no longer counts cut it off.
+fn stopped_early(case: &Case, old_fault: Verdict, reading: &Reading) -> Option<Outcome> {
+    let lacks_an_answer = reading.shortfall.as_ref().is_some_and(|it| it.verdict == Verdict::NoAnswer);
+    let how = match old_fault {
+        Verdict::OverBudget if lacks_an_answer || reading.under_forms.is_none() => "at its old budget",
+        _ if lacks_an_answer && case.spec.rules != case.file.stored.case.rules => "by its old rules",
+        _ => return None,
+    };
+    Some(Outcome::new(Verdict::NoAnswer, format!("the run was stopped {how}, before the answer")))
+}
+
+fn precedent(case: &Case, judgement: &Judgement, is_believed: bool) -> Option<Precedent> {
+    let Transcript { result, events, .. } = &case.file.stored;
+    let Judgement { verdict, message, .. } = judgement;
+    let is_a_ruling = !verdict.is_mishap() && !matches!(verdict, Verdict::Unanswered | Verdict::Unjudged);
+    let stands =
+        case.file.standing != Standing::Void && !result.unfinished && result.verdict == Some(*verdict);
+    if !is_a_ruling || !stands || !is_believed && result.score.is_none() {
+        return None;
+    }
+    let ruling = Ruling { score: result.score, ..Ruling::new(*verdict, message) };
+    Some(Precedent { events: Arc::clone(events), ruling, jury_left: result.jury_left })
 }
 
 fn report(case: &Case, judgement: Judgement) -> Report {
-    let transcript = Transcript { case: case.spec.clone(), ..case.file.stored.clone() };
+    let mut transcript = Transcript { case: case.spec.clone(), ..case.file.stored.clone() };
+    if case.file.standing == Standing::Void {
+        transcript.result.score = None;
+    }
     let run = Run { problem: case.problem.clone(), transcript, judgement, observed: None };
-    Report::of_stored(run, case.file.source.as_ref()).with_notes(case.notes())
+    let report = Report::of_stored(run, case.file.source.as_ref()).with_notes(case.notes());
+    Report { standing: case.file.standing, ..report }
 }
 
 /// No solver can be run against a file that contradicts itself, so the file's own verdict stands.
@@ -105,17 +200,9 @@ pub(super) fn is_as_stored(case: &Case) -> bool {
     *budget == case.spec.budget && *query_prefix == case.spec.query_prefix && *rules == case.spec.rules
 }
 
-pub(super) fn require_events(case: &Case) -> Result<()> {
-    let stored = &case.file.stored;
-    if stored.events.is_empty() && stored.result.verdict.is_none_or(Verdict::passes) {
-        let message = "the file has no events, so it holds no conversation; record it first";
-        return Err(case.file.error("events", message));
-    }
-    Ok(())
-}
-
 pub(super) fn disagreements(case: &Case, judgement: &Judgement) -> Vec<(String, Option<Place>)> {
-    let (result, instance) = (&case.file.stored.result, &case.spec.instance);
+    let (StoredResult { verdict, unfinished, queries, .. }, instance) =
+        (&case.file.stored.result, &case.spec.instance);
     let mut disagreements = Vec::new();
     let mut compare = |field: &str, stored: String, found: String| {
         if stored != found {
@@ -124,39 +211,14 @@ pub(super) fn disagreements(case: &Case, judgement: &Judgement) -> Vec<(String, 
                 .push((format!("the file says {field}: {stored}, but its events give {found}"), place));
         }
     };
-    if let (Some(verdict), false) = (result.verdict, result.unfinished) {
+    if let (Some(verdict), false) = (verdict, unfinished) {
         compare("verdict", verdict.to_string(), judgement.verdict.to_string());
     }
-    if let Some(queries) = result.queries {
+    if let Some(queries) = queries {
         compare("queries", queries.to_string(), judgement.queries.to_string());
     }
     if let (Some(stored), Some(found), None) = (instance.n, judgement.n(), &instance.secret) {
         compare("n", stored.to_string(), found.to_string());
     }
     disagreements
-}
-
-/// What befell the recorded solver, if anything did.
-pub(super) fn mishap(case: &Case) -> Option<Outcome> {
-    word(case).filter(|word| is_mishap(word.verdict))
-}
-
-/// Things that befall a solver, which its lines can't show.
-fn is_mishap(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::Crashed | Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Deadlock)
-}
-
-/// The stored verdict, where the lines alone could not confirm or refute it.
-pub(super) fn word(case: &Case) -> Option<Outcome> {
-    let Transcript { result, players, .. } = &case.file.stored;
-    if result.unfinished || result.verdict == Some(Verdict::Interrupted) {
-        return Some(Outcome::new(Verdict::NoAnswer, "the run was interrupted, and is unfinished"));
-    }
-    let verdict = result.verdict?;
-    let is_trusted = match verdict {
-        Verdict::OverBudget => false,
-        Verdict::Unanswered => case.spec.instance.secret.is_none(),
-        _ => is_mishap(verdict) || case.problem.model.is_none() || players.interactor.is_some(),
-    };
-    if is_trusted { Some(Outcome::new(verdict, result.message.clone().unwrap_or_default())) } else { None }
 }

@@ -1,16 +1,16 @@
 //! Reruns each fixture, and holds the run against its stored transcript.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::case::{Case, CaseFlags};
 use super::case_files::CaseFiles;
 use super::diff::{Brief, CaseDiff, Status};
 use super::jury::JuryChoice;
-use super::play::Runner;
 use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
+use super::runner::Runner;
 use super::solver::SolverChoice;
 use super::stored::judge;
 use crate::base::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::base::output::{Destination, Overwrite};
 use crate::base::text::quoted;
 use crate::base::verdict::Verdict;
 use crate::catalogue::Catalogue;
-use crate::transcript::{CaseFile, Source, TRANSCRIPT};
+use crate::transcript::{CaseFile, Source, Standing, TRANSCRIPT, Transcript};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SuiteMode {
@@ -61,6 +61,7 @@ pub(crate) struct Tested {
     pub finding: Finding,
     pub run: Option<Brief>,
     pub expected: Option<Verdict>,
+    pub needs_a_judge: bool,
     pub is_updated: bool,
     pub time: Duration,
 }
@@ -71,12 +72,20 @@ impl Tested {
         if self.run.as_ref()?.verdict == self.expected? { None } else { self.expected }
     }
 
+    /// Whether the run itself is at fault, whatever its transcript says.
+    pub fn has_bad_verdict(&self) -> bool {
+        match self.expected {
+            Some(_) => self.unmet().is_some(),
+            None => self.run.as_ref().is_some_and(|run| !run.verdict.passes()),
+        }
+    }
+
     pub fn is_settled(&self) -> bool {
         self.is_updated || matches!(self.finding, Finding::Same | Finding::Skipped(_))
     }
 
     pub fn passes(&self) -> bool {
-        self.is_settled() && self.unmet().is_none()
+        self.is_settled() && !self.has_bad_verdict() && !self.needs_a_judge
     }
 
     pub fn is_skipped(&self) -> bool {
@@ -86,7 +95,7 @@ impl Tested {
     /// Whether an update is all that the case needs.
     pub fn awaits_update(&self) -> bool {
         !self.is_settled()
-            && self.unmet().is_none()
+            && !self.has_bad_verdict()
             && !matches!(self.finding, Finding::Error(_) | Finding::Orphaned { is_hand_written: true })
     }
 
@@ -129,6 +138,7 @@ impl Suite {
             finding: Finding::Same,
             run: None,
             expected: None,
+            needs_a_judge: false,
             is_updated: false,
             time: Duration::ZERO,
         };
@@ -144,11 +154,9 @@ impl Suite {
         let path = self.transcripts.label.join(file);
         let Some(fixture) = self.fixtures.read(name)? else { return self.orphan(tested, &path) };
         let stored = self.stored(name).transpose();
-        let (stored_pin, stored_rules, stored_objective) = match &stored {
-            Some(Ok(stored)) => (stored.spec.pin, stored.spec.rules.clone(), stored.spec.objective),
-            _ => (None, None, None),
-        };
-        let flags = CaseFlags { fallback_pin: stored_pin, ..self.flags.clone() };
+        let snapshot = stored.as_ref().and_then(|stored| stored.as_ref().ok()).map(|it| Arc::clone(&it.file));
+        let fallback_pin = snapshot.as_ref().and_then(|it| it.stored.case.pin);
+        let flags = CaseFlags { fallback_pin, ..self.flags.clone() };
         let case = Case::resolve(CaseFile::parse(fixture)?, &flags, &self.runner.catalogue)?;
         if let Some(why) = self.runner.solver.as_ref().and_then(|solver| solver.misfit(&case)) {
             tested.finding = Finding::Skipped(why);
@@ -156,8 +164,9 @@ impl Suite {
         }
 
         let (solver, jury) = self.players(&case)?;
-        let report = self.runner.play(&case, &jury, &solver)?;
-        (tested.run, tested.expected) = (Some(Brief::of(&report)), case.file.stored.expect);
+        let report = self.runner.play(&case, &jury, &solver)?.expecting(case.file.stored.expect);
+        (tested.run, tested.expected) = (Some(Brief::of(&report)), report.expected);
+        tested.needs_a_judge = report.needs_a_judge;
         let update = report.run.transcript.clone();
         if update.result.unfinished {
             return Err(Error::new("the run was interrupted"));
@@ -166,12 +175,12 @@ impl Suite {
             Some(stored) => stored.and_then(|it| compare(name, &it, report)).unwrap_or_else(Finding::Damaged),
             None => Finding::Missing,
         };
-        // A new pin, rules or objective are stored even if the lines are the same, since later runs read them.
+        // With no digest, a snapshot is a person's word, or an earlier format's, that this run will do.
+        if tested.is_settled() && snapshot.as_ref().is_some_and(|it| it.standing == Standing::Stated) {
+            tested.needs_a_judge = false;
+        }
         if let SuiteMode::Update(overwrite) = self.mode
-            && (!tested.is_settled()
-                || update.case.pin != stored_pin
-                || update.case.rules != stored_rules
-                || update.case.objective != stored_objective)
+            && (!tested.is_settled() || snapshot.is_some_and(|it| has_other_settings(&it.stored, &update)))
         {
             update.save(&Destination::claim_in(&self.transcripts.label, &path, TRANSCRIPT, overwrite)?)?;
             tested.is_updated = true;
@@ -219,8 +228,14 @@ fn matches(name: &Path, filter: &str) -> bool {
     name.to_string_lossy().contains(filter) || is_path(FIXTURES) || is_path(TRANSCRIPTS)
 }
 
+/// These are stored even if the lines are the same, since later commands read them.
+fn has_other_settings(old: &Transcript, new: &Transcript) -> bool {
+    (old.case.pin, &old.case.rules, old.case.objective, old.expect)
+        != (new.case.pin, &new.case.rules, new.case.objective, new.expect)
+}
+
 fn compare(name: &Path, stored: &Case, report: Report) -> Result<Finding> {
-    if stored.file.stored == report.run.transcript {
+    if stored.file.standing != Standing::Void && stored.file.stored == report.run.transcript {
         return Ok(Finding::Same);
     }
     let stored = judge(stored)?;

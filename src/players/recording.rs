@@ -7,16 +7,22 @@ use std::ops::{Bound, Range};
 use crate::base::error::Result;
 use crate::base::text::{first_mark, push_tokens, quoted};
 use crate::base::verdict::Verdict;
-use crate::session::{JuryPlayer, Rules, Ruling, Said, Turn, Until};
+use crate::session::{JuryPlayer, Precedent, Ruling, Said, StoredRun, Turn, Until};
 use crate::transcript::{Events, Kind, Transcript};
 use crate::turns::{Exchange, Exchanges, QueryRule, Role};
 
+/// A recording's last word where its ruling does not hold. Where it does, the session gives that instead.
+pub(super) const OTHER_BYTES: &str =
+    "the solver's tokens are the recorded ones, but spaced otherwise, so only the interactor can judge it";
+pub(super) const LEFT_THE_RECORDING: &str =
+    "the solver left the recording, so only the interactor can judge it";
+
 /// A message's tokens, each followed by one space.
-type Key = Vec<u8>;
+pub(super) type Key = Vec<u8>;
 /// Each message's reply, or `None` if the file has several.
 type Replies<'a> = BTreeMap<Key, Option<Vec<&'a [u8]>>>;
 
-fn key<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Key {
+pub(super) fn key<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Key {
     let mut key = Key::new();
     lines.into_iter().for_each(|line| push_tokens(&mut key, line));
     key
@@ -24,6 +30,9 @@ fn key<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Key {
 
 pub(crate) struct Recording<'a> {
     file: &'a Transcript,
+    precedent: Option<&'a Precedent>,
+    /// Whether the recorded run failed.
+    has_failed: bool,
     rule: QueryRule,
     exchanges: Exchanges,
     /// The exchange that comes next and its key, while the solver keeps to the recording.
@@ -44,8 +53,8 @@ pub(crate) struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    pub fn new(file: &'a Transcript, rules: &Rules) -> Self {
-        let (rule, exchanges) = (rules.query_rule.clone(), rules.read(&file.events).exchanges);
+    pub fn new(file: &'a Transcript, run: Option<&'a StoredRun>, rule: QueryRule) -> Self {
+        let exchanges = run.map(|run| run.exchanges.clone()).unwrap_or_default();
         let is_one_test = is_plainly_one_test(&exchanges, &rule);
         let ends_one = |it: Exchange| {
             it.is_next_pass()
@@ -56,6 +65,8 @@ impl<'a> Recording<'a> {
             [0].into_iter().chain(ends.map(|(end, _)| end)).chain([exchanges.len()]).collect();
         Self {
             file,
+            precedent: run.and_then(|run| run.precedent.as_ref()),
+            has_failed: run.is_some_and(|run| !run.judgement.verdict.passes()),
             rule,
             exchanges,
             cases: bounds.windows(2).map(|pair| pair[0]..pair[1]).collect(),
@@ -102,34 +113,20 @@ impl<'a> Recording<'a> {
     fn advance(&mut self, index: usize) -> Turn {
         let exchange = self.exchanges.get(index);
         self.next = Some((index, exchange.map(|it| key(it.solver_lines())).unwrap_or_default()));
-        match (exchange, self.stored_ruling()) {
+        match (exchange, self.precedent) {
             (Some(exchange), _) if exchange.is_next_pass() => Turn::Closed,
             (Some(_), _) => Turn::Listening,
-            (None, Some(ruling)) if self.file.result.jury_left => Turn::Left(ruling),
-            (None, Some(ruling)) if ruling.outcome.verdict.passes() => Turn::Closed,
+            (None, Some(precedent)) if precedent.jury_left => unanswered(OTHER_BYTES.to_owned()),
+            (None, Some(precedent)) if precedent.ruling.outcome.verdict.passes() => Turn::Closed,
             (None, _) => Turn::Listening,
         }
-    }
-
-    /// The stored verdict, if it is a jury's word on the lines rather than something that befell the solver.
-    fn stored_ruling(&self) -> Option<Ruling> {
-        use Verdict::{Accepted, JuryError, NoAnswer, WrongAnswer};
-        let verdict = self
-            .file
-            .result
-            .verdict
-            .filter(|it| matches!(it, Accepted | WrongAnswer | NoAnswer | JuryError))?;
-        Some(Ruling {
-            score: self.file.result.score,
-            ..Ruling::new(verdict, self.file.result.message.clone().unwrap_or_default())
-        })
     }
 
     /// The recorded solver failed while it was still asking.
     fn was_cut_short(&self) -> bool {
         let last_line = self.file.events.iter().rfind(|event| event.kind == Kind::Solver);
-        self.file.result.verdict.is_some_and(|verdict| !verdict.passes())
-            && self.stored_ruling().is_none()
+        self.has_failed
+            && self.precedent.is_none()
             && last_line.is_none_or(|event| self.rule.role_of(event.line) == Role::Query)
     }
 
@@ -145,7 +142,7 @@ impl<'a> Recording<'a> {
         let (index, exchange) = (*index, self.exchanges.get(*index)?);
         let ends_unanswered =
             index + 1 == self.exchanges.len() && exchange.is_query() && exchange.jury_events().is_empty();
-        if ends_unanswered && self.stored_ruling().is_none() {
+        if ends_unanswered && self.precedent.is_none() {
             return None;
         }
         self.reply_lines(exchange).into_iter().for_each(|line| events.push(Kind::Jury, line));
@@ -239,7 +236,7 @@ fn is_answer(exchange: Exchange) -> bool {
     exchange.role() == Role::Answer
 }
 
-fn unanswered(message: String) -> Turn {
+pub(super) fn unanswered(message: String) -> Turn {
     Turn::Left(Ruling::new(Verdict::Unanswered, message))
 }
 
@@ -303,7 +300,7 @@ impl JuryPlayer for Recording<'_> {
             Some(None) if self.was_cut_short() && !self.has_answered => {
                 no_answer("the solver exited with no answer")
             }
-            Some(None) => self.stored_ruling(),
+            Some(None) => self.precedent.map(|_| Ruling::new(Verdict::Unjudged, OTHER_BYTES)),
             Some(Some(exchange)) if exchange.is_next_pass() => {
                 Some(Ruling { another_pass: true, ..Ruling::new(Verdict::Unjudged, "") })
             }
@@ -315,10 +312,7 @@ impl JuryPlayer for Recording<'_> {
                 no_answer("the solver exited with no answer")
             }
             _ if self.file.events.is_empty() => None,
-            _ => Some(Ruling::new(
-                Verdict::Unjudged,
-                "the solver left the recording, so only the interactor can judge it",
-            )),
+            _ => Some(Ruling::new(Verdict::Unjudged, LEFT_THE_RECORDING)),
         }
     }
 }

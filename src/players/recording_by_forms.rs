@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::recording::{Key, LEFT_THE_RECORDING, OTHER_BYTES, key, unanswered};
 use crate::base::error::Result;
 use crate::base::text::{first_mark, push_tokens, quoted};
 use crate::base::verdict::Verdict;
-use crate::session::{JuryPlayer, Reading, Rules, Ruling, Said, Turn};
+use crate::session::{JuryPlayer, Ruling, Said, StoredRun, Turn};
 use crate::transcript::{Events, Kind, Transcript};
-use crate::turns::{Exchange, Exchanges, Message, Part, Role};
+use crate::turns::{Exchange, Exchanges, Message, Part};
 
-/// A message's tokens, each followed by one space.
-type Tokens = Vec<u8>;
 type ReplyLines<'a> = Vec<&'a [u8]>;
 
 pub(crate) struct RecordingByForms<'a> {
@@ -25,21 +24,21 @@ pub(crate) struct RecordingByForms<'a> {
     /// This test's exchanges that the solver has yet to follow; `None` once it has left them.
     ahead: Option<Range<usize>>,
     /// This test's replies, once the solver has left the recording.
-    replies: Option<HashMap<Tokens, ReplyLines<'a>>>,
+    replies: Option<HashMap<Key, ReplyLines<'a>>>,
     has_strayed: bool,
     /// The solver's message so far.
-    pending: Tokens,
-    /// The jury's word, once the solver has come to the point where it was given.
-    ruling: Option<Ruling>,
+    pending: Key,
+    /// Whether the recorded run was ruled on.
+    has_precedent: bool,
 }
 
 impl<'a> RecordingByForms<'a> {
-    pub fn new(file: &'a Transcript, rules: &Rules) -> Self {
-        let Reading { exchanges, fault, .. } = rules.without_budget().read(&file.events);
-        let sound_exchanges = match fault {
+    pub fn new(file: &'a Transcript, run: Option<&StoredRun>) -> Self {
+        let exchanges = run.map(|run| run.exchanges.clone()).unwrap_or_default();
+        let sound_exchanges = match run.and_then(|run| run.first_fault) {
             Some(fault) => exchanges
                 .iter()
-                .take_while(|it| it.jury_events().end.max(it.solver_events().end) <= fault.event())
+                .take_while(|it| it.jury_events().end.max(it.solver_events().end) <= fault)
                 .count(),
             None => exchanges.len() - usize::from(file.result.jury_left && exchanges.len() > 0),
         };
@@ -54,8 +53,8 @@ impl<'a> RecordingByForms<'a> {
             ahead,
             replies: None,
             has_strayed: false,
-            pending: Tokens::new(),
-            ruling: None,
+            pending: Key::new(),
+            has_precedent: run.is_some_and(|run| run.precedent.is_some()),
         }
     }
 
@@ -81,51 +80,26 @@ impl<'a> RecordingByForms<'a> {
     }
 
     /// Plays the next exchange of the recording, if it is the one that is wanted.
-    fn follow(&mut self, is_wanted: impl Fn(Exchange) -> bool, events: &mut Events) -> Option<Turn> {
-        let index = self.ahead.clone()?.next()?;
-        let exchange = self.exchanges.get(index).filter(|&exchange| is_wanted(exchange))?;
+    fn follow(&mut self, is_wanted: impl Fn(Exchange) -> bool, events: &mut Events) -> bool {
+        let next = self.ahead.as_ref().and_then(|ahead| self.exchanges.get(ahead.clone().next()?));
+        let Some(exchange) = next.filter(|&exchange| is_wanted(exchange)) else { return false };
         self.reply_of(exchange).into_iter().for_each(|line| events.push(Kind::Jury, line));
-        self.ahead.as_mut()?.start += 1;
-        if index + 1 < self.exchanges.len() || self.has_strayed {
-            return Some(Turn::Listening);
-        }
-        self.ruling = self.stored_ruling();
-        Some(match &self.ruling {
-            Some(ruling) if self.file.result.jury_left => Turn::Left(ruling.clone()),
-            _ => Turn::Listening,
-        })
+        self.ahead = self.ahead.take().map(|ahead| ahead.start + 1..ahead.end);
+        true
     }
 
-    /// The stored verdict, if it is a jury's word on the lines rather than something that befell the solver.
-    fn stored_ruling(&self) -> Option<Ruling> {
-        let result = &self.file.result;
-        match result.verdict? {
-            verdict @ (Verdict::Accepted | Verdict::WrongAnswer | Verdict::IllegalQuery)
-                if verdict.passes() || result.jury_left || self.ends_on_an_answer() =>
-            {
-                let message = result.message.clone().unwrap_or_default();
-                Some(Ruling { score: result.score, objected: true, ..Ruling::new(verdict, message) })
-            }
-            _ => None,
-        }
-    }
-
-    fn ends_on_an_answer(&self) -> bool {
-        self.exchanges.iter().next_back().is_some_and(|last| last.role() == Role::Answer)
-    }
-
-    fn index_replies(&self) -> HashMap<Tokens, ReplyLines<'a>> {
+    fn index_replies(&self) -> HashMap<Key, ReplyLines<'a>> {
         let mut replies = HashMap::new();
         let of_test = self.exchanges.of_test(self.test);
         let sound = if self.has_state { 0..0 } else { of_test.start..of_test.end.min(self.sound_exchanges) };
         for exchange in sound.filter_map(|index| self.exchanges.get(index)) {
             if !exchange.jury_events().is_empty() {
-                replies.insert(tokens_of(exchange.solver_lines()), self.reply_of(exchange));
+                replies.insert(key(exchange.solver_lines()), self.reply_of(exchange));
             }
         }
         if self.test == 1 {
             for (query, reply) in &self.file.table.replies {
-                replies.insert(tokens_of([query.as_bytes()]), reply.lines().map(str::as_bytes).collect());
+                replies.insert(key([query.as_bytes()]), reply.lines().map(str::as_bytes).collect());
             }
         }
         replies
@@ -153,16 +127,6 @@ impl<'a> RecordingByForms<'a> {
     }
 }
 
-fn tokens_of<'l>(lines: impl IntoIterator<Item = &'l [u8]>) -> Tokens {
-    let mut tokens = Tokens::new();
-    lines.into_iter().for_each(|line| push_tokens(&mut tokens, line));
-    tokens
-}
-
-fn unanswered(message: String) -> Turn {
-    Turn::Left(Ruling::new(Verdict::Unanswered, message))
-}
-
 impl JuryPlayer for RecordingByForms<'_> {
     fn open(&mut self, events: &mut Events) -> Result<Turn> {
         if self.file.events.is_empty() {
@@ -176,13 +140,13 @@ impl JuryPlayer for RecordingByForms<'_> {
         let Some(message) = said.message else { return Turn::Listening };
         self.enter(message.position.test);
         // Whatever the jury says unasked is out by now, even if the file's marks made another say it.
-        while self.follow(|exchange| exchange.is_opening(), &mut Events::default()).is_some() {}
+        while self.follow(|exchange| exchange.is_opening(), &mut Events::default()) {}
         let tokens = std::mem::take(&mut self.pending);
-        let is_recorded = |exchange: Exchange| tokens_of(exchange.solver_lines()) == tokens;
-        if let Some(turn) = self.follow(is_recorded, events) {
-            return turn;
+        let is_recorded = |exchange: Exchange| key(exchange.solver_lines()) == tokens;
+        if self.follow(is_recorded, events) {
+            return Turn::Listening;
         }
-        (self.ahead, self.has_strayed, self.ruling) = (None, true, None);
+        (self.ahead, self.has_strayed) = (None, true);
         // Every later reply of the test may depend on the setup.
         if message.part == Part::Setup {
             self.replies = Some(HashMap::new());
@@ -192,13 +156,8 @@ impl JuryPlayer for RecordingByForms<'_> {
 
     fn speak(&mut self, part: Part, test: usize, events: &mut Events) -> Turn {
         self.enter(test);
-        if part != Part::Reply
-            && let Some(turn) = self.follow(|exchange| exchange.is_opening(), events)
-        {
-            return turn;
-        }
-        if let Some(ruling) = self.ruling.take() {
-            return Turn::Left(ruling);
+        if part != Part::Reply && self.follow(|exchange| exchange.is_opening(), events) {
+            return Turn::Listening;
         }
         unanswered(match part {
             Part::Reply => "the file ends before the reply to this query".to_owned(),
@@ -209,9 +168,11 @@ impl JuryPlayer for RecordingByForms<'_> {
 
     fn hang_up(&mut self, _failure: Option<Verdict>, _events: &mut Events) -> Option<Ruling> {
         if self.has_strayed && !self.file.events.is_empty() {
-            let message = "the solver left the recording, so only the interactor can judge it";
-            return Some(Ruling::new(Verdict::Unjudged, message));
+            Some(Ruling::new(Verdict::Unjudged, LEFT_THE_RECORDING))
+        } else if self.has_precedent {
+            Some(Ruling::new(Verdict::Unjudged, OTHER_BYTES))
+        } else {
+            None
         }
-        self.ruling.take()
     }
 }

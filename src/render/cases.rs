@@ -6,7 +6,8 @@ use super::{Screen, Tone};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
 use crate::ops::diff::{
-    Brief, CaseDiff, Explanation, FolderDiff, Gate, Margin, Regression, Sameness, Status, is_nothing_compared,
+    Brief, CaseDiff, Explanation, FolderDiff, Gate, Margin, Objection, Regression, Sameness, Status,
+    is_nothing_compared,
 };
 
 pub(crate) fn name(case: &CaseDiff) -> String {
@@ -77,12 +78,14 @@ pub(crate) fn note(case: &CaseDiff, gate: Option<Gate>) -> String {
         && let Some(objection) = gate.objection(case)
     {
         notes.push(match (objection, gate.margin, case.counts()) {
-            (Regression::MoreQueries(_), _, Some((old, new))) if new <= old => {
+            (Objection::Worse(Regression::MoreQueries(_)), _, Some((old, new))) if new <= old => {
                 format!("fails the gate ({})", dearest_test(case))
             }
-            (Regression::MoreQueries(_), Margin::Percent(_), Some((old @ 1.., new))) => {
+            (Objection::Worse(Regression::MoreQueries(_)), Margin::Percent(_), Some((old @ 1.., new))) => {
                 format!("fails the gate (+{:.1}%)", (new - old) as f64 * 100.0 / old as f64)
             }
+            (Objection::Edited, ..) => "fails the gate (edited after it was recorded)".to_owned(),
+            (Objection::OtherAnswer, ..) => "fails the gate (another answer, which nobody judged)".to_owned(),
             _ => "fails the gate".to_owned(),
         });
     }
@@ -103,7 +106,7 @@ fn what_happened(case: &CaseDiff) -> String {
         notes.push(format!("not comparable: {}", clipped(how, 200)));
     } else {
         if case.budget_changed() {
-            notes.push(format!("not comparable: budget {}", both(case, |run| or_none(run.budget))));
+            notes.push(format!("budget {}", both(case, |run| or_none(run.budget))));
         }
         if let (Some(divergence), Some(change)) = (&case.divergence, &case.explanation) {
             notes.push(explanation(change).unwrap_or_else(|| format!("differs at {}", divergence.title)));
@@ -177,17 +180,30 @@ pub(crate) fn gate(screen: Screen, gate: Gate, cases: &[CaseDiff]) -> String {
         let fault = match gate.objection(case) {
             None if case.status == Status::Unreadable => "a file that can't be read",
             None => continue,
-            Some(Regression::Verdict) => "a worse verdict",
-            Some(Regression::Score) => "a worse score",
-            Some(Regression::RulingLost) => "a new run that nobody judged",
-            Some(Regression::ScoreLost) => "a new run that has no score",
-            Some(Regression::MoreQueries(_)) => &over,
+            Some(Objection::Worse(Regression::Verdict)) => "a worse verdict",
+            Some(Objection::Worse(Regression::Score)) => "a worse score",
+            Some(Objection::Worse(Regression::RulingLost) | Objection::NewUnjudged) => {
+                "a new run that nobody judged"
+            }
+            Some(Objection::Worse(Regression::ScoreLost)) => "a new run that has no score",
+            Some(Objection::Worse(Regression::MoreQueries(_))) => &over,
+            Some(Objection::Removed) => "no new run",
+            Some(Objection::NewFailure) => "a failure that its fixture does not declare",
+            Some(Objection::OtherCase) => "another secret, input or rules",
+            Some(Objection::Edited) => "a file that was edited after it was recorded",
+            Some(Objection::OtherFailure) => "another failure",
+            Some(Objection::OtherAnswer) => "another answer that nobody judged",
+            Some(Objection::OtherObjective) => "another objective and score",
         };
         *faults.entry(fault).or_default() += 1;
     }
     if !faults.is_empty() {
         let faults = faults.iter().map(|(fault, &count)| format!("{} with {fault}", counted(count, "case")));
-        return format!("{failed}: {}", faults.collect::<Vec<_>>().join("; "));
+        let is_only_doubted =
+            |case| !matches!(gate.objection(case), None | Some(Objection::Worse(_) | Objection::NewFailure));
+        let advice =
+            if cases.iter().any(is_only_doubted) { "; if that is meant, give --accept CASE" } else { "" };
+        return format!("{failed}: {}{advice}", faults.collect::<Vec<_>>().join("; "));
     }
     let or_score = if cases.iter().any(|case| case.scores().is_some()) { " or score" } else { "" };
     let mut words =
@@ -196,11 +212,8 @@ pub(crate) fn gate(screen: Screen, gate: Gate, cases: &[CaseDiff]) -> String {
     if let count @ 1.. = cases.iter().filter(is_unchecked).count() {
         words += &format!("; the counts of {} could not be compared", counted(count, "case"));
     }
-    if let count @ 1.. = cases.iter().filter(|case| case.is_added_failure()).count() {
-        words += &format!(
-            "; {} with a failing verdict",
-            screen.paint(Tone::Warning, counted(count, "added case"))
-        );
+    if let count @ 1.. = cases.iter().filter(|case| case.is_accepted).count() {
+        words += &format!("; {} accepted by name", counted(count, "case"));
     }
     words
 }

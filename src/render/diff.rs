@@ -33,9 +33,6 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
         queries += &cases::change(screen, old.judgement.queries, new.judgement.queries);
     }
     let mut budget = both(&|report| or_none(report.run.judgement.budget));
-    if diff.budget_changed() {
-        budget += &format!("; {}", incomparable("it changed"));
-    }
     if let Some(note) = budget_note(&diff.new).or(budget_note(&diff.old)) {
         budget += &format!("; {note}");
     }

@@ -22,7 +22,11 @@ fn test_case(tested: &Tested) -> TestCase {
         None if tested.passes() => TestCaseStatus::success(),
         None => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    status.set_type(if tested.unmet().is_some() { "unexpected-verdict" } else { suite::status(tested) });
+    status.set_type(if tested.unmet().is_some() || tested.is_settled() {
+        "unexpected-verdict"
+    } else {
+        suite::status(tested)
+    });
     let account = suite::account(Screen::PLAIN, tested);
     status.set_description(match tested.error() {
         Some(error) => error.to_string(),

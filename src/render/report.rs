@@ -6,7 +6,7 @@ use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, visible};
 use crate::base::verdict::Verdict;
 use crate::model::Certainty;
-use crate::ops::case::Departure;
+use crate::ops::report::Departure;
 use crate::ops::report::{Replay, Report};
 use crate::turns::{Exchanges, Spending};
 
@@ -146,7 +146,7 @@ fn last_exchanges(screen: Screen, report: &Report) -> Vec<String> {
     match &report.replay {
         _ if exchanges.len() == 0 => Vec::new(),
         // The divergence shows the same exchanges, and more.
-        Some(Replay { departure: Some(Departure { at, .. }) }) if at.exchange + 1 >= exchanges.len() => {
+        Some(Replay { departure: Some(Departure { at, .. }), .. }) if at.exchange + 1 >= exchanges.len() => {
             Vec::new()
         }
         _ => [vec!["  the conversation ends:".to_owned()], context(screen, exchanges, exchanges.len())]
@@ -172,7 +172,12 @@ fn stderr_tail(screen: Screen, report: &Report) -> Vec<String> {
 
 fn divergence(screen: Screen, report: &Report, replay: &Replay) -> Vec<String> {
     let Some(Departure { at: divergence, recorded }) = &replay.departure else {
-        return vec!["  identical to the recording".to_owned()];
+        let words = if replay.is_exact {
+            "identical to the recording"
+        } else {
+            "the recording's tokens, spaced otherwise"
+        };
+        return vec![format!("  {words}")];
     };
     let run = report.run.exchanges();
     let (old, new) = (recorded.get(divergence.exchange), run.get(divergence.exchange));

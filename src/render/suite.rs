@@ -26,12 +26,11 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
     let outcome =
         run.map(|run| format!("{}, {}", screen.verdict(run.verdict), counted(run.queries, "query")));
     let outcome = outcome.unwrap_or_default();
-    let is_surprise = match tested.expected {
-        Some(_) => tested.unmet().is_some(),
-        None => run.is_some_and(|run| !run.verdict.passes()),
-    };
+    let is_surprise = tested.has_bad_verdict() || tested.needs_a_judge;
     let mut parts = match &tested.finding {
-        Finding::Same if tested.is_updated => vec!["the pin, the rules or the objective changed".to_owned()],
+        Finding::Same if tested.is_updated => {
+            vec!["the pin, the rules, the objective or `expect` changed".to_owned()]
+        }
         Finding::Same if is_surprise => vec![outcome],
         Finding::Same => return String::new(),
         Finding::Changed(case) => {
@@ -59,6 +58,12 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
     }
     if let Some(expected) = tested.unmet() {
         parts.push(format!("the fixture expects {expected}"));
+    } else if tested.needs_a_judge {
+        parts.push(
+            "give the problem an interactor or a model, or the fixture `expect: \"unjudged\"`".to_owned(),
+        );
+    } else if is_surprise {
+        parts.push(format!("if that is meant, give the fixture `expect: \"{}\"`", run.verdict));
     }
     match &run.solver {
         Some(solver) => format!("{} ({})", parts.join("; "), clipped(solver, 40)),
@@ -72,6 +77,8 @@ pub(crate) fn terminal(screen: Screen, results: &[Tested], accept: &str) -> Stri
     for tested in results.iter().filter(|tested| !tested.is_skipped()) {
         let (tone, word) = match tested.finding {
             _ if tested.unmet().is_some() => (Tone::Bad, "failed"),
+            _ if tested.is_settled() && tested.has_bad_verdict() => (Tone::Bad, "failed"),
+            _ if tested.is_settled() && tested.needs_a_judge => (Tone::Bad, "unjudged"),
             Finding::Orphaned { .. } if tested.is_updated => (Tone::Good, "removed"),
             Finding::Missing if tested.is_updated => (Tone::Good, "added"),
             _ if tested.is_updated => (Tone::Good, "updated"),

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::decide::Ending;
-use super::{Activity, JuryPlayer, Reading, Referee, Rules, Ruling, Said, Suspicion, Turn, Until};
+use super::stored::Follower;
+use super::{Activity, JuryPlayer, Precedent, Reading, Referee, Rules, Ruling, Said, Suspicion, Turn, Until};
 use crate::base::error::Result;
 use crate::base::interrupt::{self, InterruptGuard};
 use crate::base::limits::TRAILING_LINES;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::process::Line;
 use crate::transcript::{Event, Events, Kind, Mark, Secret};
-use crate::turns::Part;
+use crate::turns::{AnswerState, Part};
 
 /// How long a jury that can't be seen into gets to reject the last line of a solver that has failed.
 const LAST_WORD: Duration = Duration::from_millis(500);
@@ -40,6 +41,7 @@ pub(crate) struct Played {
 pub(crate) fn converse(
     rules: Rules,
     jury: &mut dyn JuryPlayer,
+    precedent: Option<&Precedent>,
     solver: &mut dyn SolverPlayer,
     watcher: Option<fn(Event)>,
 ) -> Result<Played> {
@@ -47,6 +49,7 @@ pub(crate) fn converse(
     let mut session = Session {
         referee: Referee::new(rules),
         jury,
+        follower: precedent.map(Follower::new),
         watcher,
         events: Events::default(),
         judged: 0,
@@ -83,6 +86,8 @@ pub(crate) fn converse(
 pub(crate) struct Session<'a> {
     referee: Referee<'a>,
     jury: &'a mut dyn JuryPlayer,
+    /// `None` with no precedent, or once the solver has left it.
+    follower: Option<Follower<'a>>,
     watcher: Option<fn(Event)>,
     events: Events,
     /// How many events the referee has seen, and how many the solver has.
@@ -182,9 +187,14 @@ impl Session<'_> {
         {
             self.turn = self.jury.speak(part, test, &mut self.events);
             if self.judged == self.events.len() {
-                return;
+                break;
             }
             self.judge_new_events();
+        }
+        if let Some(precedent) = self.follower.as_ref().and_then(Follower::reached)
+            && precedent.jury_left
+        {
+            self.turn = Turn::Left(precedent.ruling.clone());
         }
     }
 
@@ -270,6 +280,7 @@ impl Session<'_> {
                 watcher(event);
             }
             self.referee.see(event);
+            self.follower = self.follower.take().and_then(|it| it.follow(&self.events, self.judged));
             self.judged += 1;
             self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         }
@@ -296,11 +307,18 @@ impl Session<'_> {
         self.judge_new_events();
         self.delivered = self.events.len();
         let solver = if interrupt::requested() { Some(Outcome::interrupted()) } else { failure };
+        let is_unanswered = ruling.as_ref().is_some_and(|it| it.outcome.verdict == Verdict::Unanswered);
+        if let Some(precedent) = self.follower.as_ref().and_then(Follower::reached)
+            && !is_unanswered
+        {
+            let (ruling, jury_first) = (precedent.ruling.clone(), precedent.jury_left || may_have_refused);
+            return Ending { solver, ruling: Some(ruling), jury_first, answer_state: AnswerState::Answered };
+        }
         let ruling = match ruling {
             Some(ruling) if may_have_refused && (jury_first || ruling.objected) => Some(ruling),
             _ if self.referee.has_fault() => None,
             ruling => ruling,
         };
-        Ending { solver, ruling, jury_first, headway: self.referee.headway() }
+        Ending { solver, ruling, jury_first, answer_state: self.referee.answer_state() }
     }
 }

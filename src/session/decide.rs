@@ -2,7 +2,7 @@
 
 use super::Ruling;
 use crate::base::verdict::{Outcome, Verdict};
-use crate::turns::Headway;
+use crate::turns::AnswerState;
 
 pub(super) struct Ending {
     /// How the solver failed; `None` if it exited cleanly or was sent away.
@@ -10,7 +10,7 @@ pub(super) struct Ending {
     pub ruling: Option<Ruling>,
     /// The jury ruled without having been given an end of file.
     pub jury_first: bool,
-    pub headway: Headway,
+    pub answer_state: AnswerState,
 }
 
 impl Ending {
@@ -36,10 +36,10 @@ impl Ending {
         if self.solver.is_some() && (is_interrupted || !self.jury_rejected_first()) {
             return self.solver;
         }
-        let is_symptom = |ruling: &Ruling| match self.headway {
-            Headway::OwesAnswer => ruling.crashed || ruling.outcome.verdict == Verdict::WrongAnswer,
-            Headway::Unclear => ruling.crashed,
-            Headway::Answered => false,
+        let is_symptom = |ruling: &Ruling| match self.answer_state {
+            AnswerState::OwesAnswer => ruling.crashed || ruling.outcome.verdict == Verdict::WrongAnswer,
+            AnswerState::Unclear => ruling.crashed,
+            AnswerState::Answered => false,
         };
         let walked_out = !self.jury_rejected_first() && self.rejection().is_some_and(is_symptom);
         let Outcome { verdict, message } = self.ruling?.outcome;
@@ -53,7 +53,7 @@ impl Ending {
 
 #[cfg(test)]
 mod tests {
-    use super::Headway::*;
+    use super::AnswerState::*;
     use super::Verdict::*;
     use super::*;
 
@@ -84,9 +84,9 @@ mod tests {
             (None, rules(JuryError), false, OwesAnswer, Some(JuryError)),
             (Some(Interrupted), rules(WrongAnswer), true, Answered, Some(Interrupted)),
         ];
-        for (row, (solver, ruling, jury_first, headway, expected)) in table.into_iter().enumerate() {
+        for (row, (solver, ruling, jury_first, answer_state, expected)) in table.into_iter().enumerate() {
             let ending =
-                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, headway };
+                Ending { solver: solver.map(|it| Outcome::new(it, "")), ruling, jury_first, answer_state };
             assert_eq!(ending.outcome().map(|it| it.verdict), expected, "row {row}");
         }
     }

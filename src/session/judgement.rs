@@ -15,8 +15,11 @@ pub(crate) struct Truth {
     pub fault: Option<Fault>,
     /// Why it can't tell whether there is one.
     pub doubt: Option<String>,
+    /// Whether any reply was one of several true ones.
+    pub has_choices: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// Empty when there is nothing to add to the verdict.
@@ -38,7 +41,9 @@ pub(crate) struct Judgement {
     pub tally: Option<Spending>,
     pub exchanges: Exchanges,
     pub numbers: Option<Numbers>,
+    /// These two are as in [`Truth`].
     pub witness: Option<Secret>,
+    pub has_choices: bool,
 }
 
 impl Judgement {
@@ -46,7 +51,7 @@ impl Judgement {
     /// `word` is how it ended, where the lines can't show that.
     pub fn new(mut reading: Reading, truth: Option<Truth>, word: Option<Outcome>) -> Self {
         let is_vouched_for = truth.as_ref().is_some_and(|truth| truth.doubt.is_none());
-        let Truth { witness, fault: untruth, doubt } = truth.unwrap_or_default();
+        let Truth { witness, fault: untruth, doubt, has_choices } = truth.unwrap_or_default();
         let in_the_lines = [untruth, reading.fault.take()].into_iter().flatten().min_by_key(Fault::event);
         let shortfall = reading.shortfall.take();
         let refusal = refusal(&reading, in_the_lines.as_ref(), word.as_ref());
@@ -89,6 +94,7 @@ impl Judgement {
             exchanges: reading.exchanges,
             numbers: reading.numbers,
             witness,
+            has_choices,
         }
     }
 

@@ -7,6 +7,7 @@ mod jury;
 mod numbers;
 mod reading;
 mod referee;
+mod stored;
 
 pub(crate) use conversation::{Played, Session, SolverPlayer, converse};
 pub(crate) use judgement::{Judgement, Truth};
@@ -14,3 +15,4 @@ pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Suspicion, T
 pub(crate) use numbers::{Numbers, SizedRules};
 pub(crate) use reading::{Reading, UnderForms};
 pub(crate) use referee::{Grammar, Referee, Rules};
+pub(crate) use stored::{Precedent, StoredRun};

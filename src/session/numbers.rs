@@ -33,7 +33,7 @@ impl SizedRules<'_> {
 }
 
 /// What has been said since the jury opened with `n`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Numbers {
     pub n: usize,
     queries: Vec<usize>,

@@ -38,6 +38,11 @@ pub(crate) struct UnderForms {
 }
 
 impl Reading {
+    /// Takes a fault that was found from outside, unless the lines have an earlier one.
+    pub fn add_fault(&mut self, fault: Fault) {
+        self.fault = [Some(fault), self.fault.take()].into_iter().flatten().min_by_key(Fault::event);
+    }
+
     pub fn first_fault(self) -> Option<Fault> {
         self.fault.or(self.shortfall)
     }

@@ -9,7 +9,7 @@ use crate::base::text::first_mark;
 use crate::base::verdict::Verdict;
 use crate::rules::Forms;
 use crate::transcript::{CaseSpec, Event, Events, Kind};
-use crate::turns::{Counter, Dialect, Fault, FormReader, Headway, Message, Part, QueryRule, Stoppage};
+use crate::turns::{AnswerState, Counter, Fault, FormReader, Message, Part, QueryRule, Stoppage};
 
 /// What a problem lets each side say.
 #[derive(Clone)]
@@ -75,12 +75,10 @@ pub(crate) struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub fn new(rules: Rules<'a>) -> Self {
-        let reader = |forms: Arc<Forms>, dialect, budget| {
-            (Arc::clone(&forms), FormReader::new(&forms, dialect, budget))
-        };
+        let reader = |forms: Arc<Forms>, budget| (Arc::clone(&forms), FormReader::new(&forms, budget));
         let by_forms = rules.grammar.as_ref().map(|grammar| match grammar {
-            Grammar::Forms(forms) => reader(Arc::clone(forms), Dialect::Notation, rules.budget),
-            Grammar::Sized(sized) => reader(Arc::new(sized.forms(None)), Dialect::Trait, None),
+            Grammar::Forms(forms) => reader(Arc::clone(forms), rules.budget),
+            Grammar::Sized(sized) => reader(Arc::new(sized.forms(None)), None),
         });
         let mut referee = Self {
             counter: Counter::new(rules.query_rule.clone()),
@@ -133,10 +131,10 @@ impl<'a> Referee<'a> {
         Some((reader.jury_owes()?, reader.position().test))
     }
 
-    pub(super) fn headway(&self) -> Headway {
+    pub(super) fn answer_state(&self) -> AnswerState {
         match self.reader() {
-            Some(reader) => reader.headway(),
-            None => self.counter.headway(),
+            Some(reader) => reader.answer_state(),
+            None => self.counter.answer_state(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::accounts::Accounts;
 use super::course::{Course, Stage, move_of, reply_of};
 use super::exchange::{Role, Span};
 use super::wording::{self, jury_line_name};
-use super::{Counter, Dialect, Fault, Headway, Message, Part, Position, Stoppage};
+use super::{AnswerState, Counter, Fault, Message, Part, Position, Stoppage};
 use crate::base::text::{first_mark, push_tokens, quoted, tokens};
 use crate::base::verdict::Verdict;
 use crate::rules::{
@@ -22,7 +22,6 @@ struct Begun {
 }
 
 pub(crate) struct FormReader {
-    dialect: Dialect,
     course: Course,
     solver: MessageReader,
     solver_says: Option<Begun>,
@@ -41,9 +40,8 @@ pub(crate) struct FormReader {
 
 impl FormReader {
     /// `budget` replaces that of the forms.
-    pub fn new(forms: &Forms, dialect: Dialect, budget: Option<usize>) -> Self {
+    pub fn new(forms: &Forms, budget: Option<usize>) -> Self {
         Self {
-            dialect,
             course: Course::new(forms, budget),
             solver: MessageReader::new(forms.case),
             solver_says: None,
@@ -78,25 +76,22 @@ impl FormReader {
         self.course.stage == Stage::Done && self.course.tests_right == self.position().test.max(1)
     }
 
-    pub fn headway(&self) -> Headway {
+    pub fn answer_state(&self) -> AnswerState {
         let is_in_answer = self.solver_says.is_some() && self.position().kind == Some(MoveKind::Answer);
-        if self.is_answered() || is_in_answer { Headway::Answered } else { Headway::OwesAnswer }
+        if self.is_answered() || is_in_answer { AnswerState::Answered } else { AnswerState::OwesAnswer }
     }
 
     pub fn see(&mut self, forms: &Forms, index: usize, event: Event) -> Result<(), Stoppage> {
-        let jury_error = |message| Err(Fault::new(Verdict::JuryError, message).at(index, 0).into());
         match event.kind {
             Kind::NextPass => {
                 self.spans.push(Span::new(Role::NextPass, index..index + 1, 0..0, self.position()));
-                return jury_error("this problem has only one pass");
+                return Err(Fault::new(Verdict::JuryError, "this problem has only one pass")
+                    .at(index, 0)
+                    .into());
             }
             _ if first_mark(event.line).is_none() => return Ok(()),
             Kind::Jury => self.jury_line(forms, index, event.line)?,
             _ if self.course.solver_may_speak() => self.solver_line(forms, index, event.line)?,
-            _ if self.dialect == Dialect::Trait && self.course.stage == Stage::Opening => {
-                self.held.push_back((index, event.line.to_vec()));
-                return jury_error("the jury must open with a line holding n");
-            }
             _ => self.held.push_back((index, event.line.to_vec())),
         }
         while self.course.solver_may_speak()
@@ -150,7 +145,7 @@ impl FormReader {
         let part = match (self.course.stage, choose(&forms.starts, tokens(text), forms.case)) {
             (Stage::Done, _) => {
                 self.held.push_front((end, text.to_vec()));
-                return Err(self.dialect.after_the_end(self.position(), token(0)).at(start, 0).into());
+                return Err(wording::after_the_end(self.position(), token(0)).at(start, 0).into());
             }
             (Stage::Setup, _) => Part::Setup,
             (_, Choice::Move(index)) => Part::Move(index),
@@ -161,9 +156,9 @@ impl FormReader {
                 return Ok(());
             }
             (_, Choice::NoMove(index)) => {
-                let (kind, flaw) = self.dialect.no_move(forms, token(index));
-                self.begin_span(kind, start, end);
-                let fault = self.dialect.bad_move(self.position(), &flaw).at(start, index);
+                let flaw = wording::no_move(forms, token(index));
+                self.begin_span(MoveKind::Query, start, end);
+                let fault = wording::bad_move(self.position(), &flaw).at(start, index);
                 return Err(fault.against(&forms.moves[0].form.at).into());
             }
         };
@@ -197,9 +192,7 @@ impl FormReader {
                 quoted(extra),
                 if is_answer { "the answer" } else { "its last value" }
             );
-            return Err(self
-                .dialect
-                .bad_move(position, &flaw)
+            return Err(wording::bad_move(position, &flaw)
                 .at(event, self.solver.tokens)
                 .against(&form.at)
                 .into());
@@ -243,9 +236,9 @@ impl FormReader {
             if !self.jury.is_whole() {
                 continue;
             }
-            if (self.dialect == Dialect::Notation || part != Part::Reply)
-                && let Some((_, extra)) = tokens.next()
-            {
+            // The replies to queries that were asked together may share a line.
+            let owes_another = part == Part::Reply && self.course.unreplied.len() + self.held.len() > 1;
+            if !owes_another && let Some((_, extra)) = tokens.next() {
                 let (token, rule) = (self.jury.tokens, self.jury_form(forms, part).at.clone());
                 let complaint = format!("{} follows its last value", quoted(extra));
                 return Err(self.jury_fault(Misread::Flaw { token, complaint, rule }));
@@ -315,12 +308,12 @@ impl FormReader {
     }
 
     fn solver_fault(&self, misread: Misread) -> Stoppage {
-        located(misread, self.solver_says, |flaw| self.dialect.bad_move(self.position(), flaw))
+        located(misread, self.solver_says, |flaw| wording::bad_move(self.position(), flaw))
     }
 
     fn jury_fault(&self, misread: Misread) -> Stoppage {
         let part = self.jury_says.map_or(Part::Reply, |begun| begun.part);
-        located(misread, self.jury_says, |flaw| self.dialect.bad_jury_line(part, self.jury_position(), flaw))
+        located(misread, self.jury_says, |flaw| wording::bad_jury_line(part, self.jury_position(), flaw))
     }
 
     fn begin_span(&mut self, kind: MoveKind, start: usize, end: usize) {
@@ -365,12 +358,12 @@ impl FormReader {
         let position = self.position();
         match (self.solver_says, self.jury_says, self.course.stage) {
             (Some(_), ..) => format!("{} of {position}", self.solver.awaited().0),
-            (_, Some(Begun { part, .. }), _) if self.dialect == Dialect::Notation => {
+            (_, Some(Begun { part, .. }), _) => {
                 format!("input too, though it owes {}", jury_line_name(part, self.jury_position()))
             }
             (_, _, Stage::Done | Stage::Closing) => "the solver to exit".to_owned(),
             (_, _, Stage::Setup) => format!("{}the setup", position.test_prefix()),
-            (_, _, Stage::Opening) => "the solver's next line".to_owned(),
+
             _ => format!("{}query {} or the answer", position.test_prefix(), position.queries_in_test + 1),
         }
     }
@@ -380,13 +373,11 @@ impl FormReader {
         if let Some((start, text)) = self.undecided.clone() {
             self.course.begin_move(MoveKind::Query);
             let flaw = format!("it ends after {}, which is no whole move", quoted(&text));
-            return Some(self.dialect.bad_move(self.position(), &flaw).at(start, 0));
+            return Some(wording::bad_move(self.position(), &flaw).at(start, 0));
         }
         if let Some(Begun { part, start: Some((event, _)) }) = self.solver_says {
             return Some(
-                self.dialect
-                    .cut_short(self.position(), &move_of(forms, part).form, &self.solver)
-                    .at(event, 0),
+                wording::cut_short(self.position(), &move_of(forms, part).form, &self.solver).at(event, 0),
             );
         }
         let Some(Begun { part, start }) = self.jury_says else {
@@ -396,13 +387,13 @@ impl FormReader {
                 Some(wording::no_answer(self.position()))
             };
         };
-        let fault = self.dialect.never_said(part, self.jury_position());
+        let fault = wording::never_said(part, self.jury_position());
         let fault = fault.against(&self.jury_form(forms, part).at);
         match (self.held.front(), start, self.last_move) {
             (Some(&(event, _)), ..) => Some(fault.at(event, 0)),
-            (_, Some((event, _)), _) if self.dialect == Dialect::Notation => Some(fault.at(event, 0)),
+            (_, Some((event, _)), _) => Some(fault.at(event, 0)),
             (_, _, Some((_, event))) if self.is_answered() => Some(fault.at(event, 0)),
-            _ if self.dialect == Dialect::Trait && part == Part::Opening => Some(fault),
+            _ if self.spans.is_empty() => Some(fault),
             _ => Some(wording::no_answer(self.position())),
         }
     }

@@ -35,7 +35,7 @@ impl QueryRule {
 
 /// How far the solver has got in this pass.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Headway {
+pub(crate) enum AnswerState {
     /// It was still asking, or said nothing at all.
     #[default]
     OwesAnswer,
@@ -56,7 +56,7 @@ pub(crate) struct Counter {
     /// The test that the forms had come to, and the queries so far.
     position: Position,
     /// By the last line that starts with `?` or `!`; `None` while the solver is silent.
-    headway: Option<Headway>,
+    answer_state: Option<AnswerState>,
 }
 
 impl Counter {
@@ -85,8 +85,8 @@ impl Counter {
         self.rule.prefix.is_none() && last.is_some_and(|span| span.role == Role::Message)
     }
 
-    pub fn headway(&self) -> Headway {
-        self.headway.unwrap_or_default()
+    pub fn answer_state(&self) -> AnswerState {
+        self.answer_state.unwrap_or_default()
     }
 
     pub fn see(&mut self, index: usize, event: Event) {
@@ -101,7 +101,7 @@ impl Counter {
             Kind::NextPass => {
                 self.begin(Role::NextPass, (index, index + 1), (0, 0));
                 self.waiting = self.spans.len();
-                self.headway = None;
+                self.answer_state = None;
             }
         }
     }
@@ -117,10 +117,10 @@ impl Counter {
     }
 
     fn solver_line(&mut self, index: u32, line: &[u8]) {
-        self.headway = match first_mark(line) {
-            Some(b'?') => Some(Headway::OwesAnswer),
-            Some(b'!') => Some(Headway::Answered),
-            _ => self.headway.or(Some(Headway::Unclear)),
+        self.answer_state = match first_mark(line) {
+            Some(b'?') => Some(AnswerState::OwesAnswer),
+            Some(b'!') => Some(AnswerState::Answered),
+            _ => self.answer_state.or(Some(AnswerState::Unclear)),
         };
         match (self.rule.role_of(line), self.spans[self.waiting..].last_mut()) {
             (Role::Message, Some(last)) => last.solver.1 = index + 1,

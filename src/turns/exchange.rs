@@ -89,6 +89,14 @@ impl<'a> Exchange<'a> {
         self.span.role
     }
 
+    /// Whether the solver said the same in both, and got two different replies.
+    pub fn is_other_reply_to(self, other: Exchange) -> bool {
+        !self.jury_events().is_empty()
+            && !other.jury_events().is_empty()
+            && self.solver_tokens().eq(other.solver_tokens())
+            && !self.jury_tokens().eq(other.jury_tokens())
+    }
+
     pub fn is_query(self) -> bool {
         self.role() == Role::Query
     }
@@ -169,17 +177,17 @@ impl Hash for Exchange<'_> {
 }
 
 /// A conversation, cut into exchanges.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Exchanges {
     events: Arc<Events>,
-    spans: Vec<Span>,
+    spans: Arc<Vec<Span>>,
     /// How many tests the jury announced, under forms that have several.
     tests: Option<usize>,
 }
 
 impl Exchanges {
     pub(super) fn new(events: Arc<Events>, spans: Vec<Span>, tests: Option<usize>) -> Self {
-        Self { events, spans, tests }
+        Self { events, spans: Arc::new(spans), tests }
     }
 
     pub fn events(&self) -> &Arc<Events> {

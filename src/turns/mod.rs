@@ -16,10 +16,10 @@ mod wording;
 
 pub(crate) use accounts::Spending;
 pub(crate) use by_forms::FormReader;
-pub(crate) use counting::{Counter, Headway, QueryRule};
+pub(crate) use counting::{AnswerState, Counter, QueryRule};
 pub(crate) use course::move_of;
 pub(crate) use divergence::Divergence;
 pub(crate) use exchange::{Exchange, Exchanges, Role};
 pub(crate) use fault::{Breach, Fault, Spot, Stoppage};
 pub(crate) use message::{Message, Part, Position};
-pub(crate) use wording::{Dialect, jury_line_name};
+pub(crate) use wording::jury_line_name;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dialect, FormReader, Stoppage};
+use super::{FormReader, Stoppage};
 use crate::base::rng::Rng;
 use crate::base::verdict::Verdict;
 use crate::rules::{Forms, RulesSpec, RulesText};
@@ -194,7 +194,7 @@ fn read_slowly(toy: &Toy, lines: &[(Kind, Vec<String>)], queries: &mut usize) ->
 
 /// The lines go in as each side's turn comes, which is how the slow reader takes them.
 fn read(forms: &Forms, lines: &[(Kind, Vec<String>)]) -> (Option<Verdict>, usize) {
-    let mut reader = FormReader::new(forms, Dialect::Notation, None);
+    let mut reader = FormReader::new(forms, None);
     let [mut jury, mut solver] =
         [Kind::Jury, Kind::Solver].map(|side| lines.iter().filter(move |line| line.0 == side));
     let (mut events, mut result) = (Events::default(), reader.settle(forms));

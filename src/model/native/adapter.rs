@@ -5,14 +5,23 @@ use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::model::{Certainty, Model, Oracle};
 use crate::problem::Proof;
-use crate::session::{Judgement, Reading, Truth};
+use crate::session::{Judgement, Reading, StoredRun, Truth};
 use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
 
 pub(crate) struct NativeModel<'a>(pub Native<'a>);
 
 impl Model for NativeModel<'_> {
-    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &'a CaseFile) -> Result<Oracle<'a>> {
-        oracle::of_file(self.0, case, file)
+    fn oracle<'a>(
+        &'a self,
+        case: &'a CaseSpec,
+        file: &'a CaseFile,
+        run: Option<&StoredRun>,
+    ) -> Result<Oracle<'a>> {
+        oracle::of_file(self.0, case, file, run)
+    }
+
+    fn judge_table(&self, case: &CaseSpec, file: &CaseFile) -> Result<Option<Judgement>> {
+        oracle::Judge::new(self.0, case).table(file).map(Some)
     }
 
     fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth> {

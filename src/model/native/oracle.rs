@@ -7,19 +7,23 @@ use super::jury::{Knowledge, NativeJury};
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::model::Oracle;
-use crate::session::{Judgement, Rules};
+use crate::session::{Judgement, Rules, StoredRun};
 use crate::transcript::{CaseFile, CaseSpec, Events, Kind};
 use crate::turns::{Exchange, Role};
 
-pub(super) fn of_file<'a>(native: Native<'a>, case: &'a CaseSpec, file: &CaseFile) -> Result<Oracle<'a>> {
-    let judge = Judge { native, case, rules: Rules::new(Some(native.grammar()), case) };
-    let stored = &file.stored;
-    let judgement = if stored.has_table() {
-        Some(judge.table(file)?)
-    } else if stored.has_replies() {
-        Some(judge.conversation(&stored.events))
-    } else {
-        None
+pub(super) fn of_file<'a>(
+    native: Native<'a>,
+    case: &'a CaseSpec,
+    file: &CaseFile,
+    run: Option<&StoredRun>,
+) -> Result<Oracle<'a>> {
+    let judge = Judge::new(native, case);
+    let judgement = match run {
+        _ if file.stored.has_table() => Some(judge.table(file)?),
+        Some(run) if file.stored.has_replies() && case.instance.secret.is_none() => {
+            Some(judge.without_illegal_queries(&run.judgement))
+        }
+        _ => None,
     };
     let instance = &case.instance;
     let adversary = native.builtin.and_then(|builtin| builtin.adversary);
@@ -46,13 +50,17 @@ pub(super) fn of_file<'a>(native: Native<'a>, case: &'a CaseSpec, file: &CaseFil
     Ok(Oracle::Honest(Box::new(NativeJury::new(native, n, knowledge))))
 }
 
-struct Judge<'a> {
+pub(super) struct Judge<'a> {
     native: Native<'a>,
     case: &'a CaseSpec,
     rules: Rules<'a>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn new(native: Native<'a>, case: &'a CaseSpec) -> Self {
+        Self { native, case, rules: Rules::new(Some(native.grammar()), case) }
+    }
+
     fn judge(&self, rules: &Rules, events: &Arc<Events>) -> Judgement {
         let reading = rules.read(events);
         let truth = self.native.examine(&self.case.instance, &reading);
@@ -60,12 +68,10 @@ impl Judge<'_> {
     }
 
     /// The referee stops at an illegal query, but the replies after it must not be contradicted either.
-    fn conversation(&self, events: &Arc<Events>) -> Judgement {
-        let judgement = self.judge(&self.rules, events);
-        if judgement.verdict != Verdict::IllegalQuery || self.case.instance.secret.is_some() {
-            return judgement;
-        }
-        let Some(opening) = judgement.exchanges.get(0) else { return judgement };
+    fn without_illegal_queries(&self, judgement: &Judgement) -> Judgement {
+        let (Verdict::IllegalQuery, Some(opening)) = (judgement.verdict, judgement.exchanges.get(0)) else {
+            return judgement.clone();
+        };
         let is_legal = |&exchange: &Exchange| {
             let fault = self.rules.read(&events_of(&[opening, exchange])).first_fault();
             fault.is_none_or(|fault| fault.verdict != Verdict::IllegalQuery)
@@ -73,11 +79,11 @@ impl Judge<'_> {
         let mut kept = vec![opening];
         kept.extend(judgement.exchanges.iter().skip(1).filter(is_legal));
         let of_legal_queries = self.judge(&self.rules, &events_of(&kept));
-        Judgement { spot: None, exchanges: judgement.exchanges, ..of_legal_queries }
+        Judgement { spot: None, exchanges: judgement.exchanges.clone(), ..of_legal_queries }
     }
 
     /// Reads a table as if its rows had been asked in order, just after the opening.
-    fn table(&self, file: &CaseFile) -> Result<Judgement> {
+    pub fn table(&self, file: &CaseFile) -> Result<Judgement> {
         let (table, recorded) = (&file.stored.table, &file.stored.events);
         let mut events = Events::default();
         let opening_lines = recorded.iter().take_while(|event| event.kind == Kind::Jury).count();

@@ -57,7 +57,7 @@ proptest! {
         let builtin = builtins::ALL[which];
         let secret = (builtin.shapes[0].generate)(N, &mut Rng::new(seed));
         let mut jury = NativeJury::new(native(builtin), N, Knowledge::Secret(&secret));
-        let played = converse(rules(builtin), &mut jury, &mut Babbler(lines), None).unwrap();
+        let played = converse(rules(builtin), &mut jury, None, &mut Babbler(lines), None).unwrap();
         let live = judge(builtin, played.reading, Some(&secret), played.word);
         let read_again = || rules(builtin).read(live.exchanges.events());
         let stored = judge(builtin, read_again(), Some(&secret), None);

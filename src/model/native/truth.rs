@@ -40,7 +40,7 @@ impl<'a> Native<'a> {
                 None => (Some(secret.to_vec()), self.answer_fault(numbers, Some(secret))),
             },
         };
-        Truth { witness: witness.map(|values| self.secret(numbers.n, values)), fault, doubt: None }
+        Truth { witness: witness.map(|values| self.secret(numbers.n, values)), fault, ..Truth::default() }
     }
 
     fn examine_without_secret(

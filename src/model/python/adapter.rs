@@ -9,12 +9,12 @@ use super::jury::{Manner, PythonJury};
 use super::program::{RulesProgram, settled};
 use super::script::{Parting, TestScript, scripts};
 use crate::base::error::{Error, Result};
-use crate::base::verdict::{Outcome, Verdict};
+use crate::base::verdict::Verdict;
 use crate::model::{Certainty, Model, Oracle};
 use crate::players::RecordingByForms;
 use crate::rules::Value;
-use crate::session::{Judgement, Reading, Rules, Truth};
-use crate::transcript::{CaseFile, CaseSpec, Instance, Recipe, Size, TestSecrets, TestValues};
+use crate::session::{Judgement, Reading, Rules, StoredRun, Truth};
+use crate::transcript::{CaseFile, CaseSpec, Instance, Recipe, Secret, Size, TestSecrets, TestValues};
 use crate::turns::Exchanges;
 
 pub(crate) struct PythonModel(pub Arc<RulesProgram>);
@@ -46,21 +46,6 @@ impl PythonModel {
     fn recorded(&self, rules: &Rules, exchanges: &Exchanges) -> Recorded {
         let (header, scripts) = scripts(&self.0.forms, rules, exchanges.events());
         Recorded { header: header.into_iter().collect(), tests: exchanges.tests().unwrap_or(1), scripts }
-    }
-
-    fn hold_to_model(&self, instance: &Instance, recorded: &Recorded) -> Result<(Truth, Examined)> {
-        let Recorded { scripts, tests, .. } = recorded;
-        let examined: Result<Examined, String> = match instance.test_secrets() {
-            Some(secret) => self.0.ask(&("examine", scripts, &secret.tests, instance.seed.unwrap_or(0)))?,
-            None => self.0.ask(&("fit", scripts, tests))?,
-        };
-        Ok(match examined {
-            Ok(examined) => {
-                let fault = examined.fault.as_ref().map(|parting| parting.fault(scripts));
-                (Truth { fault, ..Truth::default() }, examined)
-            }
-            Err(why) => (Truth { doubt: Some(why), ..Truth::default() }, Examined::default()),
-        })
     }
 
     /// Any case fits the tests that the recording never came to.
@@ -100,11 +85,16 @@ impl PythonModel {
 }
 
 impl Model for PythonModel {
-    fn oracle<'a>(&'a self, case: &'a CaseSpec, file: &'a CaseFile) -> Result<Oracle<'a>> {
-        let (instance, rules, stored) = (&case.instance, self.0.rules(), &file.stored);
+    fn oracle<'a>(
+        &'a self,
+        case: &'a CaseSpec,
+        file: &'a CaseFile,
+        run: Option<&StoredRun>,
+    ) -> Result<Oracle<'a>> {
+        let (instance, stored) = (&case.instance, &file.stored);
         let (secret, seed) = (instance.test_secrets().cloned(), instance.seed.unwrap_or(0));
-        let recording = || Ok(Oracle::Honest(Box::new(RecordingByForms::new(stored, &rules))));
-        if stored.events.is_empty() {
+        let recording = || Ok(Oracle::Honest(Box::new(RecordingByForms::new(stored, run))));
+        let Some(StoredRun { judgement, exchanges, .. }) = run.filter(|_| !stored.events.is_empty()) else {
             return match secret {
                 Some(secret) => self.seat(secret, Manner::TrueToTheSecret, seed, &[]),
                 None if stored.has_table() => recording(),
@@ -116,31 +106,35 @@ impl Model for PythonModel {
                     "the rules can't read this case; give a `secret` such as {\"x\": 4}, or an interactor",
                 )),
             };
-        }
-        let reading = rules.read(&stored.events);
-        let recorded = self.recorded(&rules, &reading.exchanges);
-        let (truth, examined) = self.hold_to_model(instance, &recorded)?;
-        let has_doubt = truth.doubt.is_some();
-        // Only the stored verdict tells a refusal from a broken reply.
-        let rejection = stored.result.verdict.filter(|&verdict| verdict == Verdict::WrongAnswer);
-        let judgement =
-            Judgement::new(reading, Some(truth), rejection.map(|verdict| Outcome::new(verdict, "")));
-        if judgement.verdict.blames_jury() {
-            let budget = case.budget.or(judgement.own_budget);
-            return Ok(Oracle::Dishonest(Box::new(Judgement { budget, ..judgement })));
-        }
-        let secret = match secret {
-            Some(secret) => secret,
-            None if has_doubt => return recording(),
-            None => Arc::new(self.with_remaining_tests(examined.fitted, &recorded)?),
         };
-        let scripts = if examined.has_choices { &recorded.scripts[..] } else { &[] };
-        self.seat(secret, Manner::TrueToTheSecret, seed, scripts)
+        let recorded = || self.recorded(&self.0.rules(), exchanges);
+        let secret = match (secret, &judgement.witness) {
+            (Some(secret), _) => secret,
+            (None, Some(Secret::Tests(fitted))) => {
+                Arc::new(self.with_remaining_tests(fitted.tests.clone(), &recorded())?)
+            }
+            (None, _) => return recording(),
+        };
+        let scripts = if judgement.has_choices { recorded().scripts } else { Vec::new() };
+        self.seat(secret, Manner::TrueToTheSecret, seed, &scripts)
     }
 
     fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth> {
         let rules = Rules { budget: reading.budget, ..self.0.rules() };
-        Ok(self.hold_to_model(instance, &self.recorded(&rules, &reading.exchanges))?.0)
+        let Recorded { scripts, tests, .. } = self.recorded(&rules, &reading.exchanges);
+        let examined: Result<Examined, String> = match instance.test_secrets() {
+            Some(secret) => self.0.ask(&("examine", &scripts, &secret.tests, instance.seed.unwrap_or(0)))?,
+            None => self.0.ask(&("fit", &scripts, tests))?,
+        };
+        Ok(match examined {
+            Ok(Examined { fault, fitted, has_choices }) => Truth {
+                witness: Some(Secret::Tests(Arc::new(TestSecrets { tests: fitted, draws: Vec::new() }))),
+                fault: fault.map(|parting| parting.fault(&scripts)),
+                doubt: None,
+                has_choices,
+            },
+            Err(why) => Truth { doubt: Some(why), ..Truth::default() },
+        })
     }
 
     fn rules_as_it_plays(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
-use crate::transcript::Objective;
+use crate::transcript::{Objective, Standing};
 use crate::turns::Divergence;
 
 /// What a table says of one run.
@@ -27,6 +27,8 @@ pub(crate) struct Brief {
     pub score: Option<f64>,
     pub objective: Option<Objective>,
     pub solver: Option<String>,
+    pub expect: Option<Verdict>,
+    pub standing: Standing,
     /// What the file stores that its events don't bear out.
     pub warnings: Vec<String>,
 }
@@ -47,6 +49,8 @@ impl Brief {
             score: report.run.score(),
             objective: report.run.case().objective,
             solver: report.run.solver().map(str::to_owned),
+            expect: report.run.transcript.expect,
+            standing: report.standing,
             warnings: report.disagreements.iter().map(|(message, _)| message.clone()).collect(),
         }
     }
@@ -96,6 +100,9 @@ pub(crate) struct CaseDiff {
     pub case: Sameness,
     pub divergence: Option<Divergence>,
     pub explanation: Option<Explanation>,
+    pub has_other_answer: bool,
+    /// The command line names it, so the gate does not hold it to its old side.
+    pub is_accepted: bool,
     /// Why the case is [`Status::Unreadable`].
     pub error: Option<Error>,
 }
@@ -103,7 +110,18 @@ pub(crate) struct CaseDiff {
 impl CaseDiff {
     pub(super) fn bare(name: PathBuf, status: Status) -> Self {
         let case = Sameness::Unknown;
-        Self { name, status, old: None, new: None, case, divergence: None, explanation: None, error: None }
+        Self {
+            name,
+            status,
+            old: None,
+            new: None,
+            case,
+            divergence: None,
+            explanation: None,
+            has_other_answer: false,
+            is_accepted: false,
+            error: None,
+        }
     }
 
     /// Compares two runs without the work of aligning them.
@@ -123,6 +141,8 @@ impl CaseDiff {
             case: diff.case.clone(),
             divergence: diff.divergence.clone(),
             explanation: diff.explanation,
+            has_other_answer: diff.has_other_answer(),
+            is_accepted: diff.is_accepted,
             ..Self::bare(name, if diff.is_identical() { Status::Same } else { Status::Changed })
         }
     }
@@ -152,7 +172,7 @@ impl CaseDiff {
     }
 
     pub fn is_same_task(&self) -> bool {
-        !matches!(self.case, Sameness::Changed(_)) && !self.budget_changed()
+        !matches!(self.case, Sameness::Changed(_))
     }
 
     /// A run that passed now fails.
@@ -160,7 +180,7 @@ impl CaseDiff {
         self.both().is_some_and(|(old, new)| old.verdict.passes() && !new.verdict.passes())
     }
 
-    /// The old and the new total cost, if they can be compared: the case and the budget are the same, and
+    /// The old and the new total cost, if they can be compared: the case is the same, and
     /// both runs pass. A solver that crashes early has saved no queries.
     pub fn counts(&self) -> Option<(usize, usize)> {
         let (old, new) = self.both()?;

@@ -93,7 +93,8 @@ impl FolderDiff {
 
     /// Reads a case that both sides have again, and aligns its exchanges.
     pub fn detail(&self, case: &CaseDiff) -> Result<Diff> {
-        Ok(Diff::new(self.load(&self.old, case)?, self.load(&self.new, case)?))
+        let diff = Diff::new(self.load(&self.old, case)?, self.load(&self.new, case)?);
+        Ok(Diff { is_accepted: case.is_accepted, ..diff })
     }
 
     /// Reads a case again: its new run, or the old one if it was removed.

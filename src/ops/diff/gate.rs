@@ -1,10 +1,14 @@
-//! The rule by which CI stops a change for the worse, and lets every other change through.
+//! The gate for CI. It lets a change through only if it can show that no case got worse.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::{CaseDiff, Regression, Status};
-use crate::transcript::Objective;
+use super::{Brief, CaseDiff, Regression, Status};
+use crate::base::error::{Error, Result};
+use crate::base::paths::{shown, without_gz};
+use crate::base::verdict::Verdict;
+use crate::transcript::{Objective, Standing};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gate {
@@ -20,22 +24,91 @@ pub(crate) enum Margin {
     Percent(f64),
 }
 
+/// Why a case fails the gate: it got worse, or nothing shows that it didn't.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Objection {
+    Worse(Regression),
+    Removed,
+    /// It is new, and neither passes nor declares its verdict.
+    NewFailure,
+    NewUnjudged,
+    OtherCase,
+    Edited,
+    OtherFailure,
+    /// Nobody judged either run, and they end differently.
+    OtherAnswer,
+    OtherObjective,
+}
+
 impl Gate {
-    /// Why the case fails the gate, if it does.
-    pub fn objection(self, case: &CaseDiff) -> Option<Regression> {
-        match case.regression(self.objective)? {
-            Regression::MoreQueries(_)
-                if !case.costs().any(|(old, new)| self.margin.is_exceeded(old, new)) =>
-            {
-                None
+    pub fn objection(self, case: &CaseDiff) -> Option<Objection> {
+        match (case.old.as_ref().filter(|_| !case.is_accepted), &case.new) {
+            (None, None) => None,
+            (Some(_), None) => Some(Objection::Removed),
+            (None, Some(new)) if new.expect == Some(new.verdict) || new.verdict == Verdict::Accepted => None,
+            (None, Some(new)) if new.verdict != Verdict::Unjudged => Some(Objection::NewFailure),
+            (None, Some(_)) if case.is_accepted => None,
+            (None, Some(_)) => Some(Objection::NewUnjudged),
+            (Some(old), Some(new)) => {
+                self.worsening(case).map(Objection::Worse).or(self.doubt(case, old, new))
             }
+        }
+    }
+
+    fn worsening(self, case: &CaseDiff) -> Option<Regression> {
+        let is_within_the_margin = !case.costs().any(|(old, new)| self.margin.is_exceeded(old, new));
+        match case.regression(self.objective)? {
+            Regression::MoreQueries(_) if is_within_the_margin => None,
             regression => Some(regression),
+        }
+    }
+
+    fn doubt(self, case: &CaseDiff, old: &Brief, new: &Brief) -> Option<Objection> {
+        let is_edited = match (old.standing, new.standing) {
+            (Standing::Recorded | Standing::Stated, Standing::Void) => true,
+            (Standing::Recorded, Standing::Stated) => case.status != Status::Same,
+            _ => false,
+        };
+        let [was, is] = [old, new].map(|run| self.objective.or(run.objective).unwrap_or(Objective::Max));
+        if !case.is_same_task() {
+            Some(Objection::OtherCase)
+        } else if is_edited {
+            Some(Objection::Edited)
+        } else if !new.verdict.passes() && new.verdict != old.verdict && new.expect != Some(new.verdict) {
+            Some(Objection::OtherFailure)
+        } else if old.verdict == Verdict::Unjudged
+            && new.verdict == Verdict::Unjudged
+            && case.has_other_answer
+        {
+            Some(Objection::OtherAnswer)
+        } else if was != is && old.score != new.score {
+            Some(Objection::OtherObjective)
+        } else {
+            None
         }
     }
 
     pub fn stops(self, case: &CaseDiff) -> bool {
         self.objection(case).is_some()
     }
+}
+
+/// Marks the cases that `names` name. A name may leave out `.ron`, and may start with the cases' `folder`.
+pub(crate) fn accept(cases: &mut [CaseDiff], folder: &Path, names: &[PathBuf]) -> Result<()> {
+    let stem = |path: &Path| {
+        PathBuf::from(shown(&without_gz(path)).trim_start_matches("./").trim_end_matches(".ron"))
+    };
+    for name in names {
+        let is_named =
+            |case: &&mut CaseDiff| [stem(&case.name), stem(&folder.join(&case.name))].contains(&stem(name));
+        match cases.iter_mut().find(is_named) {
+            Some(case) => case.is_accepted = true,
+            None => {
+                return Err(Error::new(format!("--accept names {}, but there is no such case", shown(name))));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Whether no case is on both sides, as when a path is wrong or git ignores the folder. No gate passes that.

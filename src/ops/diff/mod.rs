@@ -10,5 +10,5 @@ mod pair;
 pub(crate) use case::{Brief, CaseDiff, Regression, Status};
 pub(crate) use explain::Explanation;
 pub(crate) use folder::FolderDiff;
-pub(crate) use gate::{Gate, Margin, is_nothing_compared};
+pub(crate) use gate::{Gate, Margin, Objection, accept, is_nothing_compared};
 pub(crate) use pair::{Diff, Sameness};

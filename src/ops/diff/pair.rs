@@ -11,7 +11,7 @@ use crate::ops::report::Report;
 use crate::ops::run::Run;
 use crate::ops::stored::judge_source;
 use crate::transcript::Source;
-use crate::turns::Divergence;
+use crate::turns::{Divergence, Exchanges, Role};
 
 pub(crate) struct Diff {
     pub old: Report,
@@ -22,6 +22,8 @@ pub(crate) struct Diff {
     pub explanation: Option<Explanation>,
     /// The alignment of the two lists of exchanges, from end to end.
     pub alignment: Vec<DiffOp>,
+    /// As in [`super::CaseDiff`].
+    pub is_accepted: bool,
 }
 
 /// Whether two runs faced the same case.
@@ -55,10 +57,11 @@ impl Diff {
         let divergence = Divergence::find(before, after);
         let explanation = if divergence.is_some() { Some(Explanation::new(before, after)) } else { None };
         Self {
-            case: compare_cases(&old.run, &new.run),
+            case: sameness(&old.run, &new.run, divergence.as_ref()),
             divergence,
             explanation,
             alignment: Vec::new(),
+            is_accepted: false,
             old,
             new,
         }
@@ -66,6 +69,10 @@ impl Diff {
 
     pub fn budget_changed(&self) -> bool {
         self.old.run.judgement.budget != self.new.run.judgement.budget
+    }
+
+    pub(super) fn has_other_answer(&self) -> bool {
+        self.divergence.is_some() && !answers(self.old.run.exchanges()).eq(answers(self.new.run.exchanges()))
     }
 
     /// Everything that this looks at is shown by every format, so the exit code agrees with the output.
@@ -77,6 +84,30 @@ impl Diff {
             && self.old.run.judgement.queries == self.new.run.judgement.queries
             && self.old.run.judgement.total_cost() == self.new.run.judgement.total_cost()
             && self.old.run.score() == self.new.run.score()
+    }
+}
+
+/// The tokens of each answer, and of the last message, which may be an answer with no mark.
+fn answers(run: &Exchanges) -> impl Iterator<Item = &[u8]> {
+    let last = run.iter().rfind(|it| !it.solver_events().is_empty());
+    run.iter().filter(|it| it.role() == Role::Answer).chain(last).flat_map(|it| it.solver_tokens())
+}
+
+fn sameness(old: &Run, new: &Run, divergence: Option<&Divergence>) -> Sameness {
+    let (by_the_files, before, after) = (compare_cases(old, new), old.case(), new.case());
+    let Some(divergence) = divergence else { return by_the_files };
+    let exchanges = [old, new].map(|run| run.exchanges().get(divergence.exchange));
+    let has_other_reply = matches!(exchanges, [Some(was), Some(is)] if is.is_other_reply_to(was));
+    match by_the_files {
+        Sameness::Changed(_) => by_the_files,
+        _ if before.query_prefix != after.query_prefix => {
+            Sameness::Changed("the query prefix differs".to_owned())
+        }
+        _ if before.rules != after.rules => Sameness::Changed("the rules differ".to_owned()),
+        Sameness::Unknown if has_other_reply => {
+            Sameness::Changed(format!("the jury replies otherwise at {}", divergence.title))
+        }
+        _ => by_the_files,
     }
 }
 

@@ -5,8 +5,8 @@ use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
 use crate::ops::jury::JuryChoice;
-use crate::ops::play::Runner;
 use crate::ops::report::Report;
+use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;
 
 /// What a long search has to tell a progress bar.

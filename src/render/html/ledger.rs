@@ -10,7 +10,7 @@ use crate::ops::run::Run;
 use crate::rules::{Forms, MessageForm, Move};
 use crate::session::Grammar;
 use crate::transcript::Secret;
-use crate::turns::{Dialect, Exchange, FormReader, Message, Part, Spending};
+use crate::turns::{Exchange, FormReader, Message, Part, Spending};
 
 const VALUE_CHARS: usize = 200;
 
@@ -51,7 +51,7 @@ impl Ledger {
         let Some(Grammar::Forms(forms)) = &run.problem.grammar else { return None };
         let exchanges = run.exchanges();
         let mut reading = LedgerReading::new(run, forms);
-        let mut reader = FormReader::new(forms, Dialect::Notation, run.case().budget);
+        let mut reader = FormReader::new(forms, run.case().budget);
         let mut is_sound = reader.settle(forms).is_ok();
         reading.take_from(&mut reader);
         for (index, event) in exchanges.events().iter().enumerate() {

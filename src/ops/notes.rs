@@ -1,0 +1,51 @@
+//! What a report says of a live run besides its verdict.
+
+use super::case::Case;
+use super::report::Report;
+use crate::base::text::quoted;
+use crate::base::verdict::Verdict;
+use crate::problem::Protocol;
+
+pub(crate) const WHAT_WOULD_JUDGE: &str = "an interactor (--interactor) or a model (--rules rules.py) would";
+
+pub(super) fn notes(case: &Case, report: &Report) -> Vec<String> {
+    let (run, ruling) = (&report.run, report.ruling.as_ref());
+    let mut notes = case.notes();
+    let players = &run.transcript.players;
+    if let Some(stored) = &case.file.stored.players.interactor_args
+        && players.interactor.is_some()
+        && players.interactor_args.as_ref() != Some(stored)
+    {
+        let stored = quoted(stored);
+        notes.push(format!(
+            "the file's interactor had the arguments {stored}; give each with --interactor-arg"
+        ));
+    }
+    if let Some(caveat) = ruling.and_then(|ruling| ruling.evidence.caveat.clone()) {
+        notes.push(caveat);
+    }
+    if ruling.is_some_and(|ruling| ruling.outcome.verdict.passes())
+        && run.verdict() == Verdict::Crashed
+        && players.interactor.is_some()
+        && let Some(last) = run.exchanges().iter().last()
+        && last.is_query()
+        && last.jury_events().is_empty()
+    {
+        notes.push(format!("the interactor had already ended, with no reply to {}", last.title()));
+    }
+    let was_managed = case.file.stored.players.protocol.as_deref() == Some(Protocol::Cms.name());
+    if was_managed && players.interactor.is_none() && !run.verdict().passes() {
+        let note = "without its CMS manager, a solver gets no FIFOs and no process number; give --package or --interactor";
+        notes.push(note.to_owned());
+    }
+    if run.case().instance.adaptive && run.verdict() == Verdict::WrongAnswer {
+        notes.push("the jury is adaptive: it accepts an answer only if no other fits its replies".to_owned());
+    }
+    if run.case().pin.is_some() && run.verdict() == Verdict::TimeLimit {
+        notes.push("under a pin, a loop that watches the clock can run longer than it means to".to_owned());
+    }
+    if report.needs_a_judge {
+        notes.push(format!("nobody has judged this run; {}", WHAT_WOULD_JUDGE));
+    }
+    notes
+}

@@ -1,0 +1,65 @@
+//! How a command runs its cases: with which solver and jury, and under what limits.
+
+use super::case::Case;
+use super::jury::{GivenJury, JuryChoice};
+use super::solver::SolverChoice;
+use crate::base::error::Result;
+use crate::catalogue::Catalogue;
+use crate::players::{ChildSolver, Observed};
+use crate::process::{Limits, Program};
+use crate::transcript::Event;
+
+/// Where `--verbose` sends the conversation and the solver's stderr.
+#[derive(Clone, Copy)]
+pub(crate) struct Live {
+    pub event: fn(Event),
+    pub stderr: fn(&[u8]),
+}
+
+/// All that a command line says about how to run cases. It is made once, and then only read.
+#[derive(Clone, Default)]
+pub(crate) struct Runner {
+    pub catalogue: Catalogue,
+    /// Left out, each case chooses its own. So with the jury.
+    pub solver: Option<SolverChoice>,
+    pub jury: Option<GivenJury>,
+    pub limits: Limits,
+    pub pin_random: bool,
+    pub keep_stderr: bool,
+    pub live: Option<Live>,
+}
+
+impl Runner {
+    pub fn jury_for(&self, case: &Case) -> Result<JuryChoice> {
+        JuryChoice::decide(case, self.jury.as_ref(), &self.catalogue.project)
+    }
+
+    /// With a note if the solver that the file names was passed over.
+    pub fn solver_for(&self, case: &Case) -> Result<(SolverChoice, Option<String>)> {
+        match &self.solver {
+            Some(solver) => Ok((solver.clone(), None)),
+            None => SolverChoice::for_case(case, &self.catalogue.project),
+        }
+    }
+
+    /// Only a child can be pinned, so only its transcript keeps the pin.
+    pub(super) fn pin(&self, case: &Case, solver: &SolverChoice) -> Option<u64> {
+        match solver {
+            SolverChoice::Configured(..) | SolverChoice::Command(_) if self.pin_random => {
+                Some(solvers_seed(case))
+            }
+            SolverChoice::Configured(..) | SolverChoice::Command(_) | SolverChoice::Recorded => case.spec.pin,
+            _ => None,
+        }
+    }
+
+    pub(super) fn child<'a>(&self, case: &Case, program: &'a Program, pin: Option<u64>) -> ChildSolver<'a> {
+        let limits = self.limits.widened_for_sanitizers();
+        let (seed, echo) = (solvers_seed(case), self.live.map(|live| live.stderr));
+        ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() }
+    }
+}
+
+fn solvers_seed(case: &Case) -> u64 {
+    case.spec.pin.or(case.spec.solver_seed).or(case.spec.instance.seed).unwrap_or(0)
+}
