@@ -66,6 +66,11 @@ fn line_of(bytes: &[u8], offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &bytes[..offset]).count()
 }
 
+/// An interactor's input or answer: any bytes, but with no byte-order mark for it to trip over.
+pub(crate) fn read_jury_file(path: &Path) -> Result<Vec<u8>> {
+    to_utf8(path, read_bytes(path)?)
+}
+
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     decode_text(path, read_bytes(path)?)
 }

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::error::{Error, Result};
 use super::interrupt::InterruptGuard;
@@ -71,10 +71,7 @@ impl Destination {
         let destination = Self { path: path.to_owned(), kind, overwrite, found: FileStamp::of(path) };
         destination.check()?;
         if !is_stream(path) {
-            let target = real_path(path);
-            let nearest = target.ancestors().skip(1).find(|folder| folder.exists());
-            temporary_in(nearest.unwrap_or(Path::new(".")))
-                .map_err(|error| Error::io("write", path, &error))?;
+            require_writable(path)?;
         }
         Ok(destination)
     }
@@ -142,6 +139,15 @@ impl Destination {
     }
 }
 
+/// Fails if no file can be made where `path` leads.
+pub(crate) fn require_writable(path: &Path) -> Result<()> {
+    let target = real_path(path);
+    let nearest = target.ancestors().skip(1).find(|folder| folder.exists());
+    temporary_in(nearest.unwrap_or(Path::new(".")))
+        .map(drop)
+        .map_err(|error| Error::io("write", path, &error))
+}
+
 fn buffered(file: &mut dyn Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut writer = BufWriter::with_capacity(1 << 16, file);
     content(&mut writer)?;
@@ -176,6 +182,13 @@ fn follow(mut real: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
         }
     }
     real
+}
+
+/// A temporary folder. Only its owner can enter it, since it may hold a case's secret.
+pub(crate) fn scratch_folder() -> Result<TempDir> {
+    let made =
+        tempfile::Builder::new().prefix("toolkit-").permissions(Permissions::from_mode(0o700)).tempdir();
+    made.map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))
 }
 
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {

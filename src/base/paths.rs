@@ -86,6 +86,11 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Cuts each absolute path in `text` down to its last name, so that it is the same on every machine.
 pub(crate) fn portable(text: &str) -> String {
+    // The home folder may have a space in it, which would end the word.
+    let text = &match std::env::var("HOME") {
+        Ok(home) if home.contains(' ') => text.replace(&format!("{home}/"), "/tmp/"),
+        _ => text.to_owned(),
+    };
     let ends_word = |c: char| c.is_whitespace() || "\"'=:;,|&<>()".contains(c);
     // A jury's "/a/b" may be no path at all, so its first folder must exist.
     let is_path = |word: &str| {

@@ -146,6 +146,15 @@ pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<
     }
 }
 
+/// A command on one line, to be pasted into a shell.
+pub(crate) fn command_line(words: &[impl AsRef<str>]) -> String {
+    let quote = |word: &str| match shlex::try_quote(word) {
+        Ok(quoted) if !word.contains(char::is_control) => quoted.into_owned(),
+        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+    };
+    words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -156,3 +156,7 @@ fn tell_typist(text: &str) {
         remark(text);
     }
 }
+
+pub(super) fn warn(warning: &str) {
+    remark(&format!("{} {}\n", stderr_screen().paint(Tone::Warning, "warning:"), visible(warning)));
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::error::{Error, Result};
-use crate::base::input::read_bytes;
+use crate::base::input::read_jury_file;
 use crate::ops::case::Case;
 use crate::ops::jury::GivenJury;
 use crate::ops::runner::Runner;
@@ -31,10 +31,10 @@ impl InputOptions {
 
     pub fn added_to(&self, mut case: Case) -> Result<Case> {
         if let Some(path) = &self.input {
-            case.spec.input = Some(read_bytes(path)?);
+            case.spec.input = Some(read_jury_file(path)?);
         }
         if let Some(path) = &self.answer {
-            case.spec.jury_answer = Some(read_bytes(path)?);
+            case.spec.jury_answer = Some(read_jury_file(path)?);
         }
         Ok(case)
     }

@@ -94,6 +94,7 @@ impl ChildOptions {
             catalogue.project.sanitize();
         }
         let project = &catalogue.project;
+        project.warning.iter().for_each(|warning| console::warn(warning));
         let default = Limits::default();
         let time = self
             .time_limit

@@ -1,21 +1,19 @@
 //! Opens a problem package for a command, and picks the solver and the limits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::console;
+use super::console::warn;
 use super::options::{ChildOptions, SolverOptions};
 use crate::base::error::Result;
-use crate::base::text::visible;
 use crate::ops::case::CaseFlags;
 use crate::ops::jury::GivenJury;
 use crate::ops::package::{Contender, PackageJudge};
 use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;
 use crate::package::{self, Package};
-use crate::render::Tone;
 use crate::transcript::CaseFile;
 
 /// The flags that describe a jury, which a package does itself.
@@ -43,14 +41,6 @@ pub(super) fn open(folder: &Path, child: &ChildOptions) -> Result<(Package, Runn
         warn(&format!("the package gives no time limit, so it is {seconds} s; `toolkit verify` derives one"));
     }
     Ok((package, runner))
-}
-
-pub(super) fn warn(warning: &str) {
-    console::remark(&format!(
-        "{} {}\n",
-        console::stderr_screen().paint(Tone::Warning, "warning:"),
-        visible(warning)
-    ));
 }
 
 /// The solver that the command line gives, if it gives one.
@@ -96,4 +86,15 @@ pub(super) fn repeated_flags(child: &ChildOptions) -> Vec<String> {
         flags.extend(["--memory-limit".to_owned(), size.to_string()]);
     }
     flags
+}
+
+/// Where transcripts go by default: here, unless that would add them to the package itself.
+pub(super) fn default_folder(package: &Package, suffix: &str) -> PathBuf {
+    let name = format!("{}-{suffix}", package.name);
+    match (Path::new(".").canonicalize(), package.folder.canonicalize()) {
+        (Ok(here), Ok(folder)) if here.starts_with(&folder) => {
+            std::env::temp_dir().join(format!("toolkit-{}-{name}", std::process::id()))
+        }
+        _ => name.into(),
+    }
 }

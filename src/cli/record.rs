@@ -7,12 +7,13 @@ use super::exit::ExitKind;
 use super::options::{self, CaseOptions, InteractorOptions, LiveOptions, SolverOptions};
 use super::record_package::{PackageCommand, PackageOptions};
 use crate::base::error::{Error, Result};
-use crate::base::input::read_bytes;
+use crate::base::input::read_jury_file;
 use crate::base::interrupt;
 use crate::base::output::Overwrite;
 use crate::base::paths::{is_ron, shown};
 use crate::builtins;
 use crate::catalogue::{Catalogue, is_python};
+use crate::model::solver_seed;
 use crate::ops::case::{Case, CaseFlags, problem_in_force};
 use crate::ops::record::{self, FIXTURES, RecordJob, TRANSCRIPTS};
 use crate::ops::report::Report;
@@ -195,13 +196,20 @@ impl RecordArgs {
             }
             _ => given,
         };
-        let read = |path: &Option<PathBuf>| path.as_deref().map(read_bytes).transpose();
+        let read = |path: &Option<PathBuf>| path.as_deref().map(read_jury_file).transpose();
         let (input, jury_answer) = (read(&self.outside.input)?, read(&self.outside.answer)?);
-        let input = match generator {
-            Some(generator) => Some(generator.generate_one(instance.seed.unwrap_or(0), self.generated.n)?),
-            None => input,
+        let seed = instance.seed.unwrap_or(0);
+        let (input, solver_seed) = match generator {
+            Some(generator) => {
+                (Some(generator.generate_one(seed, self.generated.n)?), Some(solver_seed(seed)))
+            }
+            None => (input, None),
         };
-        Case::described(CaseSpec { instance, input, jury_answer, ..bare }, flags, &runner.catalogue)
+        Case::described(
+            CaseSpec { instance, input, jury_answer, solver_seed, ..bare },
+            flags,
+            &runner.catalogue,
+        )
     }
 
     fn record_small_cases(&self, flags: &CaseFlags, runner: &Runner) -> Result<ExitKind> {

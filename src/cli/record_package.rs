@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::console;
+use super::console::{self, warn};
 use super::exit::ExitKind;
 use super::options::{CaseOptions, LiveOptions, SolverOptions};
-use super::package::{JURY_FLAGS, open, solver, warn};
+use super::package::{JURY_FLAGS, default_folder, open, solver};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::parallel;
@@ -48,7 +48,7 @@ impl PackageCommand<'_> {
         let folder = match self.output {
             Some(folder) => folder.to_owned(),
             // Not under transcripts/, where `test` would take them for orphans.
-            None => format!("{}-{TRANSCRIPTS}", package.name).into(),
+            None => default_folder(&package, TRANSCRIPTS),
         };
         if folder.is_file() || is_ron(&folder) && !folder.is_dir() {
             return Err(Error::in_file(

@@ -15,6 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::parallel;
 use crate::base::paths::shown;
+use crate::base::text::command_line;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury::{GivenInteractor, GivenJury, JuryChoice};
 use crate::ops::package::{PackageJudge, package_generator};
@@ -122,7 +123,7 @@ impl SearchOptions {
         let judge = Arc::new(PackageJudge::new(package, runner.clone(), self.flags(&runner)?)?);
         let generator = package_generator(&judge, self.generator.as_deref())?;
         if generator.answer.is_none() && judge.package.cases.iter().any(|test| test.answer.has_content()) {
-            package::warn("the package's cases have answer files, but a generated case gets an empty one");
+            console::warn("the package's cases have answer files, but a generated case gets an empty one");
         }
         let test = judge.typical_test();
         let (solver, _folder) = solver.on(test)?;
@@ -166,7 +167,9 @@ impl SearchOptions {
             let case = failing.run.case();
             let rules = self.case.rules.rules.as_deref().or(case.rules.as_ref().and(case.problem_name()));
             let rules = rules.into_iter().flat_map(|word| ["--rules", word]);
-            return shlex::try_join(["toolkit", "check", "--strict", &file].into_iter().chain(rules)).ok();
+            return Some(command_line(&Vec::from_iter(
+                ["toolkit", "check", "--strict", &file].into_iter().chain(rules),
+            )));
         }
         let (interactor, solver) = (&self.interactor, &self.solver);
         let flags = [
@@ -198,7 +201,7 @@ impl SearchOptions {
             words.push("--".to_owned());
             words.extend(solver.command.iter().map(|word| word.to_string_lossy().into_owned()));
         }
-        shlex::try_join(words.iter().map(String::as_str)).ok()
+        Some(command_line(&words))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::base::output::{Overwrite, is_stream};
 use crate::base::paths::without_gz;
 use crate::ops::case::Case;
 use crate::ops::report::Report;
-use crate::ops::save::save;
+use crate::ops::save::FailureFile;
 use crate::ops::shrink::{Shrunk, shrink_file};
 use crate::render::shrink as render;
 
@@ -55,14 +55,14 @@ impl ShrinkArgs {
             ));
         }
         let overwrite = Overwrite::forced_if(self.search.force);
-        let output = console::transcript_file(self.output.as_deref(), &self.default_output(), overwrite)?;
+        let output = FailureFile::claim(self.output.as_deref(), self.default_output(), overwrite)?;
 
         let shrunk = self
             .search
             .with_progress(&setup, |tester| shrink_file(tester, &case, setup.generator.clone(), self.n))?;
         let report = shrunk.report.with_notes(setup.note);
         let (exit, report) = match shrunk.from {
-            Some(_) => (exit_for(&report), save(report, &output)?),
+            Some(_) => (exit_for(&report), output.save(report)?),
             None => (ExitKind::of_verdict(report.verdict()), self.untouched(report)),
         };
         let shrunk = Shrunk { report, ..shrunk };

@@ -13,7 +13,7 @@ use crate::base::parallel::Shard;
 use crate::catalogue::{Catalogue, is_python};
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
-use crate::ops::save::save;
+use crate::ops::save::FailureFile;
 use crate::ops::search::SearchSpace;
 use crate::ops::shrink::Shrunk;
 use crate::ops::solver::SolverChoice;
@@ -103,7 +103,7 @@ impl StressArgs {
         base.spec.instance.adaptive = self.adaptive;
         let default = format!("{}-failure.ron", name_stem(&base.spec));
         let overwrite = Overwrite::forced_if(self.search.force);
-        let output = console::transcript_file(self.output.as_deref(), default.as_ref(), overwrite)?;
+        let output = FailureFile::claim(self.output.as_deref(), default.into(), overwrite)?;
         let generator = setup.generator.clone();
         let options = StressOptions {
             space: SearchSpace { base, generator, largest: self.n, runs: self.runs, seed: self.seed },
@@ -119,7 +119,7 @@ impl StressArgs {
 
         let mut stress = self.search.with_progress(&setup, |tester| stress(tester, &options))?;
         if let Some(Found { origin, shrunk }) = stress.found {
-            let shrunk = Shrunk { report: save(shrunk.report, &output)?, ..shrunk };
+            let shrunk = Shrunk { report: output.save(shrunk.report)?, ..shrunk };
             stress.found = Some(Found { origin, shrunk });
         }
         let failing = stress.found.as_ref().map(|found| &found.shrunk.report);

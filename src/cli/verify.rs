@@ -1,7 +1,7 @@
 //! `toolkit verify`
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console;
 use super::exit::ExitKind;
@@ -126,18 +126,13 @@ impl VerifyArgs {
         Ok(self.exit(&verification))
     }
 
-    /// Run from inside the package, the default is a folder of the system's temporary one.
     fn transcript_folder(&self, package: &Package) -> Result<PathBuf> {
-        let name = format!("{}-surprises", package.name);
         match &self.transcripts {
             Some(folder) if folder.is_file() => {
                 Err(Error::in_file(folder, "this is a file; give --transcripts a folder"))
             }
             Some(folder) => Ok(folder.clone()),
-            None if is_inside(Path::new("."), &package.folder) => {
-                Ok(std::env::temp_dir().join(format!("toolkit-{}-{name}", std::process::id())))
-            }
-            None => Ok(name.into()),
+            None => Ok(super::package::default_folder(package, "surprises")),
         }
     }
 
@@ -174,8 +169,4 @@ impl VerifyArgs {
         let has_surprise = results.iter().any(|result| result.is_as_expected() == Some(false));
         ExitKind::failure_if(has_surprise || self.strict && !verification.warnings.is_empty())
     }
-}
-
-fn is_inside(path: &Path, folder: &Path) -> bool {
-    matches!((path.canonicalize(), folder.canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
 }

@@ -106,6 +106,11 @@ pub(crate) fn case_seed(seed: u64, index: usize) -> u64 {
     Rng::new(stream.wrapping_add(index as u64)).below(1_000_000_000) as u64
 }
 
+/// The seed for a solver on a generated case. With the case's own, it could draw the secret again.
+pub(crate) fn solver_seed(case: u64) -> u64 {
+    case_seed(!case, 0)
+}
+
 /// Runs a solver on the cases that shrinking comes up with.
 pub(crate) trait Trials {
     /// The smallest failing case so far.

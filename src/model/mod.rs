@@ -5,5 +5,5 @@ pub(crate) mod native;
 pub(crate) mod python;
 
 pub(crate) use abilities::{
-    CaseMaker, Certainty, Effort, Model, Oracle, Plan, Scope, Smaller, Trials, case_seed,
+    CaseMaker, Certainty, Effort, Model, Oracle, Plan, Scope, Smaller, Trials, case_seed, solver_seed,
 };

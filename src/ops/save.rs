@@ -1,11 +1,12 @@
 //! Writes a run's transcript.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::report::Report;
 use crate::base::error::Result;
-use crate::base::output::Destination;
+use crate::base::output::{Destination, Overwrite, require_writable};
 use crate::base::paths::{has_suffix, without_gz};
+use crate::transcript::{CaseFile, TRANSCRIPT, Transcript};
 
 const UNFINISHED: &str = ".unfinished.ron";
 
@@ -20,6 +21,53 @@ pub(crate) fn save(report: Report, destination: &Destination) -> Result<Report> 
     };
     transcript.save(&destination)?;
     Ok(Report { output: Some(destination.path().to_owned()), ..report })
+}
+
+/// Writes a failure under the name that is `wanted`, or a numbered one if an earlier failure has that.
+pub(crate) fn keep(
+    transcript: &Transcript,
+    folder: &Path,
+    wanted: &Path,
+    overwrite: Overwrite,
+) -> Result<PathBuf> {
+    let mut path = wanted.to_owned();
+    let mut number = 1;
+    while overwrite == Overwrite::OwnOutput && path.symlink_metadata().is_ok() {
+        if path.is_file() && CaseFile::load(&path).is_ok_and(|earlier| earlier.stored == *transcript) {
+            return Ok(path);
+        }
+        number += 1;
+        let stem = wanted.file_stem().unwrap_or_default().to_string_lossy();
+        path = wanted.with_file_name(format!("{stem}-{number}.ron"));
+    }
+    transcript.save(&Destination::claim_in(folder, &path, TRANSCRIPT, overwrite)?)?;
+    Ok(path)
+}
+
+/// Where a search puts the failure that it finds.
+pub(crate) enum FailureFile {
+    Named(Destination),
+    Default(PathBuf, Overwrite),
+}
+
+impl FailureFile {
+    /// Fails now, and not after the search, if nothing can be written there.
+    pub fn claim(named: Option<&Path>, default: PathBuf, overwrite: Overwrite) -> Result<Self> {
+        match named {
+            Some(path) => Ok(Self::Named(Destination::claim(path, TRANSCRIPT, overwrite)?)),
+            None => require_writable(&default).map(|()| Self::Default(default, overwrite)),
+        }
+    }
+
+    pub fn save(&self, report: Report) -> Result<Report> {
+        match self {
+            Self::Named(destination) => save(report, destination),
+            Self::Default(path, overwrite) => {
+                let output = keep(&report.run.transcript, &path.with_file_name("."), path, *overwrite)?;
+                Ok(Report { output: Some(output), ..report })
+            }
+        }
+    }
 }
 
 pub(crate) fn is_unfinished_name(path: &Path) -> bool {

@@ -1,4 +1,8 @@
 //! A package's YAML files, as a tree that remembers where each value stands.
+//!
+//! The parser is a crate's. The tree is ours, because serde's structs would lose what setters need: an
+//! error that points at a value whose fault shows only later, as with a glob that matches no case; keys
+//! in any letter case; and the spelling of a name such as `001`.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;

@@ -17,6 +17,7 @@ use super::program::why_not_started;
 use super::role::ChildRole;
 use super::stderr::Stderr;
 use super::stopwatch::Stopwatch;
+use super::watchdog::Watched;
 use super::{os, sys};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::{self, InterruptGuard};
@@ -34,7 +35,7 @@ const PIPE_BYTES: usize = 72 << 10;
 
 /// What ended a wait.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stir {
+pub(crate) enum Wakeup {
     /// Or only stderr, which is no part of the conversation.
     Nothing,
     Child,
@@ -63,7 +64,8 @@ pub(crate) struct Child {
     exit: Option<(Exit, Instant)>,
     usage: Option<Usage>,
     probe: os::Probe,
-    tether: os::Tether,
+    affinity: os::CoreAffinity,
+    watched: Option<Watched>,
     _guard: InterruptGuard,
 }
 
@@ -87,7 +89,7 @@ impl Child {
         Ok(Self {
             pid,
             probe: os::Probe::new(pid, stdin.as_fd()),
-            tether: os::Tether::new(pid, role),
+            affinity: os::CoreAffinity::new(pid, role),
             stdin: Outbox::new(stdin),
             can_jam: false,
             stdout,
@@ -97,6 +99,7 @@ impl Child {
             exit_notice: os::exit_notice(pid),
             exit: None,
             usage: None,
+            watched: Some(Watched::new(pid)),
             _guard: guard,
         })
     }
@@ -132,7 +135,7 @@ impl Child {
     /// Writes as much of the queue as the pipe takes.
     pub fn flush(&mut self) {
         if !self.stdin.is_empty() {
-            self.tether.begin_turn();
+            self.affinity.begin_turn();
         }
         self.stdin.flush();
     }
@@ -167,7 +170,7 @@ impl Child {
     }
 
     /// Waits up to `timeout` for anything to happen, and moves what bytes can be moved.
-    pub fn pump(&mut self, timeout: Duration, other: Option<RawFd>) -> Stir {
+    pub fn pump(&mut self, timeout: Duration, other: Option<RawFd>) -> Wakeup {
         self.flush();
         os::let_go_if_slow();
         let stdout =
@@ -201,11 +204,11 @@ impl Child {
             }
         }
         if is_woken {
-            Stir::Other
+            Wakeup::Other
         } else if has_output || has_ended || has_room {
-            Stir::Child
+            Wakeup::Child
         } else {
-            Stir::Nothing
+            Wakeup::Nothing
         }
     }
 
@@ -309,7 +312,8 @@ impl Child {
         self.read_stderr();
         self.stderr.echo_the_rest();
         self.stdin.close();
-        self.tether.let_go();
+        self.affinity.let_go();
+        self.watched = None;
         let usage = sys::reap(self.pid);
         while let Ok(Some(_)) = waitpgid(self.pid, WaitOptions::NOHANG) {}
         *self.usage.insert(usage)

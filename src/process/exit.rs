@@ -39,6 +39,18 @@ const SIGNALS: [(i32, &str); 12] = [
     (libc::SIGXCPU, "SIGXCPU"),
 ];
 
+impl Exit {
+    /// A shell whose command is killed by a signal exits with 128 more than its number.
+    pub fn seen_through_a_shell(self) -> Self {
+        match self {
+            Self::Code(code) if SIGNALS.iter().any(|&(number, _)| code == 128 + number) => {
+                Self::Signal(code - 128)
+            }
+            other => other,
+        }
+    }
+}
+
 /// Reads on from a subject: "the solver exited with code 3".
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

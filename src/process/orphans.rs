@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Signal, WaitOptions, getpid, kill_process, wait};
 
-use super::os;
+use super::{os, watchdog};
 
 /// While this lives, a process that slips away from a child becomes ours; at the end all are killed.
 pub(crate) struct OrphanReaper {
@@ -18,6 +18,7 @@ impl OrphanReaper {
         if !has_inherited {
             os::adopt_orphans();
         }
+        watchdog::enable();
         Self { has_inherited }
     }
 }

@@ -35,9 +35,9 @@ impl Probe {
     }
 }
 
-pub(super) struct Tether;
+pub(super) struct CoreAffinity;
 
-impl Tether {
+impl CoreAffinity {
     pub fn new(_pid: Pid, _role: ChildRole) -> Self {
         Self
     }

@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::label;
 use crate::base::error::io_cause;
-use crate::base::paths::portable;
 use crate::base::text::quoted;
 
 #[derive(Clone, Debug)]
@@ -23,15 +23,7 @@ pub(crate) struct Program {
 impl Program {
     /// A command exactly as the user gave it.
     pub fn from_argv(argv: Vec<OsString>) -> Self {
-        let quote = |word: &OsString| {
-            let word = portable(&word.to_string_lossy());
-            match shlex::try_quote(&word) {
-                Ok(quoted) => quoted.into_owned(),
-                Err(_) => word,
-            }
-        };
-        let label = argv.iter().map(quote).collect::<Vec<String>>().join(" ");
-        Self { argv, folder: None, label }
+        Self { label: label(&argv), argv, folder: None }
     }
 
     /// For a program that would otherwise be found missing only at the end of a long run.

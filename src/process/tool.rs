@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::exit::Exit;
 use super::stopwatch::{Stopwatch, TICK};
+use super::watchdog::Watched;
 use super::{os, sys};
 use crate::base::interrupt::{self, InterruptGuard};
 
@@ -19,11 +20,13 @@ pub(crate) fn run_within(mut command: Command, limit: Duration) -> io::Result<Op
     let _guard = InterruptGuard::new();
     let mut process = command.process_group(0).spawn()?;
     let pid = Pid::from_child(&process);
+    let watched = Watched::new(pid);
     let exit_notice = os::exit_notice(pid);
     let mut stopwatch = Stopwatch::start(pid);
     while stopwatch.read() <= limit && !interrupt::requested() {
         sys::poll([(exit_notice.as_ref().map(AsFd::as_fd), PollFlags::IN)], TICK);
         if let Some(exit) = sys::peek_exit(pid) {
+            drop(watched);
             process.wait()?;
             return Ok(Some(exit));
         }
@@ -32,6 +35,7 @@ pub(crate) fn run_within(mut command: Command, limit: Duration) -> io::Result<Op
         let _ = kill_process(descendant, Signal::KILL);
     }
     let _ = kill_process_group(pid, Signal::KILL);
+    drop(watched);
     process.kill()?;
     process.wait()?;
     Ok(None)

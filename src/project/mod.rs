@@ -3,6 +3,7 @@
 pub(crate) mod build;
 mod file;
 mod judge;
+mod trust;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,8 @@ pub(crate) struct Project {
     solvers: Named<String>,
     interactors: Named<InteractorEntry>,
     pub builder: Builder,
+    /// Why a project file above was passed over.
+    pub warning: Option<String>,
 }
 
 impl Project {
@@ -38,7 +41,18 @@ impl Project {
         let Ok(here) = std::env::current_dir() else { return Ok(Self::default()) };
         let found = here.ancestors().enumerate().find(|(_, folder)| folder.join(PROJECT_FILE).is_file());
         let Some((levels_up, folder)) = found else { return Ok(Self::default()) };
-        let file = ProjectFile::read(Path::new(&("../".repeat(levels_up) + PROJECT_FILE)))?;
+        let path = "../".repeat(levels_up) + PROJECT_FILE;
+        if let Some(doubt) = trust::doubt(folder) {
+            let why = format!(
+                "its commands are not run, since {doubt}; to trust it, set {} to its folder",
+                trust::TRUST_VARIABLE
+            );
+            return match levels_up {
+                0 => Err(Error::in_file(Path::new(&path), why)),
+                _ => Ok(Self { warning: Some(format!("{path}: {why}")), ..Self::default() }),
+            };
+        }
+        let file = ProjectFile::read(Path::new(&path))?;
         let settings = build_settings(&file);
         Ok(Self {
             tuning: file.judge.tuning(),
@@ -49,6 +63,7 @@ impl Project {
             interactors: file.interactors.map(|entry| entry.0),
             way_up: "../".repeat(levels_up).into(),
             builder: Builder::new(folder, file.build.map(|command| command.0), settings),
+            warning: None,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Reads an expression, a small part of Python's, and checks its names and types.
 
 use super::expression::{Expression, Function, Operator, Relation, Slot};
-use super::names::{InSight, Sort};
+use super::names::{Sort, VisibleNames};
 use super::{Excerpt, Formula, RulesError, Value};
 use crate::base::text::{quoted, unknown_name};
 
@@ -22,18 +22,18 @@ const RELATIONS: [(&str, Relation); 6] = [
 
 type ParsedPart<T> = Result<T, RulesError>;
 
-pub(super) fn integer_formula(text: &Excerpt, in_sight: &InSight) -> ParsedPart<Formula> {
+pub(super) fn integer_formula(text: &Excerpt, in_sight: &VisibleNames) -> ParsedPart<Formula> {
     let (term, uses) = parse(text, in_sight)?;
     Ok(Formula { expression: term.integer()?, at: text.clone(), uses })
 }
 
-pub(super) fn number_formula(text: &Excerpt, in_sight: &InSight) -> ParsedPart<Formula> {
+pub(super) fn number_formula(text: &Excerpt, in_sight: &VisibleNames) -> ParsedPart<Formula> {
     let (term, uses) = parse(text, in_sight)?;
     let expression = if term.sort == Sort::Real { term.expression } else { term.integer()? };
     Ok(Formula { expression, at: text.clone(), uses })
 }
 
-fn parse(text: &Excerpt, in_sight: &InSight) -> ParsedPart<(Term, Vec<(String, Slot)>)> {
+fn parse(text: &Excerpt, in_sight: &VisibleNames) -> ParsedPart<(Term, Vec<(String, Slot)>)> {
     let mut parser = Parser { rest: text.trimmed(), in_sight, uses: Vec::new(), depth: 0 };
     let term = parser.conditional()?;
     if !parser.rest.text().is_empty() {
@@ -66,7 +66,7 @@ impl Term {
 
 struct Parser<'a> {
     rest: Excerpt,
-    in_sight: &'a InSight,
+    in_sight: &'a VisibleNames,
     uses: Vec<(String, Slot)>,
     depth: usize,
 }

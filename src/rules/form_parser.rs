@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expression::{Expression, Operator};
 use super::expression_parser::{KEYWORDS, integer_formula, number_formula};
-use super::names::{InSight, Sort};
+use super::names::{Sort, VisibleNames};
 use super::scalar::integer_of;
 use super::{
     Element, Excerpt, Field, Formula, Item, ListType, MessageForm, Move, MoveKind, Reply, RulesError, Scalar,
@@ -46,13 +46,13 @@ impl Half {
         }
     }
 
-    fn form(&mut self, in_sight: &mut InSight) -> Parsed<MessageForm> {
+    fn form(&mut self, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
         let items = items(&self.words, in_sight, 0)?;
         let condition = self.clause("where", in_sight)?;
         Ok(MessageForm { items, condition, slots: in_sight.own_slots, size: None, at: self.at.clone() })
     }
 
-    fn clause(&mut self, keyword: &str, in_sight: &InSight) -> Parsed<Option<Formula>> {
+    fn clause(&mut self, keyword: &str, in_sight: &VisibleNames) -> Parsed<Option<Formula>> {
         let Some(index) = self.clauses.iter().position(|(word, _)| word.text() == keyword) else {
             return Ok(None);
         };
@@ -76,7 +76,7 @@ impl Half {
 }
 
 /// What the jury says unasked.
-pub(super) fn jury_form(text: &Excerpt, in_sight: &mut InSight) -> Parsed<MessageForm> {
+pub(super) fn jury_form(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
     let words = text.words()?;
     if let Some(arrow) = words.iter().find(|word| word.text() == "->") {
         return Err(arrow.error("this is the jury's own line, so it has no reply; as a token it is '->'"));
@@ -87,7 +87,7 @@ pub(super) fn jury_form(text: &Excerpt, in_sight: &mut InSight) -> Parsed<Messag
     Ok(form)
 }
 
-pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut InSight) -> Parsed<Move> {
+pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Move> {
     let words = text.words()?;
     let arrows: Vec<usize> = (0..words.len()).filter(|&at| words[at].text() == "->").collect();
     if let Some(&second) = arrows.get(1) {
@@ -115,7 +115,7 @@ pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut InSight
     Ok(parsed)
 }
 
-fn items(words: &[Excerpt], in_sight: &mut InSight, depth: usize) -> Parsed<Arc<[Item]>> {
+fn items(words: &[Excerpt], in_sight: &mut VisibleNames, depth: usize) -> Parsed<Arc<[Item]>> {
     let mut items: Vec<Item> = Vec::new();
     for word in words {
         let item = match field_name(word.text()) {
@@ -177,7 +177,7 @@ fn token(word: &Excerpt) -> Parsed<String> {
     Ok(bare.to_owned())
 }
 
-fn type_of(text: &Excerpt, in_sight: &mut InSight, depth: usize) -> Parsed<(Type, Sort)> {
+fn type_of(text: &Excerpt, in_sight: &mut VisibleNames, depth: usize) -> Parsed<(Type, Sort)> {
     let outer = text.outer_chars()?;
     if text.text().starts_with('[') {
         return list(text, outer[1].0, in_sight, depth);
@@ -222,7 +222,7 @@ fn type_of(text: &Excerpt, in_sight: &mut InSight, depth: usize) -> Parsed<(Type
 }
 
 /// `LO..HI`, if the text is that.
-fn range(text: &Excerpt, in_sight: &InSight) -> Parsed<Option<Box<[Formula; 2]>>> {
+fn range(text: &Excerpt, in_sight: &VisibleNames) -> Parsed<Option<Box<[Formula; 2]>>> {
     let is_dots = |&&(at, _): &&(usize, char)| text.text()[at..].starts_with("..");
     let Some(&(at, _)) = text.outer_chars()?.iter().find(is_dots) else { return Ok(None) };
     // Messages write a range as Rust does, and so it may be copied from one.
@@ -254,7 +254,7 @@ fn one_of(text: &Excerpt) -> Parsed<(Type, Sort)> {
     Ok((Type::Scalar(Scalar::OneOf(words.into_iter().zip(values).collect())), sort))
 }
 
-fn chars(characters: &Excerpt, length: &Excerpt, in_sight: &InSight) -> Parsed<Scalar> {
+fn chars(characters: &Excerpt, length: &Excerpt, in_sight: &VisibleNames) -> Parsed<Scalar> {
     let spelt = token(characters)?;
     if !characters.text().starts_with('\'') || !spelt.is_ascii() {
         return Err(characters.error("the characters are ASCII, and go in single quotes, as in 'a-z'"));
@@ -292,7 +292,7 @@ fn permutation(first: usize, count: Formula) -> Type {
 }
 
 /// `close` is the offset of its `]`.
-fn list(text: &Excerpt, close: usize, in_sight: &mut InSight, depth: usize) -> Parsed<(Type, Sort)> {
+fn list(text: &Excerpt, close: usize, in_sight: &mut VisibleNames, depth: usize) -> Parsed<(Type, Sort)> {
     if depth == DEEPEST_LIST {
         return Err(text.error(format!("lists are nested deeper than the limit of {DEEPEST_LIST}")));
     }

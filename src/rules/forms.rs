@@ -3,7 +3,7 @@
 use super::choice::{Start, check_distinct_starts};
 use super::expression_parser::integer_formula;
 use super::form_parser::{jury_form, solver_move};
-use super::names::{InSight, Sort};
+use super::names::{Sort, VisibleNames};
 use super::scalar::LetterCase;
 use super::{
     Excerpt, Formula, Item, MessageForm, Move, MoveKind, RulesError, RulesSpec, RulesText, Scalar, Type,
@@ -58,7 +58,7 @@ impl Forms {
     fn compile(spec: &RulesSpec) -> Result<Self, RulesError> {
         let case = if spec.ignore_case { LetterCase::Any } else { LetterCase::Exact };
         let mut forms = Self { case, ..Self::default() };
-        let in_sight = &mut InSight::default();
+        let in_sight = &mut VisibleNames::default();
 
         forms.tests = shared_form("tests", spec.tests.as_deref(), in_sight)?;
         if let Some(tests) = &forms.tests {
@@ -122,7 +122,7 @@ fn excerpt(field: &'static str, text: &str) -> Result<Excerpt, RulesError> {
 fn shared_form(
     field: &'static str,
     text: Option<&str>,
-    in_sight: &mut InSight,
+    in_sight: &mut VisibleNames,
 ) -> Result<Option<MessageForm>, RulesError> {
     let Some(text) = text else { return Ok(None) };
     let form = jury_form(&excerpt(field, text)?, in_sight)?;
@@ -130,7 +130,7 @@ fn shared_form(
     Ok(Some(form))
 }
 
-fn check_number_of_tests(tests: &MessageForm, in_sight: &InSight) -> Result<(), RulesError> {
+fn check_number_of_tests(tests: &MessageForm, in_sight: &VisibleNames) -> Result<(), RulesError> {
     match tests.fields().next() {
         Some(first) if in_sight.find(&first.at.part(0..first.name.len()))?.1 == Sort::Integer => Ok(()),
         _ => Err(tests.at.error("the first value here is the number of tests, as in \"t:1..1000\"")),

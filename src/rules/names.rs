@@ -28,13 +28,13 @@ impl Sort {
 
 /// A nearer name, which is later in the list, hides a farther one.
 #[derive(Clone, Default)]
-pub(super) struct InSight {
+pub(super) struct VisibleNames {
     names: Vec<(String, Slot, Sort)>,
     pub own_slots: usize,
     pub shared_slots: usize,
 }
 
-impl InSight {
+impl VisibleNames {
     pub fn find(&self, name: &Excerpt) -> Result<(Slot, Sort), RulesError> {
         if let Some((_, slot, sort)) = self.names.iter().rfind(|(known, ..)| known == name.text()) {
             return Ok((*slot, sort.clone()));

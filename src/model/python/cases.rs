@@ -97,6 +97,18 @@ impl CaseMaker for PythonCases {
             Some(flaw) => return Err(file.error("secret", format!("impossible secret: {flaw}"))),
             None => {}
         }
+        // A recorded run keeps its secret, though @case may have changed since.
+        let is_hand_written = !is_generated && file.source.is_some() && file.stored.result.verdict.is_none();
+        if is_hand_written
+            && let Ok(Some(index)) =
+                self.program.ask::<Option<usize>>(&("first_undrawable", &secret.tests))?
+        {
+            let which = if secret.tests.len() > 1 { format!("test {}", index + 1) } else { "it".to_owned() };
+            let advice = "if the problem allows it, say so with rules(complete=False)";
+            return Err(
+                file.error("secret", format!("impossible secret: @case can never draw {which}; {advice}"))
+            );
+        }
         let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
         let n = if has_n { secret.largest_n() } else { None };
         Ok(Instance { n, ..instance })

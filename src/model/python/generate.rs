@@ -15,14 +15,14 @@ const FEW_TESTS: usize = 3;
 
 /// What is asked of the values of `tests` and the opening.
 #[derive(Serialize)]
-pub(super) struct Wish {
+pub(super) struct Constraints {
     pub fixed: TestValues,
     size: Option<usize>,
     at_size: bool,
     caps: TestValues,
 }
 
-impl Wish {
+impl Constraints {
     pub fn of(recipe: &Recipe) -> Self {
         Self {
             fixed: recipe.set.iter().cloned().collect(),
@@ -58,7 +58,7 @@ pub(super) fn generate(program: &RulesProgram, instance: &Instance) -> Result<Te
     recipe.set.iter().try_for_each(|(name, _)| check_name(forms, name))?;
     let mut worker = program.worker()?;
     worker.chance = if is_planned { Chance::favouring_ends(seed) } else { Chance::even(seed) };
-    let request = ("generate", recipe.tests.unwrap_or(1), Wish::of(&recipe), seed);
+    let request = ("generate", recipe.tests.unwrap_or(1), Constraints::of(&recipe), seed);
     match settled::<Option<TestSecrets>>(worker.ask(&request), &forms.source)? {
         Ok(Some(secret)) => Ok(secret),
         _ => {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::program::Lent;
+use super::program::BorrowedWorker;
 use super::script::function_of;
 use super::wire;
 use super::worker::{Answer, Mishap};
@@ -28,7 +28,7 @@ pub(super) enum Manner {
 pub(super) struct PythonJury<'a> {
     pub forms: &'a Forms,
     /// It has been seated.
-    pub worker: Lent<'a>,
+    pub worker: BorrowedWorker<'a>,
     pub secret: Arc<TestSecrets>,
     pub manner: Manner,
     /// The test that the Python side has begun, from 1.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::generate::{Wish, check_name, generate, public_fields};
+use super::generate::{Constraints, check_name, generate, public_fields};
 use super::program::RulesProgram;
 use crate::base::error::{Error, Result};
 use crate::model::{Plan, Scope, case_seed};
@@ -29,7 +29,7 @@ pub(super) struct Tiny {
 /// At most `most` cases, smallest first; none if they can't be listed.
 pub(super) fn tiny(program: &RulesProgram, recipe: &Recipe, most: usize) -> Result<Tiny> {
     let (largest, _) = largest_sizes(&program.forms, recipe.largest_n);
-    Ok(program.ask(&("tiny", Wish::of(recipe), largest, most))?.unwrap_or_default())
+    Ok(program.ask(&("tiny", Constraints::of(recipe), largest, most))?.unwrap_or_default())
 }
 
 /// The largest that any integer of `tests` or the opening can be, but for the count; and that `n` can.

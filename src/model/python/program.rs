@@ -71,13 +71,13 @@ pub(super) fn settled<T>(answer: Answer<T>, source: &RulesText) -> Result<Result
 }
 
 impl RulesProgram {
-    pub(super) fn worker(&self) -> Result<Lent<'_>> {
+    pub(super) fn worker(&self) -> Result<BorrowedWorker<'_>> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let worker = match idle {
             Some(worker) => worker,
             None => self.start_another()?,
         };
-        Ok(Lent { worker: Some(worker), home: &self.idle })
+        Ok(BorrowedWorker { worker: Some(worker), home: &self.idle })
     }
 
     fn start_another(&self) -> Result<Worker> {
@@ -100,12 +100,12 @@ impl RulesProgram {
 }
 
 /// A worker that goes back among the idle ones when it is dropped.
-pub(super) struct Lent<'a> {
+pub(super) struct BorrowedWorker<'a> {
     worker: Option<Worker>,
     home: &'a Mutex<Vec<Worker>>,
 }
 
-impl Deref for Lent<'_> {
+impl Deref for BorrowedWorker<'_> {
     type Target = Worker;
 
     fn deref(&self) -> &Worker {
@@ -113,13 +113,13 @@ impl Deref for Lent<'_> {
     }
 }
 
-impl DerefMut for Lent<'_> {
+impl DerefMut for BorrowedWorker<'_> {
     fn deref_mut(&mut self) -> &mut Worker {
         self.worker.as_mut().expect("it is taken only on drop")
     }
 }
 
-impl Drop for Lent<'_> {
+impl Drop for BorrowedWorker<'_> {
     fn drop(&mut self) {
         if let Some(worker) = self.worker.take_if(|worker| !worker.is_spent) {
             self.home.lock().unwrap_or_else(PoisonError::into_inner).push(worker);

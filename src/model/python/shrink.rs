@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::generate::{Wish, generate};
+use super::generate::{Constraints, generate};
 use super::plan::{drawn_cases, tiny};
 use super::program::RulesProgram;
 use crate::base::error::Result;
@@ -96,7 +96,10 @@ impl DrawShrinker<'_> {
         if draws.len() < 2 {
             return Ok(None);
         }
-        Ok(self.program.ask(&("rebuild", draws, Wish::of(&self.base.recipe).fixed))?.unwrap_or_default())
+        Ok(self
+            .program
+            .ask(&("rebuild", draws, Constraints::of(&self.base.recipe).fixed))?
+            .unwrap_or_default())
     }
 
     /// Fewer tests, then fewer draws, then lower ones. With no draws to go by, a shorter secret.

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::tool::scratch_folder;
 use crate::base::error::{Error, Result};
+use crate::base::output::scratch_folder;
 use crate::base::paths::files_under;
 use crate::ops::solver::SolverChoice;
 use crate::package::{Package, Submission, TestCase, as_submission};

@@ -8,9 +8,10 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::contender::Contender;
-use super::tool::{output_of, scratch_folder};
+use super::tool::output_of;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
+use crate::base::output::scratch_folder;
 use crate::base::text::counted;
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury::JuryChoice;

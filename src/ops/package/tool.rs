@@ -4,19 +4,13 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::input::read_bytes;
+use crate::base::output::scratch_folder;
 use crate::base::text::clipped;
 use crate::process::{Exit, Limits, Program, run_within};
 
 const TIME: Duration = Duration::from_secs(60);
-
-pub(super) fn scratch_folder() -> Result<TempDir> {
-    let made = tempfile::Builder::new().prefix("toolkit-").tempdir();
-    made.map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))
-}
 
 /// Runs it in an empty folder. Gives what it printed, or else the `file` that it wrote there.
 /// The error reads on from the program's name.

@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::base::error::{Error, Result};
-use crate::model::{Plan, Scope, case_seed};
+use crate::model::{Plan, Scope, case_seed, solver_seed};
 use crate::ops::case::Case;
 use crate::transcript::{CaseSpec, Instance};
 
@@ -63,10 +63,18 @@ impl<'a> Cases<'a> {
                     None => base.spec.jury_answer.clone(),
                 };
                 let instance = Instance { seed: planned.seed, ..common.clone() };
-                CaseSpec { input: Some(input), jury_answer, instance, ..base.spec.clone() }
+                CaseSpec {
+                    input: Some(input),
+                    jury_answer,
+                    instance,
+                    solver_seed: Some(solver_seed(seed)),
+                    ..base.spec.clone()
+                }
             }
             None => CaseSpec {
                 instance: Instance { subtask: common.subtask, ..planned.clone() },
+                // Rules in Python may draw from the same generator as a solver in Python.
+                solver_seed: planned.seed.filter(|_| base.spec.rules.is_some()).map(solver_seed),
                 ..base.spec.clone()
             },
         })

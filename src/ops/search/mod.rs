@@ -2,7 +2,6 @@
 
 mod cases;
 mod generator;
-pub(super) mod ordered;
 mod tester;
 
 pub(crate) use cases::{Cases, SearchSpace};

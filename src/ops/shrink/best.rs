@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use crate::base::error::Result;
 use crate::base::interrupt;
+use crate::base::parallel;
 use crate::base::verdict::Verdict;
 use crate::model::{Effort, Trials};
 use crate::ops::case::Case;
 use crate::ops::repeat::await_next_second;
 use crate::ops::report::Report;
-use crate::ops::search::{Failure, Progress, Tester, ordered};
+use crate::ops::search::{Failure, Progress, Tester};
 use crate::transcript::{CaseSpec, Instance};
 use crate::turns::Divergence;
 
@@ -116,7 +117,7 @@ impl<'a> Best<'a> {
                 None => Continue(()),
             }
         };
-        let found = ordered::search(candidates.len(), self.tester.jobs, work, take);
+        let found = parallel::in_order(candidates.len(), self.tester.jobs, work, take);
         self.runs += tried;
         let Some(report) = found else { return Ok(None) };
         self.report = report?;

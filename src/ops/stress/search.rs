@@ -5,11 +5,12 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::{Comparison, Spread};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
+use crate::base::parallel;
 use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
 use crate::model::Smaller;
 use crate::ops::report::Report;
-use crate::ops::search::{Cases, Progress, SearchSpace, Tester, ordered};
+use crate::ops::search::{Cases, Progress, SearchSpace, Tester};
 use crate::ops::shrink::{Shrunk, confirm, shrink};
 use crate::ops::solver::SolverChoice;
 use crate::problem::Subtask;
@@ -140,7 +141,7 @@ impl Stress {
                 None => Continue(()),
             }
         };
-        let failure = ordered::search(len, tester.jobs, work, take).transpose()?;
+        let failure = parallel::in_order(len, tester.jobs, work, take).transpose()?;
         if failure.is_some() {
             self.failures += 1;
         }

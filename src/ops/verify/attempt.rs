@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
+use crate::package::Judging;
 use crate::package::grade::{CaseMark, Grade, Points};
-use crate::package::{Judging, Package};
+use crate::package::scoring::{Scoring, Tally};
 use crate::session::Ruling;
 use crate::transcript::{Events, Kind};
 
@@ -32,70 +33,28 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(super) fn new(package: &Package, report: &Report) -> Self {
-        let run = &report.run;
-        let mut attempt = Self {
-            verdict: run.verdict(),
-            message: run.message().to_owned(),
+    /// `case` is the run's index in the package, and `scoring` says what it may earn there.
+    pub(super) fn new(report: &Report, judging: &Judging, scoring: &Scoring, case: usize) -> Self {
+        let (run, observed) = (&report.run, report.run.observed.as_ref());
+        let mark = mark(report, judging);
+        let jurys_fault = jurys_fault(report).or_else(|| Tally::grade_alone(scoring, case, &mark).err());
+        let (verdict, message, mark) = match jurys_fault {
+            Some(cause) => (Verdict::JuryError, cause, CaseMark { grade: Grade::JuryError, ..mark }),
+            None => (run.verdict(), run.message().to_owned(), mark),
+        };
+        let last_of_stderr = observed.and_then(|observed| observed.stderr.trim().lines().last());
+        Self {
+            verdict,
+            message,
             queries: run.queries(),
             budget: run.judgement.budget,
-            cpu: 0.0,
-            mark: CaseMark {
-                grade: Grade::of(run.verdict()),
-                points: None,
-                message: run.message().to_owned(),
-            },
+            cpu: observed.map_or(0.0, |observed| observed.longest_pass.as_secs_f64()),
+            mark,
             excerpt: Vec::new(),
-            stderr: String::new(),
-            caveat: None,
+            stderr: clipped(last_of_stderr.unwrap_or_default(), 200),
+            caveat: report.ruling.as_ref().and_then(|ruling| ruling.evidence.caveat.clone()),
             transcript: None,
-        };
-        if let Some(observed) = &run.observed {
-            attempt.cpu = observed.longest_pass.as_secs_f64();
-            attempt.stderr = clipped(observed.stderr.trim().lines().last().unwrap_or_default(), 200);
         }
-        if let Some(ruling) = &report.ruling {
-            attempt.caveat = ruling.evidence.caveat.clone();
-            attempt.heed(ruling, &package.judging);
-        }
-        attempt
-    }
-
-    fn heed(&mut self, ruling: &Ruling, judging: &Judging) {
-        // A judge reports a jury that fails, even if it was a solver's early end that made it fail.
-        if ruling.outcome.verdict == Verdict::JuryError && self.verdict == Verdict::NoAnswer {
-            return self.blame_jury(self.message.clone());
-        }
-        if !ruling.evidence.judge_message.is_empty() {
-            self.mark.message = ruling.evidence.judge_message.clone();
-        }
-        if Grade::of(ruling.outcome.verdict) != self.mark.grade {
-            return;
-        }
-        if ruling.evidence.is_about_format && self.mark.grade == Grade::WrongAnswer {
-            self.mark.grade = Grade::PresentationError;
-        }
-        let (has_score, has_multiplier) = (ruling.evidence.has_score, ruling.evidence.has_multiplier);
-        let number = ruling.score.unwrap_or_default();
-        self.mark.points = match judging {
-            Judging::Validator { .. } | Judging::BatchValidator { .. } => match (has_score, has_multiplier) {
-                _ if self.mark.grade == Grade::JuryError => None,
-                (true, true) => {
-                    return self
-                        .blame_jury("the jury wrote both score.txt and score_multiplier.txt".to_owned());
-                }
-                (true, false) => Some(Points::Absolute(number)),
-                (false, true) => Some(Points::Fraction(number)),
-                (false, false) => None,
-            },
-            _ if !self.mark.grade.passes() => None,
-            Judging::Testlib { .. } => ruling.score.map(Points::Absolute),
-            Judging::Manager { .. } => ruling.score.map(Points::Fraction),
-        };
-    }
-
-    pub(super) fn blame_jury(&mut self, message: String) {
-        (self.verdict, self.mark.grade, self.message) = (Verdict::JuryError, Grade::JuryError, message);
     }
 
     pub(super) fn keep_excerpt(&mut self, events: &Events) {
@@ -106,4 +65,44 @@ impl Attempt {
             self.excerpt.push((index, event.kind, clipped(event.line, EXCERPT_WIDTH)));
         }
     }
+}
+
+/// What a contest's judge holds against the jury, though a lone run does not.
+fn jurys_fault(report: &Report) -> Option<String> {
+    let Ruling { outcome, evidence, .. } = report.ruling.as_ref()?;
+    // It reports a jury that fails, even if it was a solver's early end that made it fail.
+    if outcome.verdict == Verdict::JuryError && report.verdict() == Verdict::NoAnswer {
+        return Some(report.run.message().to_owned());
+    }
+    if evidence.has_score
+        && evidence.has_multiplier
+        && Grade::of(outcome.verdict) == Grade::of(report.verdict())
+    {
+        return Some("the jury wrote both score.txt and score_multiplier.txt".to_owned());
+    }
+    None
+}
+
+/// The run as the package's scoring takes it.
+fn mark(report: &Report, judging: &Judging) -> CaseMark {
+    let (grade, mut message) = (Grade::of(report.verdict()), report.run.message().to_owned());
+    let Some(Ruling { outcome, evidence, score, .. }) = &report.ruling else {
+        return CaseMark { grade, points: None, message };
+    };
+    if !evidence.judge_message.is_empty() {
+        message = evidence.judge_message.clone();
+    }
+    // The solver's own failure decided the run, so the jury's points don't count.
+    if Grade::of(outcome.verdict) != grade {
+        return CaseMark { grade, points: None, message };
+    }
+    let points = match judging {
+        _ if evidence.has_score => Some(Points::Absolute(score.unwrap_or(0.0))),
+        _ if evidence.has_multiplier => Some(Points::Fraction(score.unwrap_or(0.0))),
+        Judging::Testlib { .. } if grade.passes() => score.map(Points::Absolute),
+        Judging::Manager { .. } if grade.passes() => score.map(Points::Fraction),
+        _ => None,
+    };
+    let is_about_format = evidence.is_about_format && grade == Grade::WrongAnswer;
+    CaseMark { grade: if is_about_format { Grade::PresentationError } else { grade }, points, message }
 }

@@ -12,7 +12,7 @@ mod verifier;
 mod warnings;
 
 pub(crate) use attempt::Attempt;
-pub(crate) use results::{Extreme, Fate, SubmissionResult, Verification};
+pub(crate) use results::{Extreme, Participation, SubmissionResult, Verification};
 pub(crate) use robustness::{Robustness, WeaknessKind};
 pub(crate) use samples::SampleFinding;
 pub(crate) use selection::Selection;

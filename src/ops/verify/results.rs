@@ -26,7 +26,7 @@ pub(crate) struct Verification<'a> {
     pub is_interrupted: bool,
 }
 
-pub(crate) enum Fate {
+pub(crate) enum Participation {
     Ran,
     Skipped(String),
     NotBuilt(Error),
@@ -34,7 +34,7 @@ pub(crate) enum Fate {
 
 pub(crate) struct SubmissionResult<'a> {
     pub submission: &'a Submission,
-    pub fate: Fate,
+    pub participation: Participation,
     /// An entry for each of the package's cases.
     pub attempts: Vec<Option<Attempt>>,
     pub tally: Tally,
@@ -90,12 +90,12 @@ impl SubmissionResult<'_> {
 
     /// `None` if that can't be told from the runs that were made.
     pub fn is_as_expected(&self) -> Option<bool> {
-        match self.fate {
-            Fate::Skipped(_) => None,
-            Fate::NotBuilt(_) => Some(false),
-            Fate::Ran if self.blames_jury() || !self.findings.surprises.is_empty() => Some(false),
-            Fate::Ran if self.findings.is_undecided || self.tally.total.is_none() => None,
-            Fate::Ran => Some(true),
+        match self.participation {
+            Participation::Skipped(_) => None,
+            Participation::NotBuilt(_) => Some(false),
+            Participation::Ran if self.blames_jury() || !self.findings.surprises.is_empty() => Some(false),
+            Participation::Ran if self.findings.is_undecided || self.tally.total.is_none() => None,
+            Participation::Ran => Some(true),
         }
     }
 

@@ -6,14 +6,15 @@ use std::sync::Mutex;
 
 use super::attempt::Attempt;
 use crate::base::error::Result;
-use crate::base::output::{Destination, Overwrite};
+use crate::base::output::Overwrite;
 use crate::base::verdict::Verdict;
 use crate::ops::package::{Contender, PackageJudge};
+use crate::ops::save;
 use crate::package::grade::Grade;
 use crate::package::scoring::{Scoring, Tally};
 use crate::package::{Package, Submission, TestAnswer, TestInput};
 use crate::process::Limits;
-use crate::transcript::{TRANSCRIPT, Transcript};
+use crate::transcript::Transcript;
 
 /// A submission that was built, and what it has got so far.
 pub(super) struct Entrant<'a> {
@@ -21,13 +22,13 @@ pub(super) struct Entrant<'a> {
     pub contender: Contender,
     pub attempts: Mutex<Vec<Option<Attempt>>>,
     /// Its most telling run so far, in case it turns out that what should have happened never did.
-    pub telling: Mutex<Option<TellingRun>>,
+    pub example: Mutex<Option<ExampleRun>>,
 }
 
-pub(super) struct TellingRun {
+pub(super) struct ExampleRun {
     pub case: usize,
     pub transcript: Transcript,
-    /// The first failure is the most telling, and else the longest conversation.
+    /// The first failure is the most example, and else the longest conversation.
     rank: (bool, usize, std::cmp::Reverse<usize>),
 }
 
@@ -42,15 +43,15 @@ pub(super) struct Contest<'a> {
 
 impl<'a> Entrant<'a> {
     pub fn new(submission: &'a Submission, contender: Contender, cases: usize) -> Self {
-        Self { submission, contender, attempts: Mutex::new(vec![None; cases]), telling: Mutex::new(None) }
+        Self { submission, contender, attempts: Mutex::new(vec![None; cases]), example: Mutex::new(None) }
     }
 
     pub fn attempts(&self) -> std::sync::MutexGuard<'_, Vec<Option<Attempt>>> {
         self.attempts.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
-    pub fn telling(&self) -> std::sync::MutexGuard<'_, Option<TellingRun>> {
-        self.telling.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    pub fn example(&self) -> std::sync::MutexGuard<'_, Option<ExampleRun>> {
+        self.example.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 }
 
@@ -77,29 +78,29 @@ impl Contest<'_> {
         {
             return Ok(verdict);
         }
-        let mut attempt = Attempt::new(&self.judge.package, &report);
-        let transcript = report.run.transcript;
-        if self.keeps_excerpts {
-            attempt.keep_excerpt(&transcript.events);
-        }
+        let mut has_failed = false;
         for &case in twins {
-            let grade = Tally::grade_alone(self.scoring, case, &attempt.mark);
+            let mut attempt = Attempt::new(&report, &self.judge.package.judging, self.scoring, case);
+            if self.keeps_excerpts {
+                attempt.keep_excerpt(&report.run.transcript.events);
+            }
+            let grade = Tally::grade_alone(self.scoring, case, &attempt.mark).unwrap_or(Grade::JuryError);
             let expectation = &entrant.submission.expectation;
-            let mut attempt = attempt.clone();
             if !expectation.permits(case, grade)
                 || grade == Grade::JuryError && !expectation.allows_jury_error()
             {
-                attempt.transcript = Some(self.keep(entrant.submission, case, &transcript)?);
+                attempt.transcript = Some(self.keep(entrant.submission, case, &report.run.transcript)?);
             }
+            has_failed |= !attempt.mark.grade.passes();
             entrant.attempts()[case] = Some(attempt);
         }
 
-        let has_failed = !attempt.mark.grade.passes();
+        let transcript = report.run.transcript;
         let rank =
             (has_failed, if has_failed { 0 } else { transcript.events.len() }, std::cmp::Reverse(twins[0]));
-        let mut telling = entrant.telling();
-        if telling.as_ref().is_none_or(|known| rank > known.rank) {
-            *telling = Some(TellingRun { case: twins[0], transcript, rank });
+        let mut example = entrant.example();
+        if example.as_ref().is_none_or(|known| rank > known.rank) {
+            *example = Some(ExampleRun { case: twins[0], transcript, rank });
         }
         Ok(verdict)
     }
@@ -113,8 +114,7 @@ impl Contest<'_> {
 
     pub fn keep_as(&self, name: &Path, transcript: &Transcript) -> Result<PathBuf> {
         let path = self.folder.join(name).with_added_extension("ron");
-        transcript.save(&Destination::claim_in(self.folder, &path, TRANSCRIPT, self.overwrite)?)?;
-        Ok(path)
+        save::keep(transcript, self.folder, &path, self.overwrite)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::results::{Fate, SubmissionResult, Verification};
+use super::results::{Participation, SubmissionResult, Verification};
 use super::runs::{Contest, Entrant, LimitIs, twins};
 use super::selection::Selection;
 use super::time_limit::{self, LimitOrigin, TimeLimit};
@@ -244,10 +244,10 @@ impl Verifier<'_, '_> {
     ) -> Result<SubmissionResult<'s>> {
         let Contest { judge, scoring, .. } = self.contest;
         let mut attempts = vec![None; judge.package.cases.len()];
-        let not_run = |fate, attempts| {
+        let not_run = |participation, attempts| {
             Ok(SubmissionResult {
                 submission,
-                fate,
+                participation,
                 attempts,
                 tally: Tally::default(),
                 findings: Findings::default(),
@@ -256,39 +256,35 @@ impl Verifier<'_, '_> {
         let entrant = match built {
             Some(Some(Ok(entrant))) => entrant,
             Some(Some(Err(NotRun::Skipped(reason)))) => {
-                return not_run(Fate::Skipped(reason.clone()), attempts);
+                return not_run(Participation::Skipped(reason.clone()), attempts);
             }
             Some(Some(Err(NotRun::Broken(error)))) if !interrupt::requested() => {
-                return not_run(Fate::NotBuilt(error.clone()), attempts);
+                return not_run(Participation::NotBuilt(error.clone()), attempts);
             }
-            _ => return not_run(Fate::Skipped("the run was interrupted".to_owned()), attempts),
+            _ => return not_run(Participation::Skipped("the run was interrupted".to_owned()), attempts),
         };
         for &case in cases {
             attempts[case] = entrant.attempts()[case].take();
         }
         let marks: Vec<_> = attempts.iter().map(|attempt| Some(attempt.as_ref()?.mark.clone())).collect();
         if grader.is_some() && interrupt::requested() {
-            return not_run(Fate::Skipped("the run was interrupted".to_owned()), attempts);
+            return not_run(Participation::Skipped("the run was interrupted".to_owned()), attempts);
         }
         let tally = Tally::new(scoring, &marks, &|arguments, results| match grader {
             Some(grader) => grade_with(grader, arguments, results),
             None => Err("is missing".to_owned()),
         });
-        for fault in &tally.faults {
-            if let Some(attempt) = fault.case.and_then(|case| attempts[case].as_mut()) {
-                attempt.blame_jury(fault.cause.clone());
-            }
-        }
         let mut findings = submission.expectation.compare(scoring, &marks, &tally);
         findings.is_undecided |= cases.iter().any(|&case| marks[case].is_none());
-        let mut result = SubmissionResult { submission, fate: Fate::Ran, attempts, tally, findings };
+        let mut result =
+            SubmissionResult { submission, participation: Participation::Ran, attempts, tally, findings };
 
         if result.is_as_expected() == Some(false)
             && result.kept().is_empty()
-            && let Some(telling) = entrant.telling().take()
-            && let Some(attempt) = &mut result.attempts[telling.case]
+            && let Some(example) = entrant.example().take()
+            && let Some(attempt) = &mut result.attempts[example.case]
         {
-            attempt.transcript = Some(self.contest.keep(submission, telling.case, &telling.transcript)?);
+            attempt.transcript = Some(self.contest.keep(submission, example.case, &example.transcript)?);
         }
         Ok(result)
     }

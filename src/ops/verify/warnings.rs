@@ -1,6 +1,6 @@
 //! What is worth a word once all runs are made, though it breaks no expectation.
 
-use super::results::{Fate, Verification};
+use super::results::{Participation, Verification};
 use super::time_limit::LimitOrigin;
 use crate::package::grade::rounded;
 use crate::package::{PackageFormat, Submission};
@@ -18,7 +18,7 @@ pub(super) fn add_warnings(verification: &mut Verification, submissions: &[Submi
         warnings.push("no submission is expected to pass every case".to_owned());
     }
     for result in &verification.results {
-        if let Fate::Skipped(reason) = &result.fate
+        if let Participation::Skipped(reason) = &result.participation
             && !verification.is_interrupted
             && result.submission.expectation.label.as_deref() != Some("do-not-run")
         {

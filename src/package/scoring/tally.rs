@@ -56,13 +56,10 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// One case's grade, now that its worth is known.
-    pub fn grade_alone(scoring: &Scoring, case: usize, mark: &CaseMark) -> Grade {
+    /// One case's grade, now that its worth is known. An error is a score that the jury must not give.
+    pub fn grade_alone(scoring: &Scoring, case: usize, mark: &CaseMark) -> Result<Grade, String> {
         let worth = scoring.root.worth_of(case).unwrap_or(Worth::Nothing);
-        match worth.earned(mark) {
-            Ok(earned) => earned.grade,
-            Err(_) => Grade::JuryError,
-        }
+        Ok(worth.earned(mark)?.grade)
     }
 
     /// `marks` has an entry for each of the package's cases.

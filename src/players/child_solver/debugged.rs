@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::solver::ChildSolver;
 use crate::base::error::Result;
 use crate::base::verdict::Outcome;
-use crate::process::{Debuggee, Debugger, Stir, TICK};
+use crate::process::{Debuggee, Debugger, TICK, Wakeup};
 use crate::session::{Session, SolverPlayer, Until};
 
 /// How long a solver that hangs is given to get to where it does.
@@ -80,7 +80,7 @@ fn relay(session: &mut Session, debuggee: &mut Debuggee, mut breakpoint: Breakpo
             lines += 1;
             continue;
         }
-        let is_quiet = child.pump(TICK, None) == Stir::Nothing;
+        let is_quiet = child.pump(TICK, None) == Wakeup::Nothing;
         if child.lines.unread().is_empty() {
             continue;
         }

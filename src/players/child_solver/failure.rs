@@ -1,7 +1,7 @@
 //! A child's bad end, as a verdict.
 
 use crate::base::verdict::{Outcome, Verdict};
-use crate::process::{Excess, Exit, Limits};
+use crate::process::{Child, Excess, Exit, Limits};
 
 pub(super) fn crash(exit: Exit) -> Option<Outcome> {
     if exit == Exit::Code(0) {
@@ -25,4 +25,13 @@ pub(in crate::players) fn past_limit(excess: Excess, limits: &Limits) -> Outcome
         }
     };
     Outcome::new(verdict, format!("the solver {message}"))
+}
+
+/// Java's heap is sized to the memory limit, so a crash on filling it is how Java meets that.
+pub(in crate::players) fn full_heap(child: &Child, limits: &Limits) -> Option<Outcome> {
+    if !child.stderr.head().contains("java.lang.OutOfMemoryError: Java heap space") {
+        return None;
+    }
+    let message = format!("the solver filled Java's heap of {} MiB", limits.java_heap_mib());
+    Some(Outcome::new(Verdict::MemoryLimit, message))
 }

@@ -8,5 +8,5 @@ mod silence;
 mod solver;
 
 pub(crate) use debugged::{Breakpoint, DebuggedSolver};
-pub(super) use failure::past_limit;
+pub(super) use failure::{full_heap, past_limit};
 pub(crate) use solver::{ChildSolver, Observed};

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::failure::{crash, past_limit};
 use super::silence::{Inquiry, Silence};
 use crate::base::verdict::Outcome;
-use crate::process::{Child, Limits, Line, Meter, PAUSE, REACTION, Stir, Stopwatch, TICK, spin};
+use crate::process::{Child, Limits, Line, Meter, PAUSE, REACTION, Stopwatch, TICK, Wakeup, spin};
 use crate::session::{Session, Until};
 
 /// The solver is in the middle of a line, or has just closed its output. What it does next tells
@@ -166,13 +166,13 @@ impl<'a, 's> Relay<'a, 's> {
             Some(midway) => until_the_look.min(midway.since.elapsed()),
             None => until_the_look,
         };
-        let stir = self.child.pump(timeout, self.session.wake_fd());
-        if stir == Stir::Other {
+        let wakeup = self.child.pump(timeout, self.session.wake_fd());
+        if wakeup == Wakeup::Other {
             self.session.wait(Until::Now);
             self.silence.end_by_the_jury();
             return false;
         }
-        if stir == Stir::Child || self.finish_midway() {
+        if wakeup == Wakeup::Child || self.finish_midway() {
             self.silence.end_by_the_solver();
             return false;
         }

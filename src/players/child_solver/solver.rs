@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::failure::full_heap;
 use super::failure::past_limit;
 use super::relay::Relay;
 use crate::base::error::Result;
@@ -53,12 +54,11 @@ impl SolverPlayer for ChildSolver<'_> {
         if let Some(excess) = meter.excess(usage) {
             return Ok(Some(past_limit(excess, &limits)));
         }
-        // The heap was sized to the limit, so this is how Java meets it.
-        let has_crashed = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Crashed);
-        if has_crashed && child.stderr.head().contains("java.lang.OutOfMemoryError: Java heap space") {
-            let message = format!("the solver filled Java's heap of {} MiB", limits.java_heap_mib());
-            return Ok(Some(Outcome::new(Verdict::MemoryLimit, message)));
-        }
-        Ok(failure)
+        Ok(match failure {
+            Some(failure) if failure.verdict == Verdict::Crashed => {
+                full_heap(&child, &limits).or(Some(failure))
+            }
+            other => other,
+        })
     }
 }

@@ -14,6 +14,7 @@ use super::table::Table;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::interrupt::{self, InterruptGuard};
+use crate::base::output::scratch_folder;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::players::interactor::Interactor;
 use crate::problem::UserIo;
@@ -41,7 +42,7 @@ impl ManagerGame<'_> {
     pub fn play(&self, rules: Rules, party: &mut Party) -> Result<Played> {
         let _guard = InterruptGuard::new();
         let unwritable = |error: io::Error| Error::io("write in", &std::env::temp_dir(), &error);
-        let folder = tempfile::Builder::new().prefix("toolkit-").tempdir().map_err(unwritable)?;
+        let folder = scratch_folder()?;
         let seats = (0..self.processes).map(|index| Seat::create(folder.path(), index, self.watcher));
         let mut seats = seats.collect::<io::Result<Vec<_>>>().map_err(unwritable)?;
         let openings = Openings::watch(folder.path());

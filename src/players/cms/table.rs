@@ -11,7 +11,7 @@ use super::seat::Seat;
 use crate::base::interrupt;
 use crate::base::limits::{CONVERSATION_BYTES, CONVERSATION_LINES};
 use crate::base::verdict::{Outcome, Verdict};
-use crate::players::child_solver::{Observed, past_limit};
+use crate::players::child_solver::{Observed, full_heap, past_limit};
 use crate::process::{Child, Excess, Exit, Limits, Meter, TICK};
 use crate::transcript::{Events, Kind};
 
@@ -209,7 +209,8 @@ impl Table {
             {
                 let who =
                     if several { format!("the solver's process {index}") } else { "the solver".to_owned() };
-                crash = Some(Outcome::new(Verdict::Crashed, format!("{who} {exit}")));
+                crash = full_heap(&process.child, &self.limits)
+                    .or(Some(Outcome::new(Verdict::Crashed, format!("{who} {exit}"))));
             }
         }
         observed.longest_pass = observed.usage.cpu;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::package::SecondRun;
 use crate::problem::{Protocol, UserIo};
-use crate::process::Program;
+use crate::process::{Program, label};
 
 /// How to run an outside problem's jury.
 #[derive(Clone, Debug)]
@@ -56,6 +56,6 @@ impl Interactor {
 
     /// Its own arguments as they would be typed, for a transcript.
     pub fn spelt_arguments(&self) -> Option<String> {
-        if self.arguments.is_empty() { None } else { Some(Program::from_argv(self.arguments.clone()).label) }
+        if self.arguments.is_empty() { None } else { Some(label(&self.arguments)) }
     }
 }

@@ -13,6 +13,7 @@ use super::running::{Halt, Running};
 use super::{explain, passes, protocol, silence};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
+use crate::base::output::scratch_folder;
 use crate::base::verdict::Verdict;
 use crate::problem::Protocol;
 use crate::process::{Child, ChildRole, Exit, Limits, Program};
@@ -57,20 +58,21 @@ impl<'a> InteractorJury<'a> {
             protocol::check_report_file(&interactor.program, argument)?;
         }
         let guard = InterruptGuard::new();
+        let folder = scratch_folder()?;
         let prepare = || {
-            let folder = tempfile::Builder::new().prefix("toolkit-").tempdir()?;
             for (name, bytes) in
                 [(protocol::INPUT, input), (protocol::ANSWER, answer), (protocol::OUTPUT, None)]
             {
                 fs::write(folder.path().join(name), bytes.unwrap_or_default())?;
             }
-            fs::create_dir(folder.path().join(protocol::FEEDBACK)).map(|()| folder)
+            fs::create_dir(folder.path().join(protocol::FEEDBACK))
         };
+        prepare().map_err(|error| Error::io("write in", folder.path(), &error))?;
         Ok(Self {
             interactor,
             running: None,
             written: None,
-            folder: prepare().map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
+            folder,
             argument_names: interactor.protocol.argument_names(input),
             limits,
             seed,
@@ -191,6 +193,7 @@ impl JuryPlayer for InteractorJury<'_> {
         }
         if let Some(running) = &mut self.running {
             running.hear(said.line, said.ending);
+            running.owes_a_reply = said.awaits_reply;
         }
         Turn::Listening
     }
@@ -243,7 +246,7 @@ impl JuryPlayer for InteractorJury<'_> {
 
     fn probe_with_end_of_file(&mut self, events: &Events) -> Suspicion {
         let Some(running) = &mut self.running else { return Suspicion::None };
-        let suspicion = silence::suspicion(running, events);
+        let suspicion = silence::suspicion(running, events, silence::Sight::Unseen);
         // An exit that our end of file brought about is no ruling.
         if running.child.has_exited() {
             self.running = None;

@@ -45,6 +45,8 @@ impl Protocol {
     /// What the end of `role`, the interactor or the checker, means.
     pub(super) fn ruling(self, role: &str, exit: Exit, stderr: &Stderr, folder: &Path) -> Ruling {
         let said = self.last_words(stderr);
+        // testlib's exit code may be a score.
+        let exit = if said.starts_with("partially correct (") { exit } else { exit.seen_through_a_shell() };
         let has_traceback = has_died(&stderr.head()) || has_died(&stderr.tail());
         let broken = |rule: &str| {
             let said = match read_feedback(folder, "judgeerror.txt") {

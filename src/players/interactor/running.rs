@@ -41,6 +41,8 @@ pub(super) enum Halt {
 
 pub(super) struct Running {
     pub child: Child,
+    /// The forms have it reply to the last line that it heard.
+    pub owes_a_reply: bool,
     patience: Duration,
     pacing: Pacing,
     guesswork: Guesswork,
@@ -64,6 +66,7 @@ impl Running {
     pub fn new(child: Child, patience: Duration) -> Self {
         Self {
             child,
+            owes_a_reply: false,
             patience,
             pacing: Pacing::Untried,
             guesswork: Guesswork::default(),
@@ -161,6 +164,7 @@ impl Running {
     }
 
     pub fn wait(&mut self, mut until: Until, events: &mut Events) -> Result<(), Halt> {
+        self.monologue.settled_events = events.len();
         match until {
             Until::Ready if self.is_within_a_block() => return Ok(()),
             Until::Ready | Until::Reading if self.is_caught_up => return Ok(()),

@@ -2,35 +2,52 @@
 
 use super::explain::{jury_error, stopped};
 use super::running::Running;
-use crate::base::text::quoted;
+use crate::base::text::{first_mark, quoted, tokens};
 use crate::base::verdict::Verdict;
 use crate::process::Reaction;
 use crate::session::{Ruling, Suspicion};
 use crate::transcript::{Events, Kind, Mark};
 
-/// Both were seen to wait for input. Gives a ruling if it holds its output back.
+/// Words with which a jury greets an end of file, as against a reply that it had held back.
+const COMPLAINTS: [&str; 8] = ["eof", "error", "expected", "fail", "invalid", "wrong", "bad", "wa"];
+
+/// Both were seen to wait for input. Gives a ruling if the interactor holds its output back.
 pub(super) fn in_a_stall(running: &mut Running, events: &Events) -> Option<Ruling> {
-    let cause = match missing_newline(events) {
-        Some(cause) => cause,
-        None if !running.has_not_replied() || running.holds_part_of_a_line() => return None,
-        None => missing_flush(&running.child.react_to_end_of_file())?,
-    };
-    let message = format!("the solver waits for the interactor, which waits for input; {cause}");
-    Some(Ruling { objected: true, ..Ruling::new(Verdict::Deadlock, message) })
+    match suspicion(running, events, Sight::Seen) {
+        Suspicion::None => None,
+        Suspicion::Hint(cause) => Some(stall(Verdict::Deadlock, &cause)),
+        Suspicion::Certain(ruling) => Some(ruling),
+    }
 }
 
-/// The same where neither could be seen into.
-pub(super) fn suspicion(running: &mut Running, events: &Events) -> Suspicion {
-    let hint = match missing_newline(events) {
-        Some(cause) => Some(cause),
-        None if !running.has_not_replied() || running.holds_part_of_a_line() => None,
-        None => match running.child.react_to_end_of_file() {
-            Reaction::Sleep => return Suspicion::Certain(hang(running)),
-            Reaction::None => Some("it did not end when its input was closed, so it may hang".to_owned()),
-            reaction => missing_flush(&reaction),
-        },
-    };
-    hint.map_or(Suspicion::None, Suspicion::Hint)
+/// Whether the interactor was seen to wait for input.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sight {
+    Seen,
+    Unseen,
+}
+
+/// Closes the interactor's input, if that is needed to tell whether it is the cause.
+pub(super) fn suspicion(running: &mut Running, events: &Events, sight: Sight) -> Suspicion {
+    if let Some(cause) = missing_newline(events) {
+        return Suspicion::Certain(stall(Verdict::JuryError, &cause));
+    }
+    if !running.has_not_replied() || running.holds_part_of_a_line() {
+        return Suspicion::None;
+    }
+    match (running.child.react_to_end_of_file(), sight) {
+        (Reaction::Line(line), _) if line.trim_ascii() != b"-1" => late_line(running, events, &line),
+        (Reaction::Sleep, Sight::Unseen) => Suspicion::Certain(hang(running)),
+        (Reaction::None, Sight::Unseen) => {
+            Suspicion::Hint("it did not end when its input was closed, so it may hang".to_owned())
+        }
+        _ => Suspicion::None,
+    }
+}
+
+fn stall(verdict: Verdict, cause: &str) -> Ruling {
+    let message = format!("the solver waits for the interactor, which waits for input; {cause}");
+    Ruling { objected: true, ..Ruling::new(verdict, message) }
 }
 
 pub(super) fn hang(running: &Running) -> Ruling {
@@ -46,12 +63,25 @@ fn missing_newline(events: &Events) -> Option<String> {
     Some(format!("it wrote {} with no newline after it", quoted(last.line)))
 }
 
-fn missing_flush(reaction: &Reaction) -> Option<String> {
-    match reaction {
-        Reaction::Line(line) if line.trim_ascii() != b"-1" => Some(format!(
-            "its {} came only once its input was closed, so either it did not flush, or it reads too much",
-            quoted(line)
-        )),
-        _ => None,
+/// The line is a reply that was never flushed, unless the solver's message left the interactor reading.
+fn late_line(running: &Running, events: &Events, line: &[u8]) -> Suspicion {
+    let cause = format!("its {} came only once its input was closed", quoted(line));
+    if running.owes_a_reply || !is_complaint(line) && !may_be_unfinished(events) {
+        Suspicion::Certain(stall(Verdict::JuryError, &format!("{cause}, so it did not flush")))
+    } else {
+        Suspicion::Hint(format!("{cause}, so either it did not flush, or it waits for more of the message"))
     }
+}
+
+fn is_complaint(line: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(line).to_lowercase();
+    text.split(|c: char| !c.is_alphabetic()).any(|word| COMPLAINTS.contains(&word))
+}
+
+/// Whether the solver has not just spoken, or said less than in an earlier line that starts alike.
+fn may_be_unfinished(events: &Events) -> bool {
+    let Some(last) = events.iter().next_back().filter(|last| last.kind == Kind::Solver) else { return true };
+    let (mark, length) = (first_mark(last.line), tokens(last.line).count());
+    let mut alike = events.iter().filter(|it| it.kind == Kind::Solver && first_mark(it.line) == mark);
+    alike.any(|earlier| tokens(earlier.line).count() > length)
 }

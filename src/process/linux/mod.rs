@@ -1,19 +1,19 @@
 //! What only Linux can tell about a child. `portable.rs` has the same items for other systems.
 
+mod affinity;
 mod placement;
 mod probe;
 mod procfs;
 mod single_core;
 mod syscall;
-mod tether;
 mod tracing;
 mod usage;
 
 use std::os::fd::OwnedFd;
 
+pub(super) use affinity::{CoreAffinity, let_go_if_slow};
 pub(super) use probe::Probe;
 use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getpid, pidfd_open, prlimit, set_child_subreaper};
-pub(super) use tether::{Tether, let_go_if_slow};
 pub(super) use tracing::{allow_tracing, interrupt_on_write, is_traced};
 pub(super) use usage::{is_awake, look};
 

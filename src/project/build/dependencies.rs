@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use super::cache::CacheKey;
 use crate::base::error::{Error, Result};
+use crate::base::output::scratch_folder;
 
 /// Variables that change which files a compiler finds.
 const SEARCH_VARIABLES: [&str; 5] =
@@ -31,7 +32,7 @@ impl Reports {
     /// GCC and Clang are asked through the environment, which reaches through a project's own script.
     pub fn ask(command: &mut Command) -> Result<Self> {
         let failed = |error| Error::io("write in", &std::env::temp_dir(), &error);
-        let folder = tempfile::Builder::new().prefix("toolkit-").tempdir().map_err(failed)?;
+        let folder = scratch_folder()?;
         let start = folder.path().metadata().and_then(|it| it.modified()).map_err(failed)?;
         let (rules, list) = (folder.path().join("rules"), folder.path().join("list"));
         // GCC would end the file's name at a space.

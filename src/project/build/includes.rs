@@ -1,5 +1,7 @@
-//! The local files that a source seems to pull in. A compiler's own report has the last word, but not
-//! every compiler gives one, and none foresees a new file that hides the one it read.
+//! The local files that a source seems to pull in, so that an edit to one brings a new build.
+//!
+//! A compiler's own report has the last word. This scan is kept because javac gives no such report, and
+//! no compiler foresees a new file that hides the one it read. Without it a stale binary would be judged.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;

@@ -3,7 +3,7 @@
 use super::jury::{interactor, samples};
 use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
 use crate::base::text::{clipped, counted, visible};
-use crate::ops::verify::{Extreme, Fate, LimitOrigin, SubmissionResult, Verification};
+use crate::ops::verify::{Extreme, LimitOrigin, Participation, SubmissionResult, Verification};
 use crate::package::grade::Grade;
 use crate::render::Tone;
 
@@ -94,7 +94,7 @@ pub(super) fn surprises(
     result: &SubmissionResult,
     replayer: &Replayer,
 ) -> Vec<SectionLine> {
-    if let Fate::NotBuilt(error) = &result.fate {
+    if let Participation::NotBuilt(error) = &result.participation {
         return error.to_string().lines().take(12).map(words).collect();
     }
     if result.is_as_expected() != Some(false) {

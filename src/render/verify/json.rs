@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::section::Replayer;
 use crate::ops::verify::{
-    Extreme, Fate, LimitOrigin, Robustness, SampleFinding, SubmissionResult, Verification, WeaknessKind,
+    Extreme, LimitOrigin, Participation, Robustness, SampleFinding, SubmissionResult, Verification,
+    WeaknessKind,
 };
 use crate::render::json;
 
@@ -141,8 +142,12 @@ fn submission<'a>(
         groups: scoring.columns.iter().filter_map(group).collect(),
         surprises,
         transcripts: transcripts.collect(),
-        skipped: if let Fate::Skipped(reason) = &result.fate { Some(reason) } else { None },
-        error: if let Fate::NotBuilt(error) = &result.fate { Some(error.to_string()) } else { None },
+        skipped: if let Participation::Skipped(reason) = &result.participation { Some(reason) } else { None },
+        error: if let Participation::NotBuilt(error) = &result.participation {
+            Some(error.to_string())
+        } else {
+            None
+        },
     }
 }
 

@@ -8,7 +8,7 @@ use super::account::{sections, surprises};
 use super::section::{Replayer, SectionLine};
 use crate::base::error::{Error, Result};
 use crate::base::text::visible;
-use crate::ops::verify::{Fate, SubmissionResult, Verification};
+use crate::ops::verify::{Participation, SubmissionResult, Verification};
 use crate::render::Tone;
 
 pub(crate) fn junit(verification: &Verification, replayer: &Replayer) -> Result<String> {
@@ -35,17 +35,17 @@ fn joined(lines: &[SectionLine]) -> String {
 }
 
 fn status(verification: &Verification, result: &SubmissionResult, replayer: &Replayer) -> TestCaseStatus {
-    let (kind, name) = match (result.is_as_expected(), &result.fate) {
+    let (kind, name) = match (result.is_as_expected(), &result.participation) {
         (Some(true), _) => return TestCaseStatus::success(),
-        (None, fate) => {
+        (None, participation) => {
             let mut status = TestCaseStatus::skipped();
-            status.set_message(match fate {
-                Fate::Skipped(reason) => visible(reason).into_owned(),
+            status.set_message(match participation {
+                Participation::Skipped(reason) => visible(reason).into_owned(),
                 _ => "what is expected of it depends on cases that were not run".to_owned(),
             });
             return status;
         }
-        (_, Fate::NotBuilt(_)) => (NonSuccessKind::Failure, "not-built"),
+        (_, Participation::NotBuilt(_)) => (NonSuccessKind::Failure, "not-built"),
         _ if result.blames_jury() => (NonSuccessKind::Error, "jury-error"),
         _ => (NonSuccessKind::Failure, "surprise"),
     };

@@ -32,7 +32,7 @@ impl Replayer<'_> {
             words.extend(["--solver".to_owned(), word(&self.package.join(label))]);
         }
         words.extend(self.flags.iter().cloned());
-        visible(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()).into_owned()
+        visible(&crate::base::text::command_line(&words)).into_owned()
     }
 }
 

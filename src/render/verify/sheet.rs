@@ -1,7 +1,7 @@
 //! The table of submissions by groups, as text that any format can lay out.
 
 use crate::base::text::{clipped, visible};
-use crate::ops::verify::{Fate, SubmissionResult, Verification};
+use crate::ops::verify::{Participation, SubmissionResult, Verification};
 use crate::package::grade::Grade;
 use crate::package::scoring::Scoring;
 use crate::render::Tone;
@@ -75,8 +75,8 @@ fn row(result: &SubmissionResult, scoring: &Scoring, groups: &[&String]) -> Vec<
     let expected = clipped(result.submission.expectation.label.as_deref().unwrap_or_default(), 46);
     let mut row = vec![Cell::quotation(result.label(), Tone::Plain), Cell::quotation(&expected, Tone::Faint)];
     row.extend(groups.iter().map(|name| group_cell(result, scoring, name)));
-    row.push(match (&result.fate, result.verdict()) {
-        (Fate::NotBuilt(_), _) => Cell::new("not built", Tone::Bad),
+    row.push(match (&result.participation, result.verdict()) {
+        (Participation::NotBuilt(_), _) => Cell::new("not built", Tone::Bad),
         (_, Some(verdict)) => Cell::new(verdict.name(), Tone::Plain),
         (_, None) => Cell::new("not run", Tone::Faint),
     });
@@ -85,13 +85,13 @@ fn row(result: &SubmissionResult, scoring: &Scoring, groups: &[&String]) -> Vec<
     }
     row.push(Cell::number(result.max_queries(), Tone::Plain));
     row.push(Cell::number(result.max_cpu().map(|seconds| format!("{seconds:.2} s")), Tone::Plain));
-    row.push(match (result.is_as_expected(), &result.fate) {
+    row.push(match (result.is_as_expected(), &result.participation) {
         (Some(true), _) if result.submission.expectation.requirements.is_empty() => {
             Cell::new("", Tone::Plain)
         }
         (Some(true), _) => Cell::new("ok", Tone::Good),
         (Some(false), _) => Cell::new("SURPRISE", Tone::Bad),
-        (None, Fate::Ran) => Cell::new("undecided", Tone::Warning),
+        (None, Participation::Ran) => Cell::new("undecided", Tone::Warning),
         (None, _) => Cell::new("skipped", Tone::Warning),
     });
     row

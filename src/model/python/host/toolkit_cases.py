@@ -92,7 +92,7 @@ class WalkStream(Stream):
         return bool(path)
 
 
-class Wish(NamedTuple):
+class Constraints(NamedTuple):
     """What is asked of the values of `tests` and the opening."""
 
     fixed: Values
@@ -110,16 +110,16 @@ class Made(NamedTuple):
 class Draft(toolkit.Test):
     """A test while `@case` runs. A value of the forms is drawn when it is first read."""
 
-    __slots__ = ("_fields", "_stream", "_wish")
+    __slots__ = ("_fields", "_stream", "_wanted")
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._fields:
             raise AttributeError(f"s.{name} has not been set, and is no value of `tests` or `opening`")
-        of, wish = self._fields[name], self._wish
+        of, wanted = self._fields[name], self._wanted
         if of["kind"] == "range":
             value = self._draw_size(name, evaluate(of["low"], self._lookup), evaluate(of["high"], self._lookup))
-        elif name in wish.fixed:
-            value = stored(wish.fixed[name], 0)
+        elif name in wanted.fixed:
+            value = stored(wanted.fixed[name], 0)
         else:
             value = draw_value(of, self._lookup)
         self.__dict__[name] = value
@@ -129,13 +129,13 @@ class Draft(toolkit.Test):
         return getattr(self, name)
 
     def _draw_size(self, name: str, low: int, high: int) -> int:
-        wish: Wish = self._wish
-        value = wish.fixed.get(name)
+        wanted: Constraints = self._wanted
+        value = wanted.fixed.get(name)
         if value is None:
-            high = min(high, wish.caps.get(name, high))
-            if wish.size is not None and low >= 0:
-                high = min(high, max(low, wish.size))
-            if low <= high and not wish.at_size:
+            high = min(high, wanted.caps.get(name, high))
+            if wanted.size is not None and low >= 0:
+                high = min(high, max(low, wanted.size))
+            if low <= high and not wanted.at_size:
                 return toolkit.draw(low, high)
             value = high
         if type(value) is not int or not low <= value <= high:
@@ -162,9 +162,9 @@ class Maker:
         self.model = model
         self.made = 0
 
-    def _draft(self, fields: Values, known: Values, wish: Wish, stream: Stream) -> Draft:
+    def _draft(self, fields: Values, known: Values, wanted: Constraints, stream: Stream) -> Draft:
         s = Draft()
-        s._fields, s._wish, s._stream = fields, wish, stream
+        s._fields, s._wanted, s._stream = fields, wanted, stream
         s.__dict__.update(known)
         toolkit._described.offset = stream.offset
         self.made += 1
@@ -182,20 +182,20 @@ class Maker:
                 raise BadResult(self.model.case, f"puts {odd} in s.{name}, but {advice}") from None
         if condition and not evaluate(condition, secret.__getitem__):
             raise Rejected
-        for name, value in s._wish.fixed.items():
+        for name, value in s._wanted.fixed.items():
             if name in secret and secret[name] != value:
                 raise Rejected
         return secret
 
-    def header(self, tests: int, wish: Wish, stream: Stream) -> Made:
+    def header(self, tests: int, wanted: Constraints, stream: Stream) -> Made:
         """The values of `tests`, with their count among them."""
         model = self.model
-        s = self._draft(model.header, {model.count_name: tests} if model.count_name else {}, wish, stream)
+        s = self._draft(model.header, {model.count_name: tests} if model.count_name else {}, wanted, stream)
         return Made(self._finish(s, model.header_condition), stream.taken)
 
-    def test(self, header: Values, wish: Wish, stream: Stream) -> Made:
+    def test(self, header: Values, wanted: Constraints, stream: Stream) -> Made:
         model = self.model
-        s = self._draft(model.opening, header, wish, stream)
+        s = self._draft(model.opening, header, wanted, stream)
         if model.case and model.case(s) is not None:
             raise BadResult(model.case, "must return nothing; put the secret in s, as in s.x = ...")
         secret = self._finish(s, model.opening_condition)
@@ -212,30 +212,30 @@ class Maker:
             return max(1, evaluate(of["low"], _nothing)), evaluate(of["high"], _nothing)
         return (min(of["values"]), max(of["values"])) if of["kind"] == "one_of" else (1, 1000)
 
-    def generate(self, tests: int, wish: Wish, words: Iterator[int]) -> list[Made] | None:
+    def generate(self, tests: int, wanted: Constraints, words: Iterator[int]) -> list[Made] | None:
         """The header, then the tests. There are fewer than asked for if `sums` leaves no room."""
         least, most = self.count_bounds()
-        count = wish.fixed.get(self.model.count_name or "", min(max(tests, least), most))
-        header = _first_made(lambda wish: self.header(count, wish, RandomStream(words)), wish)
+        count = wanted.fixed.get(self.model.count_name or "", min(max(tests, least), most))
+        header = _first_made(lambda wanted: self.header(count, wanted, RandomStream(words)), wanted)
         if header is None:
             return None
         made, room = [header], self._room(header.secret)
         while len(made) <= count:
-            test = self._test_within(room, count + 1 - len(made), header.secret, wish, words)
+            test = self._test_within(room, count + 1 - len(made), header.secret, wanted, words)
             if test is None:
-                is_enough = len(made) > least and self.model.count_name not in wish.fixed
+                is_enough = len(made) > least and self.model.count_name not in wanted.fixed
                 return made if is_enough else None
             made.append(test)
         return made
 
-    def _test_within(self, room: Values, left: int, header: Values, wish: Wish, words: Iterator[int]) -> Made | None:
-        def attempt(wish: Wish) -> Made:
-            return self._charged(self.test(header, wish, RandomStream(words)), header, room)
+    def _test_within(self, room: Values, left: int, header: Values, wanted: Constraints, words: Iterator[int]) -> Made | None:
+        def attempt(wanted: Constraints) -> Made:
+            return self._charged(self.test(header, wanted, RandomStream(words)), header, room)
 
         # An even share of each sum, or failing that all that is left of it.
         for parts in (left, 1) if room else (1,):
-            caps = {name: min(rest // parts, wish.caps.get(name, rest)) for name, (_, rest) in room.items()}
-            test = _first_made(attempt, wish._replace(caps={**wish.caps, **caps}))
+            caps = {name: min(rest // parts, wanted.caps.get(name, rest)) for name, (_, rest) in room.items()}
+            test = _first_made(attempt, wanted._replace(caps={**wanted.caps, **caps}))
             if test:
                 return test
         return None
@@ -258,24 +258,24 @@ class Maker:
         if not least <= count <= most:
             return None
         try:
-            header = self.header(count, Wish(fixed), GivenStream(draws[0]))
+            header = self.header(count, Constraints(fixed), GivenStream(draws[0]))
             room = self._room(header.secret)
-            tests = (self.test(header.secret, Wish(fixed), GivenStream(given)) for given in draws[1:])
+            tests = (self.test(header.secret, Constraints(fixed), GivenStream(given)) for given in draws[1:])
             return [header, *(self._charged(test, header.secret, room) for test in tests)]
         except Rejected:
             return None
 
 
-def _first_made(attempt: Callable[[Wish], Made], wish: Wish) -> Made | None:
+def _first_made(attempt: Callable[[Constraints], Made], wanted: Constraints) -> Made | None:
     for tried in range(TRIES):
         try:
-            return attempt(wish)
+            return attempt(wanted)
         except Rejected:
             # The very size may break a `where`, and so may every small one.
             if tried == 3:
-                wish = wish._replace(at_size=False)
-            if tried % 100 == 99 and wish.size is not None:
-                wish = wish._replace(size=8 * wish.size + 8)
+                wanted = wanted._replace(at_size=False)
+            if tried % 100 == 99 and wanted.size is not None:
+                wanted = wanted._replace(size=8 * wanted.size + 8)
     return None
 
 

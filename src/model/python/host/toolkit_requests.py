@@ -7,7 +7,7 @@ import io
 import random
 from typing import Any, Callable, Iterator
 
-from toolkit_cases import Made, Maker, Wish
+from toolkit_cases import Constraints, Made, Maker
 from toolkit_forms import Model, Values
 from toolkit_jury import Adversary, Jury
 from toolkit_truth import Examiner, Script, spelt
@@ -41,17 +41,17 @@ class Requests:
                 self.walker.known.clear()
                 raise Unknown(BY_CHANCE)
 
-    def generate(self, tests: int, wish: Values, seed: int) -> Values | None:
+    def generate(self, tests: int, wanted: Values, seed: int) -> Values | None:
         random.seed(seed)
-        return _case(self.maker.generate(tests, Wish(**wish), self.words()))
+        return _case(self.maker.generate(tests, Constraints(**wanted), self.words()))
 
     def rebuild(self, draws: list[list[int]], fixed: Values) -> Values | None:
         random.seed(0)
         return _case(self.maker.rebuild(draws, fixed))
 
-    def tiny(self, wish: Values, largest: int, most: int) -> Values:
+    def tiny(self, wanted: Values, largest: int, most: int) -> Values:
         with self._walking():
-            cases, size = self.walker.tiny(Wish(**wish), largest, most)
+            cases, size = self.walker.tiny(Constraints(**wanted), largest, most)
         return {"cases": [_case(made) for made in cases], "size": size}
 
     def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:
@@ -91,6 +91,20 @@ class Requests:
                     found = {"test": index, "secret": spelt(hidden)}
                     break
         return found
+
+    def first_undrawable(self, secrets: list[Values]) -> int | None:
+        """The index of a test that no draws of @case give."""
+        model = self.model
+        if model.case is None:
+            return None
+        with self._walking():
+            self.walker.begin()
+            for index, secret in enumerate(secrets):
+                known = {model.count_name: len(secrets), **secret} if model.count_name else secret
+                header = {name: known[name] for name in [*model.header, model.count_name] if name in known}
+                if not self.walker.can_draw(header, {name: secret[name] for name in model.opening}, secret):
+                    return index
+        return None
 
     def can_walk(self, secrets: list[Values]) -> None:
         with self._walking():

@@ -6,7 +6,7 @@ import json
 from typing import Any, NamedTuple
 
 import toolkit
-from toolkit_cases import GivenStream, Made, Rejected, Wish
+from toolkit_cases import GivenStream, Made, Rejected, Constraints
 from toolkit_forms import Model, Values, copied
 from toolkit_walk import Unknown, Walker, weight
 
@@ -118,7 +118,7 @@ class Examiner:
         for at, by in changes[: NEARBY_WORK // (1 + len(draws) + cost)]:
             stream = GivenStream([*draws[:at], draws[at] + by, *draws[at + 1 :]])
             try:
-                secret = self.walker.maker.test(script.header, Wish(script.opening), stream).secret
+                secret = self.walker.maker.test(script.header, Constraints(script.opening), stream).secret
             except Rejected:
                 continue
             stop = self.follow(secret, script)

@@ -7,7 +7,7 @@ import random
 from typing import Any, Iterator
 
 import toolkit
-from toolkit_cases import GivenStream, Made, Maker, Rejected, Stream, TooManyDraws, WalkStream, Wish
+from toolkit_cases import SPARE_DRAWS, Constraints, GivenStream, Made, Maker, Rejected, Stream, TooManyDraws, WalkStream
 from toolkit_forms import OwnChance, Values
 
 MOST_CASES = 150_000
@@ -34,6 +34,10 @@ def weight(values: Any) -> int:
         if type(value) is list and value:
             total += weight(value) if type(value[0]) is list else 1 + len(value) // ITEMS_PER_UNIT
     return total
+
+
+def _is_nested(value: Any) -> bool:
+    return type(value) is list and any(type(item) is list for item in value)
 
 
 class Probe(Stream):
@@ -75,11 +79,11 @@ class Walker:
         """Every case that gives this opening."""
         key = json.dumps([header, opening])
         if key not in self.known:
-            before, wish = self.work, Wish(opening)
-            if self._looks_too_large(header, wish):
+            before, wanted = self.work, Constraints(opening)
+            if self._looks_too_large(header, wanted):
                 raise Unknown(TOO_MANY)
-            cases = list(self._walk(header, wish, MOST_CASES))
-            if cases and not self._repeats(cases, header, wish):
+            cases = list(self._walk(header, wanted, MOST_CASES))
+            if cases and not self._repeats(cases, header, wanted):
                 raise Unknown(BY_CHANCE)
             self.known[key] = (cases, self.work - before)
         elif key not in self.paid:
@@ -90,23 +94,52 @@ class Walker:
             raise Unknown("no case that @case draws has the recorded opening")
         return self.known[key][0]
 
-    def _repeats(self, cases: list[Made], header: Values, wish: Wish) -> bool:
+    def can_draw(self, header: Values, opening: Values, secret: Values) -> bool:
+        """Whether some draws give this secret. Lists of lists, such as edges, may be spelt in any way."""
+        wanted = Constraints(opening)
+        if self._looks_too_large(header, wanted):
+            return self._is_in_range(header, wanted, secret)
+        plain = {name: value for name, value in secret.items() if not _is_nested(value)}
+        for made in self._walk(header, wanted, MOST_CASES):
+            if all(made.secret.get(name, value) == value for name, value in plain.items()):
+                return True
+        return False
+
+    def _is_in_range(self, header: Values, wanted: Constraints, secret: Values) -> bool:
+        """With too many cases to walk, only a secret that is one drawn integer can be checked."""
+        try:
+            lowest, second, highest = (
+                self.maker.test(header, wanted, GivenStream([offset] * SPARE_DRAWS)) for offset in (0, 1, 2**64)
+            )
+        except Rejected:
+            raise Unknown(TOO_MANY) from None
+        spans = [high - low for low, high in zip(lowest.draws, highest.draws) if high != low]
+        drawn = [name for name, value in lowest.secret.items() if highest.secret.get(name) != value]
+        if len(spans) != 1 or len(drawn) != 1 or type(lowest.secret[drawn[0]]) is not int:
+            raise Unknown(TOO_MANY)
+        low, next_up, high = (made.secret[drawn[0]] for made in (lowest, second, highest))
+        if (next_up, high) != (low + 1, low + spans[0]):
+            raise Unknown(TOO_MANY)
+        value = secret.get(drawn[0], low)
+        return type(value) is int and low <= value <= high
+
+    def _repeats(self, cases: list[Made], header: Values, wanted: Constraints) -> bool:
         """Whether the same draws give the same case, as they don't with a clock or the system's randomness."""
         for turn in range(REMADE):
             case = cases[turn * len(cases) // REMADE]
             try:
-                if self.maker.test(header, wish, GivenStream(case.draws)).secret != case.secret:
+                if self.maker.test(header, wanted, GivenStream(case.draws)).secret != case.secret:
                     return False
             except Rejected:
                 return False
         return True
 
-    def _looks_too_large(self, header: Values, wish: Wish) -> bool:
+    def _looks_too_large(self, header: Values, wanted: Constraints) -> bool:
         chance = OwnChance(0)
         for _ in range(PROBES):
             probe = Probe(chance)
             try:
-                made = self.maker.test(header, wish, probe)
+                made = self.maker.test(header, wanted, probe)
             except TooManyDraws:
                 continue
             except Rejected:
@@ -115,11 +148,11 @@ class Walker:
                 return False
         return True
 
-    def _walk(self, header: Values, wish: Wish, most: int) -> Iterator[Made]:
+    def _walk(self, header: Values, wanted: Constraints, most: int) -> Iterator[Made]:
         stream = WalkStream()
         for _ in range(most):
             try:
-                made = self.maker.test(header, wish, stream)
+                made = self.maker.test(header, wanted, stream)
                 self.spend(weight(made.secret.values()))
                 yield made
             except Rejected:
@@ -131,14 +164,14 @@ class Walker:
                 return
         raise Unknown(TOO_MANY)
 
-    def tiny(self, wish: Wish, largest: int, most: int) -> tuple[list[list[Made]], int | None]:
+    def tiny(self, wanted: Constraints, largest: int, most: int) -> tuple[list[list[Made]], int | None]:
         """Every case of the smallest sizes, smallest first, and the size up to which that is."""
         found: dict[str, list[Made]] = {}
-        count = wish.fixed.get(self.maker.model.count_name or "", self.maker.count_bounds()[0])
+        count = wanted.fixed.get(self.maker.model.count_name or "", self.maker.count_bounds()[0])
         self.work, reached = 0, None
         for size in range(min(largest, most) + 1):
             try:
-                more = dict(self._all_up_to(count, wish._replace(size=size), 50 * most))
+                more = dict(self._all_up_to(count, wanted._replace(size=size), 50 * most))
             except Unknown:
                 break
             if len({**found, **more}) > most:
@@ -146,16 +179,16 @@ class Walker:
             found, reached = {**found, **more}, size
         return list(found.values()), reached
 
-    def _all_up_to(self, count: int, wish: Wish, most: int) -> Iterator[tuple[str, list[Made]]]:
+    def _all_up_to(self, count: int, wanted: Constraints, most: int) -> Iterator[tuple[str, list[Made]]]:
         headers, is_more = WalkStream(), True
         while is_more:
             self.spend(WORK_PER_CASE * 100)
             try:
-                header = self.maker.header(count, wish, headers)
+                header = self.maker.header(count, wanted, headers)
             except Rejected:
                 pass
             else:
-                for made in self._walk(header.secret, wish, most):
+                for made in self._walk(header.secret, wanted, most):
                     self.spend(WORK_PER_CASE * 10 * count)
                     yield json.dumps(made.secret), [header, *[made] * count]
             is_more = headers.advance()

@@ -48,7 +48,7 @@ pub(in crate::process) fn let_go_if_slow() {
     });
 }
 
-pub(in crate::process) struct Tether {
+pub(in crate::process) struct CoreAffinity {
     pid: Pid,
     role: ChildRole,
     turns: u64,
@@ -57,7 +57,7 @@ pub(in crate::process) struct Tether {
     hold: Option<Arc<Hold>>,
 }
 
-impl Tether {
+impl CoreAffinity {
     pub fn new(pid: Pid, role: ChildRole) -> Self {
         Self { pid, role, turns: 0, holdable: Vec::new(), hold: None }
     }
