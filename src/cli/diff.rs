@@ -172,7 +172,7 @@ impl DiffArgs {
         {
             console::remark(&format!(
                 "gate {}\n",
-                render::cases::gate(console::stderr_screen(), gate, cases)
+                render::comparison::gate(console::stderr_screen(), gate, cases)
             ));
         }
         if self.gate().is_some() && is_nothing_compared(cases) {

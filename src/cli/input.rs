@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_jury_file;
 use crate::ops::case::Case;
-use crate::ops::jury::GivenJury;
+use crate::ops::jury_choice::GivenJury;
 use crate::ops::runner::Runner;
 
 #[derive(clap::Args)]

@@ -14,7 +14,7 @@ use crate::base::parallel::Shard;
 use crate::base::paths::shown;
 use crate::catalogue::Catalogue;
 use crate::ops::case::CaseFlags;
-use crate::ops::jury::{GivenInteractor, GivenJury};
+use crate::ops::jury_choice::{GivenInteractor, GivenJury};
 use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;
 use crate::package::with_stub;

@@ -9,7 +9,7 @@ use super::console::warn;
 use super::options::{ChildOptions, SolverOptions};
 use crate::base::error::Result;
 use crate::ops::case::CaseFlags;
-use crate::ops::jury::GivenJury;
+use crate::ops::jury_choice::GivenJury;
 use crate::ops::package::{Contender, PackageJudge};
 use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;

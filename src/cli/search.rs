@@ -17,7 +17,7 @@ use crate::base::parallel;
 use crate::base::paths::shown;
 use crate::base::text::command_line;
 use crate::ops::case::{Case, CaseFlags};
-use crate::ops::jury::{GivenInteractor, GivenJury, JuryChoice};
+use crate::ops::jury_choice::{GivenInteractor, GivenJury, JuryChoice};
 use crate::ops::package::{PackageJudge, package_generator};
 use crate::ops::report::Report;
 use crate::ops::runner::Runner;

@@ -10,7 +10,7 @@ pub(crate) mod export;
 pub(crate) mod git;
 pub(crate) mod import;
 pub(crate) mod init;
-pub(crate) mod jury;
+pub(crate) mod jury_choice;
 pub(crate) mod notes;
 pub(crate) mod package;
 mod play;

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::changed_reply::changed_reply;
-use super::jury::JuryChoice;
+use super::jury_choice::JuryChoice;
 use super::notes::notes;
 use super::report::Report;
 use super::run::{Concluded, Run};

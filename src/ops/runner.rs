@@ -1,7 +1,7 @@
 //! How a command runs its cases: with which solver and jury, and under what limits.
 
 use super::case::Case;
-use super::jury::{GivenJury, JuryChoice};
+use super::jury_choice::{GivenJury, JuryChoice};
 use super::solver::SolverChoice;
 use crate::base::error::Result;
 use crate::catalogue::Catalogue;

@@ -1,7 +1,7 @@
 //! Gets the jury of a case ready to play.
 
 use super::case::Case;
-use super::jury::JuryChoice;
+use super::jury_choice::JuryChoice;
 use super::stored;
 use crate::base::error::Result;
 use crate::model::Oracle;

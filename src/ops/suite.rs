@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::case::{Case, CaseFlags};
 use super::case_files::CaseFiles;
 use super::diff::{Brief, CaseDiff, Status};
-use super::jury::JuryChoice;
+use super::jury_choice::JuryChoice;
 use super::record::{FIXTURES, TRANSCRIPTS, require_here};
 use super::report::Report;
 use super::runner::Runner;

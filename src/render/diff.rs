@@ -1,6 +1,6 @@
 //! A comparison of two runs for the terminal: what a reviewer wants first, then the exchanges.
 
-use super::cases::{self, or_none};
+use super::comparison::{self, or_none};
 use super::report::budget_note;
 use super::{Extent, Screen, Tone, hunk};
 use crate::base::paths::shown;
@@ -30,7 +30,7 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
     }
     let mut queries = both(&|report| report.run.judgement.queries.to_string());
     if brief.is_same_task() {
-        queries += &cases::change(screen, old.judgement.queries, new.judgement.queries);
+        queries += &comparison::change(screen, old.judgement.queries, new.judgement.queries);
     }
     let mut budget = both(&|report| or_none(report.run.judgement.budget));
     if let Some(note) = budget_note(&diff.new).or(budget_note(&diff.old)) {
@@ -46,7 +46,7 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
         rows.push(("cost", both(&|report| report.run.judgement.total_cost().to_string())));
     }
     if let Some(tests) = new.exchanges().tests() {
-        rows.push(("tests", format!("{tests}; {}", cases::dearest_test(&brief))));
+        rows.push(("tests", format!("{tests}; {}", comparison::dearest_test(&brief))));
     }
     rows.extend([("budget", budget), ("case", case)]);
     rows.push(match &diff.divergence {
@@ -56,8 +56,8 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
     });
     if let Some(explanation) = &diff.explanation {
         let unchanged = || "none in the queries or their order".to_owned();
-        rows.push(("change", cases::explanation(explanation).unwrap_or_else(unchanged)));
-        if let Some(mut repeats) = cases::repeats(explanation) {
+        rows.push(("change", comparison::explanation(explanation).unwrap_or_else(unchanged)));
+        if let Some(mut repeats) = comparison::repeats(explanation) {
             if let Some((again, first)) = explanation.first_repeat {
                 repeats += &format!("; query {again} repeats query {first}");
             }
@@ -66,7 +66,7 @@ pub(crate) fn summary(screen: Screen, diff: &Diff, gate: Option<Gate>) -> Vec<(&
     }
     rows.extend(brief.warnings().map(|warning| ("warning", screen.paint(Tone::Warning, warning))));
     if let Some(gate) = gate {
-        rows.push(("gate", cases::gate(screen, gate, &[brief])));
+        rows.push(("gate", comparison::gate(screen, gate, &[brief])));
     }
     rows
 }

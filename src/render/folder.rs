@@ -1,6 +1,6 @@
 //! A comparison of two folders for the terminal: one table, the totals, then the worst cases.
 
-use super::{Extent, Screen, Tone, cases, diff};
+use super::{Extent, Screen, Tone, comparison, diff};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::counted;
@@ -31,13 +31,18 @@ pub(crate) fn terminal(screen: Screen, folder: &FolderDiff, extent: Extent) -> R
 
 pub(super) fn summary(screen: Screen, folder: &FolderDiff) -> Vec<(&'static str, String)> {
     let worst = match folder.worst_regression() {
-        Some((case, how)) => format!("{}: {}", cases::name(case), cases::regression(screen, case, how)),
+        Some((case, how)) => {
+            format!("{}: {}", comparison::name(case), comparison::regression(screen, case, how))
+        }
         None => "no regression".to_owned(),
     };
-    let mut rows =
-        vec![("result", cases::tally(folder)), ("total", cases::totals(screen, folder)), ("worst", worst)];
+    let mut rows = vec![
+        ("result", comparison::tally(folder)),
+        ("total", comparison::totals(screen, folder)),
+        ("worst", worst),
+    ];
     if let Some(gate) = folder.gate {
-        rows.push(("gate", cases::gate(screen, gate, &folder.cases)));
+        rows.push(("gate", comparison::gate(screen, gate, &folder.cases)));
     }
     rows
 }
@@ -54,8 +59,8 @@ pub(super) fn table(screen: Screen, folder: &FolderDiff, extent: Extent) -> Vec<
             Status::Changed if case.counts().is_some() => Tone::Plain,
             _ => Tone::Warning,
         };
-        let note = screen.paint(tone, cases::note(case, folder.gate));
-        [cases::name(case), cases::verdicts(screen, case), cases::queries(screen, case), note]
+        let note = screen.paint(tone, comparison::note(case, folder.gate));
+        [comparison::name(case), comparison::verdicts(screen, case), comparison::queries(screen, case), note]
     }));
     let widths = [0, 1, 2].map(|at| rows.iter().map(|row| Screen::width_of(&row[at])).max().unwrap_or(0));
     let line = |row: &[String; 4]| {

@@ -1,6 +1,7 @@
 //! What `import` took a file for. A wrong guess must be easy to see.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::json::path;
 use crate::base::paths::shown;
@@ -38,14 +39,24 @@ pub(crate) fn summary(import: &Import) -> String {
     format!("imported {what} ({})\n{remark}  wrote {}\n", sizes.join(", "), shown(&import.output))
 }
 
+#[derive(Serialize)]
+struct ImportObject<'a> {
+    file: Value,
+    format: &'static str,
+    problem: Option<&'a str>,
+    queries: Option<usize>,
+    passes: usize,
+    truncated: bool,
+}
+
 pub(crate) fn json(import: &Import) -> Value {
-    json!({
-        "file": path(Some(&import.output)),
-        "format": import.format.name(),
-        "problem": import.transcript.case.problem_name(),
-        "queries": import.transcript.result.queries,
-        "passes": passes(import),
-        "truncated": import.end == LogEnd::Truncated,
+    super::json::value(ImportObject {
+        file: path(Some(&import.output)),
+        format: import.format.name(),
+        problem: import.transcript.case.problem_name(),
+        queries: import.transcript.result.queries,
+        passes: passes(import),
+        truncated: import.end == LogEnd::Truncated,
     })
 }
 

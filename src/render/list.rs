@@ -1,6 +1,7 @@
 //! The registry, for `list`.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::{Screen, Tone};
 use crate::problem::Builtin;
@@ -36,21 +37,42 @@ pub(crate) fn problem(screen: Screen, builtin: &Builtin) -> String {
     lines.join("\n") + "\n"
 }
 
+#[derive(Serialize)]
+struct SubtaskObject {
+    points: usize,
+    max_n: usize,
+    budget_formula: &'static str,
+}
+
+#[derive(Serialize)]
+struct ProblemObject {
+    problem: &'static str,
+    min_n: usize,
+    max_n: usize,
+    budget: usize,
+    budget_formula: &'static str,
+    solvers: Vec<&'static str>,
+    shapes: Vec<&'static str>,
+    subtasks: Vec<SubtaskObject>,
+    adaptive: bool,
+}
+
 pub(crate) fn json(builtin: &Builtin) -> Value {
     let (low, high) = builtin.rules.sizes().into_inner();
-    let subtasks = builtin
-        .subtasks
-        .iter()
-        .map(|it| json!({"points": it.points, "max_n": it.max_n, "budget_formula": it.budget_formula}));
-    json!({
-        "problem": builtin.name(),
-        "min_n": low,
-        "max_n": high,
-        "budget": builtin.rules.budget(high),
-        "budget_formula": builtin.budget_formula,
-        "solvers": builtin.solvers.iter().map(|solver| solver.name).collect::<Vec<_>>(),
-        "shapes": builtin.shapes.iter().map(|shape| shape.name).collect::<Vec<_>>(),
-        "subtasks": subtasks.collect::<Vec<_>>(),
-        "adaptive": builtin.adversary.is_some(),
+    let subtasks = builtin.subtasks.iter().map(|it| SubtaskObject {
+        points: it.points,
+        max_n: it.max_n,
+        budget_formula: it.budget_formula,
+    });
+    super::json::value(ProblemObject {
+        problem: builtin.name(),
+        min_n: low,
+        max_n: high,
+        budget: builtin.rules.budget(high),
+        budget_formula: builtin.budget_formula,
+        solvers: builtin.solvers.iter().map(|solver| solver.name).collect::<Vec<_>>(),
+        shapes: builtin.shapes.iter().map(|shape| shape.name).collect::<Vec<_>>(),
+        subtasks: subtasks.collect::<Vec<_>>(),
+        adaptive: builtin.adversary.is_some(),
     })
 }

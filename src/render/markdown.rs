@@ -3,7 +3,7 @@
 //! Text from a file stands only in code, where no markup, link or mention works.
 
 use super::folder::MOST_SAME_ROWS;
-use super::{Extent, Screen, cases, diff};
+use super::{Extent, Screen, comparison, diff};
 use crate::base::error::Result;
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
@@ -19,7 +19,7 @@ pub(crate) fn single(diff: &Diff, gate: Option<Gate>, extent: Extent) -> String 
     let case = CaseDiff::of_files(diff);
     let mut out = format!("{HEADER}{}\n", row(&case, gate));
     if let Some(gate) = gate {
-        out += &format!("**Gate** {}\n\n", cases::gate(SCREEN, gate, std::slice::from_ref(&case)));
+        out += &format!("**Gate** {}\n\n", comparison::gate(SCREEN, gate, std::slice::from_ref(&case)));
     }
     if diff.is_identical() {
         out += "The runs are identical.\n";
@@ -47,20 +47,20 @@ pub(crate) fn folder(folder: &FolderDiff, extent: Extent) -> Result<String> {
     }
 
     let [old, new] = [&folder.old, &folder.new].map(|files| code(&clipped(&shown(&files.label), 200)));
-    out += &format!("\n- **Result** {}, from {old} to {new}\n", cases::tally(folder));
-    out += &format!("- **Total** {}\n", cases::totals(SCREEN, folder));
+    out += &format!("\n- **Result** {}, from {old} to {new}\n", comparison::tally(folder));
+    out += &format!("- **Total** {}\n", comparison::totals(SCREEN, folder));
     out += &match folder.worst_regression() {
         Some((case, how)) => {
             format!(
                 "- **Worst regression** {}: {}\n",
-                code(&cases::name(case)),
-                cases::regression(SCREEN, case, how)
+                code(&comparison::name(case)),
+                comparison::regression(SCREEN, case, how)
             )
         }
         None => "- **Worst regression** none\n".to_owned(),
     };
     if let Some(gate) = gate {
-        out += &format!("- **Gate** {}\n", cases::gate(SCREEN, gate, &folder.cases));
+        out += &format!("- **Gate** {}\n", comparison::gate(SCREEN, gate, &folder.cases));
     }
     out.push('\n');
 
@@ -77,18 +77,18 @@ pub(crate) fn folder(folder: &FolderDiff, extent: Extent) -> Result<String> {
 
 fn row(case: &CaseDiff, gate: Option<Gate>) -> String {
     let quotes_a_file = case.error.is_some() || matches!(case.case, Sameness::Changed(_));
-    let note = cases::note(case, gate);
+    let note = comparison::note(case, gate);
     let note = if quotes_a_file { code(&note) } else { note };
     let bold = if case.has_worse_verdict() { "**" } else { "" };
-    let (name, verdicts) = (code(&cases::name(case)), cases::verdicts(SCREEN, case));
-    format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", cases::queries(SCREEN, case))
+    let (name, verdicts) = (code(&comparison::name(case)), comparison::verdicts(SCREEN, case));
+    format!("| {name} | {bold}{verdicts}{bold} | {} | {note} |\n", comparison::queries(SCREEN, case))
 }
 
 /// Adds as full a view of the change as there is room for, and says whether any fitted.
 fn push_details(out: &mut String, case: &CaseDiff, diff: &Diff, extent: Extent) -> bool {
     let text = diff::terminal(SCREEN, diff, None, extent);
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&cases::name(case)));
+    let (fence, name) = ("`".repeat(longest_run.max(2) + 1), html_code(&comparison::name(case)));
     let view = format!("<details><summary>{name}</summary>\n\n{fence}diff\n{text}{fence}\n\n</details>\n\n");
     if out.len() + view.len() <= MOST_BYTES {
         *out += &view;

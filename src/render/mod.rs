@@ -1,6 +1,6 @@
 //! Reports as text. Everything that came from a file or a child passes through `base::text` first.
 
-pub(crate) mod cases;
+pub(crate) mod comparison;
 pub(crate) mod diff;
 mod findings;
 pub(crate) mod folder;

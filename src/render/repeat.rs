@@ -1,7 +1,7 @@
 //! What repeating a replay showed.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::json::ReplayObject;
 use super::report::budget_used;
@@ -60,5 +60,11 @@ pub(crate) fn json(first: &Report, repeats: &Repeats) -> Value {
         (replay.identical, replay.diverged_at) = (Some(false), parted_at);
     }
     let other_verdict = odd.map(|odd| odd.report.verdict().name());
-    json!(RepeatsObject { replay, runs: repeats.runs, flaky: odd.is_some(), parted_at, other_verdict })
+    super::json::value(RepeatsObject {
+        replay,
+        runs: repeats.runs,
+        flaky: odd.is_some(),
+        parted_at,
+        other_verdict,
+    })
 }

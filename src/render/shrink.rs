@@ -1,7 +1,7 @@
 //! A failing case, made small.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Screen, Tone, report, row};
 use crate::base::text::{clipped, counted, visible};
@@ -99,5 +99,10 @@ struct ShrunkObject<'a> {
 
 pub(crate) fn json(shrunk: &Shrunk, again: Option<&str>) -> Value {
     let report = super::json::report(&shrunk.report);
-    json!(ShrunkObject { report, shrunk_from: shrunk.from, shrink_runs: shrunk.runs, replay: again })
+    super::json::value(ShrunkObject {
+        report,
+        shrunk_from: shrunk.from,
+        shrink_runs: shrunk.runs,
+        replay: again,
+    })
 }

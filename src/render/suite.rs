@@ -1,8 +1,9 @@
 //! The results of `test`, for the terminal and as JSON.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::{Screen, Tone, cases, json};
+use super::{Screen, Tone, comparison, json};
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted, non_empty, visible};
 use crate::ops::suite::{Finding, Tested};
@@ -34,8 +35,8 @@ pub(super) fn account(screen: Screen, tested: &Tested) -> String {
         Finding::Same if is_surprise => vec![outcome],
         Finding::Same => return String::new(),
         Finding::Changed(case) => {
-            let (verdicts, queries) = (cases::verdicts(screen, case), cases::queries(screen, case));
-            vec![format!("{verdicts}, queries {queries}"), cases::note(case, None)]
+            let (verdicts, queries) = (comparison::verdicts(screen, case), comparison::queries(screen, case));
+            vec![format!("{verdicts}, queries {queries}"), comparison::note(case, None)]
         }
         Finding::Missing if tested.is_updated => vec![outcome],
         Finding::Damaged(_) | Finding::Misstated(_) if tested.is_updated => {
@@ -104,18 +105,32 @@ pub(crate) fn terminal(screen: Screen, results: &[Tested], accept: &str) -> Stri
     out + "\n"
 }
 
+#[derive(Serialize)]
+struct TestedObject<'a> {
+    case: Value,
+    status: &'static str,
+    passed: bool,
+    updated: bool,
+    verdict: Option<&'a str>,
+    queries: Option<usize>,
+    solver: Option<&'a String>,
+    expect: Option<&'a str>,
+    diff: Option<Value>,
+    message: Option<&'a str>,
+}
+
 pub(crate) fn object(tested: &Tested) -> Value {
     let changed = if let Finding::Changed(case) = &tested.finding { Some(case) } else { None };
-    json!({
-        "case": json::path(Some(&tested.name)),
-        "status": status(tested),
-        "passed": tested.passes(),
-        "updated": tested.is_updated,
-        "verdict": tested.run.as_ref().map(|run| run.verdict.name()),
-        "queries": tested.run.as_ref().map(|run| run.queries),
-        "solver": tested.run.as_ref().and_then(|run| run.solver.as_ref()),
-        "expect": tested.expected.map(|verdict| verdict.name()),
-        "diff": changed.map(|case| json::diff(case, None)),
-        "message": non_empty(&account(Screen::PLAIN, tested)),
+    json::value(TestedObject {
+        case: json::path(Some(&tested.name)),
+        status: status(tested),
+        passed: tested.passes(),
+        updated: tested.is_updated,
+        verdict: tested.run.as_ref().map(|run| run.verdict.name()),
+        queries: tested.run.as_ref().map(|run| run.queries),
+        solver: tested.run.as_ref().and_then(|run| run.solver.as_ref()),
+        expect: tested.expected.map(|verdict| verdict.name()),
+        diff: changed.map(|case| json::diff(case, None)),
+        message: non_empty(&account(Screen::PLAIN, tested)),
     })
 }

@@ -3,7 +3,7 @@
 mod conversation;
 mod decide;
 mod judgement;
-mod jury;
+mod jury_player;
 mod numbers;
 mod reading;
 mod referee;
@@ -11,7 +11,7 @@ mod stored;
 
 pub(crate) use conversation::{Played, Session, SolverPlayer, converse};
 pub(crate) use judgement::{Judgement, Truth};
-pub(crate) use jury::{Activity, Evidence, JuryPlayer, Ruling, Said, Suspicion, Turn, Until};
+pub(crate) use jury_player::{Activity, Evidence, JuryPlayer, Ruling, Said, Suspicion, Turn, Until};
 pub(crate) use numbers::{Numbers, SizedRules};
 pub(crate) use reading::{Reading, UnderForms};
 pub(crate) use referee::{Grammar, Referee, Rules};

@@ -1,11 +1,11 @@
 //! Distances in a complete binary tree whose labels are hidden.
 
 mod basic;
-mod cases;
 mod deduce;
 mod nearby;
 mod placement;
 mod rules;
+mod shapes;
 mod slots;
 mod solver;
 #[cfg(test)]
@@ -20,7 +20,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     budget_formula: "⌊2.5·h·n⌋, where n = 2^h − 1",
     size_of: |values| values,
     check_size,
-    shapes: cases::SHAPES,
+    shapes: shapes::SHAPES,
     subtasks: &[],
     solvers: &[
         Solver {
@@ -35,8 +35,8 @@ pub(super) static BUILTIN: Builtin = Builtin {
         },
     ],
     tiny: 7,
-    all_secrets: cases::all,
-    simpler: cases::simpler,
+    all_secrets: shapes::all,
+    simpler: shapes::simpler,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

@@ -1,7 +1,6 @@
 //! Guess the Tree: find a tree from the number of components in each prefix of a permutation.
 
 mod basic;
-mod cases;
 mod climb;
 mod clues;
 mod deduce;
@@ -12,6 +11,7 @@ mod pairs;
 mod partners;
 mod question;
 mod rules;
+mod shapes;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -27,7 +27,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     budget_formula: "50, or the subtask's",
     size_of: |values| values / 2 + 1,
     check_size: |_| Ok(()),
-    shapes: cases::SHAPES,
+    shapes: shapes::SHAPES,
     subtasks: SUBTASKS,
     solvers: &[
         Solver {
@@ -42,8 +42,8 @@ pub(super) static BUILTIN: Builtin = Builtin {
         },
     ],
     tiny: 5,
-    all_secrets: cases::all,
-    simpler: cases::simpler,
+    all_secrets: shapes::all,
+    simpler: shapes::simpler,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

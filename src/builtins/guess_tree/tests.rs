@@ -1,5 +1,5 @@
 use super::tree::is_path;
-use super::{BUILTIN, PATHS, cases, deduce, solver};
+use super::{BUILTIN, PATHS, deduce, shapes, solver};
 use crate::base::rng::Rng;
 use crate::builtins::testing::{Talk, case, compare_with_brute_force, solved};
 use crate::problem::{Builtin, Fit, Proof};
@@ -13,7 +13,7 @@ fn fit_and_prove_agree_with_brute_force() {
 #[test]
 fn fit_and_prove_among_paths_agree_with_brute_force() {
     static ONLY_PATHS: Builtin = Builtin {
-        all_secrets: |n| cases::all(n).into_iter().filter(|tree| is_path(tree)).collect(),
+        all_secrets: |n| shapes::all(n).into_iter().filter(|tree| is_path(tree)).collect(),
         fit: PATHS.fit,
         prove: PATHS.prove,
         ..BUILTIN

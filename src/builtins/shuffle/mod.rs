@@ -2,9 +2,9 @@
 
 mod adversary;
 mod basic;
-mod cases;
 mod deduce;
 mod rules;
+mod shapes;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     budget_formula: "⌊5n/3⌋ + 5",
     size_of: |values| values,
     check_size: |_| Ok(()),
-    shapes: cases::SHAPES,
+    shapes: shapes::SHAPES,
     subtasks: &[],
     solvers: &[
         Solver { name: "shuffle", summary: "five queries settle three values", solve: solver::solve },
@@ -29,8 +29,8 @@ pub(super) static BUILTIN: Builtin = Builtin {
         },
     ],
     tiny: 6,
-    all_secrets: cases::all,
-    simpler: cases::simpler,
+    all_secrets: shapes::all,
+    simpler: shapes::simpler,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

@@ -1,15 +1,15 @@
 //! The adapter that makes a model of a [`crate::Problem`]: a built-in one, or a library user's.
 
 mod adapter;
-mod cases;
-mod jury;
+mod case_maker;
 mod oracle;
 mod plan;
+mod player;
 #[cfg(test)]
 mod properties;
 mod shrink;
 mod truth;
 
 pub(crate) use adapter::NativeModel;
-pub(crate) use cases::NativeCases;
+pub(crate) use case_maker::NativeCases;
 pub(crate) use truth::Native;

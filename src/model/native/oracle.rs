@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Native;
-use super::jury::{Knowledge, NativeJury};
+use super::player::{Knowledge, NativeJury};
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::model::Oracle;

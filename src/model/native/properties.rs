@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use std::sync::Arc;
 
 use super::Native;
-use super::jury::{Knowledge, NativeJury};
+use super::player::{Knowledge, NativeJury};
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::base::verdict::{Outcome, Verdict};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::generate::generate;
-use super::jury::{Manner, PythonJury};
+use super::player::{Manner, PythonJury};
 use super::program::{RulesProgram, settled};
 use super::script::{Parting, TestScript, scripts};
 use crate::base::error::{Error, Result};

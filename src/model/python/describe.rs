@@ -1,14 +1,52 @@
 //! The forms as data for the Python side, which draws openings from them and compares replies.
+//!
+//! Bounds and conditions go as expressions in Python.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
-use crate::rules::{Element, Field, Forms, Formula, Item, MessageForm, Names, Scalar, Type};
+use crate::rules::{Element, Field, Forms, Formula, Item, MessageForm, Names, Scalar, Type, Value};
 
-pub(super) fn describe(forms: &Forms) -> Json {
+#[derive(Serialize)]
+pub(super) struct Description<'a> {
+    count_name: Option<&'a str>,
+    count_type: Domain,
+    header: Vec<(String, Domain)>,
+    opening: Vec<(String, Domain)>,
+    header_condition: Option<String>,
+    opening_condition: Option<String>,
+    /// Each sum's name, its term and its bound.
+    sums: Vec<(&'a str, String, String)>,
+    moves: Vec<MoveDescription>,
+}
+
+#[derive(Serialize)]
+struct MoveDescription {
+    names: Vec<String>,
+    reply_names: Vec<String>,
+    /// For each field of the reply; -1 if it has no real.
+    digits: Vec<i64>,
+    until: Option<String>,
+}
+
+/// The values that a field can have.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Domain {
+    Range { low: String, high: String },
+    OneOf { values: Vec<Value> },
+    Real { low: String, high: String, digits: usize },
+    Chars { alphabet: String, low: String, high: String },
+    Unbounded,
+    Permutation { count: String, first: i64 },
+    List { count: String, element: Box<Domain> },
+    Row { fields: Vec<(String, Domain)> },
+}
+
+pub(super) fn describe(forms: &Forms) -> Description<'_> {
     let mut header = forms.tests.iter().flat_map(MessageForm::fields);
     let count = header.next();
     let condition = |form: &Option<MessageForm>| Some(form.as_ref()?.condition.as_ref()?.python());
-    let mut moves: Vec<Json> = Vec::new();
+    let mut moves = Vec::new();
     for known in forms.moves.iter().chain(&forms.setup) {
         let until = known.reply.as_ref().and_then(|reply| reply.until.as_ref());
         moves.push(of_move(Some(&known.form), known.reply.as_ref().map(|reply| &reply.form), until));
@@ -16,30 +54,31 @@ pub(super) fn describe(forms: &Forms) -> Json {
     if let Some(prompt) = &forms.prompt {
         moves.push(of_move(None, Some(prompt), None));
     }
-    let sums: Vec<_> =
-        forms.sums.iter().map(|[term, most]| json!([term.at.text(), term.python(), most.python()])).collect();
-    json!({
-        "count_name": count.map(|field| &field.name),
-        "count_type": count.map_or(json!({"kind": "one_of", "values": [1]}), |field| of_type(&field.of)),
-        "header": of_fields(header),
-        "opening": of_fields(forms.opening.iter().flat_map(MessageForm::fields)),
-        "header_condition": condition(&forms.tests),
-        "opening_condition": condition(&forms.opening),
-        "sums": sums,
-        "moves": moves,
-    })
+    Description {
+        count_name: count.map(|field| field.name.as_str()),
+        count_type: count.map_or(Domain::OneOf { values: vec![Value::Int(1)] }, |field| domain(&field.of)),
+        header: of_fields(header),
+        opening: of_fields(forms.opening.iter().flat_map(MessageForm::fields)),
+        header_condition: condition(&forms.tests),
+        opening_condition: condition(&forms.opening),
+        sums: forms.sums.iter().map(|[term, most]| (term.at.text(), term.python(), most.python())).collect(),
+        moves,
+    }
 }
 
-fn of_move(form: Option<&MessageForm>, reply: Option<&MessageForm>, until: Option<&Formula>) -> Json {
-    let names = |form: Option<&MessageForm>| -> Json {
-        form.iter().flat_map(|form| form.fields()).map(|field| field.name.clone()).collect()
-    };
-    let digits: Json = reply
-        .iter()
-        .flat_map(|form| form.fields())
-        .map(|field| digits_of(&field.of).map_or(-1, |it| it as i64))
-        .collect();
-    json!({"names": names(form), "reply_names": names(reply), "digits": digits, "until": until.map(Formula::python)})
+fn of_move(
+    form: Option<&MessageForm>,
+    reply: Option<&MessageForm>,
+    until: Option<&Formula>,
+) -> MoveDescription {
+    let [asked, replied] =
+        [form, reply].map(|form| Vec::from_iter(form.into_iter().flat_map(MessageForm::fields)));
+    MoveDescription {
+        names: asked.iter().map(|field| field.name.clone()).collect(),
+        reply_names: replied.iter().map(|field| field.name.clone()).collect(),
+        digits: replied.iter().map(|field| digits_of(&field.of).map_or(-1, |it| it as i64)).collect(),
+        until: until.map(Formula::python),
+    }
 }
 
 /// The decimals of the first real in a type.
@@ -54,38 +93,36 @@ fn digits_of(of: &Type) -> Option<usize> {
     }
 }
 
-fn of_fields<'a>(fields: impl Iterator<Item = &'a Field>) -> Json {
-    fields.map(|field| json!([field.name, of_type(&field.of)])).collect()
+fn of_fields<'a>(fields: impl Iterator<Item = &'a Field>) -> Vec<(String, Domain)> {
+    fields.map(|field| (field.name.clone(), domain(&field.of))).collect()
 }
 
-fn of_type(of: &Type) -> Json {
+fn domain(of: &Type) -> Domain {
     match of {
         Type::Scalar(Scalar::Range(bounds)) => {
-            json!({"kind": "range", "low": bounds[0].python(), "high": bounds[1].python()})
+            Domain::Range { low: bounds[0].python(), high: bounds[1].python() }
         }
         Type::Scalar(Scalar::OneOf(words)) => {
-            json!({"kind": "one_of", "values": words.iter().map(|(_, value)| serde_json::to_value(value).ok()).collect::<Vec<_>>()})
+            Domain::OneOf { values: words.iter().map(|(_, value)| value.clone()).collect() }
         }
         Type::Scalar(Scalar::Real { bounds: Some(bounds), digits }) => {
-            json!({"kind": "real", "low": bounds[0].python(), "high": bounds[1].python(), "digits": digits})
+            Domain::Real { low: bounds[0].python(), high: bounds[1].python(), digits: *digits }
         }
         Type::Scalar(Scalar::Chars { alphabet, length, .. }) => {
-            let alphabet = String::from_utf8_lossy(alphabet);
-            json!({"kind": "chars", "alphabet": alphabet, "low": length[0].python(), "high": length[1].python()})
+            let alphabet = String::from_utf8_lossy(alphabet).into_owned();
+            Domain::Chars { alphabet, low: length[0].python(), high: length[1].python() }
         }
-        Type::Scalar(_) => json!({"kind": "unbounded"}),
-        Type::List(list) => match &list.element {
-            Element::Value(Type::Scalar(Scalar::Range(bounds))) if list.is_permutation => {
-                let first = bounds[0].integer(Names { shared: &[], own: &[] }).unwrap_or(1) as i64;
-                json!({"kind": "permutation", "count": list.count.python(), "first": first})
-            }
-            Element::Value(inner) => {
-                json!({"kind": "list", "count": list.count.python(), "element": of_type(inner)})
-            }
-            Element::Row(row) => {
-                let row = json!({"kind": "row", "fields": of_fields(row.iter().filter_map(Item::field))});
-                json!({"kind": "list", "count": list.count.python(), "element": row})
-            }
-        },
+        Type::Scalar(_) => Domain::Unbounded,
+        Type::List(list) => {
+            let element = match &list.element {
+                Element::Value(Type::Scalar(Scalar::Range(bounds))) if list.is_permutation => {
+                    let first = bounds[0].integer(Names { shared: &[], own: &[] }).unwrap_or(1) as i64;
+                    return Domain::Permutation { count: list.count.python(), first };
+                }
+                Element::Value(inner) => domain(inner),
+                Element::Row(row) => Domain::Row { fields: of_fields(row.iter().filter_map(Item::field)) },
+            };
+            Domain::List { count: list.count.python(), element: Box::new(element) }
+        }
     }
 }

@@ -4,11 +4,11 @@
 //! Forms, budgets, chance, the plan of a search, shrinking and the verdict stay on this side.
 
 mod adapter;
-mod cases;
+mod case_maker;
 mod describe;
 mod generate;
-mod jury;
 mod plan;
+mod player;
 mod program;
 mod script;
 mod shrink;
@@ -16,6 +16,6 @@ mod wire;
 mod worker;
 
 pub(crate) use adapter::PythonModel;
-pub(crate) use cases::PythonCases;
+pub(crate) use case_maker::PythonCases;
 pub(crate) use program::{Loaded, load};
 pub(crate) use worker::{Hosting, MODULE};

@@ -14,7 +14,7 @@ use crate::base::input::read_bytes;
 use crate::base::output::scratch_folder;
 use crate::base::text::counted;
 use crate::ops::case::{Case, CaseFlags};
-use crate::ops::jury::JuryChoice;
+use crate::ops::jury_choice::JuryChoice;
 use crate::ops::report::Report;
 use crate::ops::runner::Runner;
 use crate::package::{Judging, Package, TestAnswer, TestCase, TestInput};

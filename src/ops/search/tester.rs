@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::ops::case::Case;
-use crate::ops::jury::JuryChoice;
+use crate::ops::jury_choice::JuryChoice;
 use crate::ops::report::Report;
 use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::input::{read_bytes, read_text};
 use crate::base::text::{quoted, tokens};
 use crate::ops::case::{Case, CaseFlags};
-use crate::ops::jury::JuryChoice;
+use crate::ops::jury_choice::JuryChoice;
 use crate::ops::package::PackageJudge;
 use crate::ops::report::Report;
 use crate::ops::solver::SolverChoice;

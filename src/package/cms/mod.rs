@@ -1,6 +1,6 @@
 //! Communication tasks for CMS, in the `task.yaml` layout that task-maker also reads.
 
-mod cases;
+mod inputs;
 mod score_type;
 mod solutions;
 
@@ -45,7 +45,7 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
             "`infile` is ignored: as in CMS, the manager gets the test as input.txt and on stdin".to_owned(),
         );
     }
-    let (cases, subtasks) = cases::read(folder, &settings, &mut warnings)?;
+    let (cases, subtasks) = inputs::read(folder, &settings, &mut warnings)?;
     let scoring = score_type::read(&settings, &cases, &subtasks, &mut warnings);
     let submissions = match &scoring {
         Ok(scoring) => solutions::read(folder, &task_name(folder, &settings), scoring),

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::cases::ListedSubtask;
+use super::inputs::ListedSubtask;
 use crate::base::error::Result;
 use crate::base::text::quoted;
 use crate::package::grade::rounded;

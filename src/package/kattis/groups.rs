@@ -1,6 +1,6 @@
 //! The groups of the 2025-09 format: `secret`, and the folders in it that have a `test_group.yaml`.
 
-use super::cases::{DataFolder, SAMPLE, SECRET};
+use super::data_folder::{DataFolder, SAMPLE, SECRET};
 use super::settings::Kinds;
 use crate::base::error::{Error, Result};
 use crate::base::paths::shown;

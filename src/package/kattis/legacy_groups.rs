@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::cases::{DataFolder, SAMPLE, SECRET, first_words};
+use super::data_folder::{DataFolder, SAMPLE, SECRET, first_words};
 use super::programs;
 use super::settings::Kinds;
 use crate::base::error::Result;

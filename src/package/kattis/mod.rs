@@ -2,7 +2,7 @@
 //!
 //! Real packages mix the two, so each file and folder is accepted whichever version the package claims.
 
-mod cases;
+mod data_folder;
 mod groups;
 mod legacy_groups;
 mod programs;
@@ -12,7 +12,7 @@ mod submissions;
 
 use std::path::Path;
 
-use self::cases::{DataFolder, SECRET};
+use self::data_folder::{DataFolder, SECRET};
 use self::settings::Kinds;
 use super::constants::Constants;
 use super::model::{Judging, MEBIBYTES, Package, PackageFormat, short_name};

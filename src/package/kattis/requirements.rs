@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::cases::{DataFolder, SECRET};
+use super::data_folder::{DataFolder, SECRET};
 use crate::base::error::Result;
 use crate::base::text::{quoted, same_name, unknown_name};
 use crate::package::expectation::{Demand, Expectation};

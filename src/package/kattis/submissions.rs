@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::cases::DataFolder;
+use super::data_folder::DataFolder;
 use super::requirements::{PatternRule, RulesFile};
 use crate::base::error::Result;
 use crate::base::paths::{files_under, shown};

@@ -1,9 +1,9 @@
 //! Packages from Polygon, the system behind Codeforces.
 
-mod cases;
 mod groups;
 mod programs;
 mod tags;
+mod testset;
 mod xml;
 
 use std::path::Path;
@@ -50,11 +50,11 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
         name: short_name(folder),
         folder: folder.to_owned(),
         format: PackageFormat::Polygon,
-        cases: cases::read(problem, testset)?,
+        cases: testset::read(problem, testset)?,
         judging,
         objective: None,
-        generators: cases::generators(problem, testset),
-        samples: cases::samples(problem, testset),
+        generators: testset::generators(problem, testset),
+        samples: testset::samples(problem, testset),
         without_input: Vec::new(),
         time_limit: Some(milliseconds / 1000.0),
         memory_limit: Some(bytes / mebibyte),

@@ -3,12 +3,12 @@
 mod command;
 mod explain;
 mod guesswork;
-mod jury;
 mod monologue;
 mod passes;
+mod player;
 mod protocol;
 mod running;
 mod silence;
 
 pub(crate) use command::{Interactor, Staging};
-pub(crate) use jury::{InteractorInput, InteractorJury};
+pub(crate) use player::{InteractorInput, InteractorJury};

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::limits::MIB;
 use crate::base::text::shown;
 use crate::ops::diff::{CaseDiff, FolderDiff, Status};
-use crate::render::{Extent, cases};
+use crate::render::{Extent, comparison};
 
 /// Cases go in whole, worst first, up to the first bound. After it large ones are clipped, up to the second.
 const WHOLE_BYTES: usize = 10 * MIB;
@@ -28,7 +28,7 @@ impl EmbeddedCases {
         let mut embedded = Self::default();
         for case in folder.worst_first() {
             let content = match case.status {
-                Status::Unreadable => html! { p.note { (cases::note(case, None)) } },
+                Status::Unreadable => html! { p.note { (comparison::note(case, None)) } },
                 Status::Changed => {
                     let diff = folder.detail(case)?;
                     let conversation = embedded.conversation(|extent| ViewerData::of_diff(&diff, extent));
@@ -70,7 +70,7 @@ impl EmbeddedCases {
 fn template(case: &CaseDiff, content: Markup) -> Markup {
     html! {
         template data-case=(shown(&case.name)) {
-            .case-title { a href="#" { "← All cases" } h2 { (cases::name(case)) } }
+            .case-title { a href="#" { "← All cases" } h2 { (comparison::name(case)) } }
             (content)
         }
     }

@@ -11,7 +11,7 @@ use super::{pictures, viewer};
 use crate::base::error::Result;
 use crate::base::text::{non_empty, shown};
 use crate::ops::diff::{Brief, CaseDiff, FolderDiff, Gate};
-use crate::render::{Screen, cases, folder::summary};
+use crate::render::{Screen, comparison, folder::summary};
 
 #[derive(Serialize)]
 struct FolderData {
@@ -90,7 +90,7 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let used = newest.and_then(|run| Some((run.cost, run.budget?)));
     html! {
         tr.same[case.is_quiet()] {
-            th scope="row" { (link(case, &cases::name(case))) }
+            th scope="row" { (link(case, &comparison::name(case))) }
             td.count data-label="n" { @if let Some(n) = newest.and_then(|run| run.n) { (n) } }
             td title=[newest.and_then(|run| non_empty(&run.message))] {
                 @if let Some((old, new)) = case.both() && old.verdict != new.verdict {
@@ -103,7 +103,7 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
             td.count { @if let Some((old, new)) = case.counts() { (change(old, new)) } }
             td { @if let Some((cost, budget)) = used { (meter(cost, budget)) } }
             td.soft { @if let Some((cost, budget)) = used { (cost) " of " (budget) } }
-            td.remark { (cases::note(case, gate)) }
+            td.remark { (comparison::note(case, gate)) }
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{pictures, summary};
 use crate::base::text::clipped;
 use crate::ops::diff::{CaseDiff, Diff, Sameness};
 use crate::ops::report::Report;
-use crate::render::{Extent, cases};
+use crate::render::{Extent, comparison};
 
 pub(super) const MARKUP: PreEscaped<&str> = PreEscaped(include_str!("viewer.html"));
 pub(super) const STYLES: &[&str] = &[include_str!("styles/viewer.css"), include_str!("styles/pictures.css")];
@@ -74,7 +74,8 @@ pub(super) fn findings(diff: &Diff) -> String {
         None if diff.is_identical() => "identical".to_owned(),
         None => "the conversations are the same".to_owned(),
     };
-    let explanation = diff.explanation.iter().flat_map(|it| [cases::explanation(it), cases::repeats(it)]);
+    let explanation =
+        diff.explanation.iter().flat_map(|it| [comparison::explanation(it), comparison::repeats(it)]);
     let facts = [summary::case_facts(&diff.new), finding].into_iter().chain(explanation.flatten());
     facts.filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(" · ")
 }

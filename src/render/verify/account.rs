@@ -1,6 +1,6 @@
 //! What stands under the table, in words: surprises, margins, and the checks of the jury.
 
-use super::jury::{interactor, samples};
+use super::robustness::{interactor, samples};
 use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::verify::{Extreme, LimitOrigin, Participation, SubmissionResult, Verification};

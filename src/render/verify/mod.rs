@@ -3,8 +3,8 @@
 mod account;
 mod json;
 mod junit;
-mod jury;
 mod markdown;
+mod robustness;
 mod section;
 mod sheet;
 mod terminal;
