@@ -1,4 +1,4 @@
-//! The library's functions. Everything here is promised to keep working, so it is kept small.
+//! The library's functions. A change that breaks one needs an upgrade step in the changelog, so they are few.
 
 use std::fmt;
 use std::path::Path;

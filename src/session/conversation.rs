@@ -273,6 +273,11 @@ impl Session<'_> {
     }
 
     fn judge_new_events(&mut self) {
+        // Most of a jury's flood has been dropped, and the referee must forget it too.
+        if self.judged > self.events.len() {
+            self.referee.start_again(&self.events);
+            (self.judged, self.delivered) = (self.events.len(), self.events.len());
+        }
         self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         while self.judged < self.events.len() {
             let event = self.events.get(self.judged);

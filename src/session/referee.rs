@@ -102,6 +102,12 @@ impl<'a> Referee<'a> {
         referee
     }
 
+    /// Forgets what it has seen, and sees `events` instead.
+    pub(super) fn start_again(&mut self, events: &Events) {
+        *self = Self::new(self.rules.clone());
+        events.iter().for_each(|event| self.see(event));
+    }
+
     pub fn has_fault(&self) -> bool {
         self.fault.is_some() || self.error.is_some()
     }

@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_with::{As, BytesOrString, Map, Same, TryFromInto};
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_with::{As, BytesOrString, Map, Same};
 
 use super::contents::ReplyTable;
 use super::events::check_count;
@@ -59,7 +60,6 @@ pub(super) struct Fields {
     draws: Option<Vec<Vec<u64>>>,
     opening: Option<Vec<String>>,
     replies: Option<Rows>,
-    #[serde(default, with = "As::<Option<TryFromInto<Vec<WrittenEvent>>>>")]
     events: Option<Events>,
 }
 
@@ -137,25 +137,39 @@ pub(super) enum WrittenEvent {
     SolverCloses,
 }
 
-impl TryFrom<Vec<WrittenEvent>> for Events {
-    type Error = String;
-
-    fn try_from(list: Vec<WrittenEvent>) -> Result<Self, String> {
-        let mut events = Self::default();
-        for item in list {
-            match item {
-                WrittenEvent::Jury(line) => events.push(Kind::Jury, &line.0),
-                WrittenEvent::Solver(line) => events.push(Kind::Solver, &line.0),
-                WrittenEvent::Endless(line) => events.push(Kind::Endless, &line.0),
-                WrittenEvent::NextPass => events.push(Kind::NextPass, b""),
-                WrittenEvent::NoNewline => add_mark(&mut events, Mark::NoNewline)?,
-                WrittenEvent::JuryCloses => add_mark(&mut events, Mark::JuryCloses)?,
-                WrittenEvent::SolverCloses => add_mark(&mut events, Mark::SolverCloses)?,
-            }
-            check_count(events.len())?;
-        }
-        Ok(events)
+/// Item by item, so that an error points at its own line and not at the end of the list.
+impl<'de> Deserialize<'de> for Events {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
     }
+}
+
+impl<'de> Visitor<'de> for Events {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a list of events")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element()? {
+            add(&mut self, item).map_err(A::Error::custom)?;
+        }
+        Ok(self)
+    }
+}
+
+fn add(events: &mut Events, item: WrittenEvent) -> Result<(), String> {
+    match item {
+        WrittenEvent::Jury(line) => events.push(Kind::Jury, &line.0),
+        WrittenEvent::Solver(line) => events.push(Kind::Solver, &line.0),
+        WrittenEvent::Endless(line) => events.push(Kind::Endless, &line.0),
+        WrittenEvent::NextPass => events.push(Kind::NextPass, b""),
+        WrittenEvent::NoNewline => add_mark(events, Mark::NoNewline)?,
+        WrittenEvent::JuryCloses => add_mark(events, Mark::JuryCloses)?,
+        WrittenEvent::SolverCloses => add_mark(events, Mark::SolverCloses)?,
+    }
+    check_count(events.len())
 }
 
 fn add_mark(events: &mut Events, mark: Mark) -> Result<(), String> {

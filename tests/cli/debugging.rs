@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, Sandbox, has, sees_waits, stalled};
+use crate::support::{Output, Sandbox, has, needs_to_see_waits, stalled};
 
 /// Asks three queries from line 4, and then does as `ending` on line 10.
 fn cpp(ending: &str) -> String {
@@ -200,7 +200,7 @@ fn a_jury_that_chokes_or_is_called_wrongly_is_explained() {
     let record =
         |solver: &str| here.run(&format!("record --interactor jury.py -- sh -c '{solver}'")).exits(3);
     // Only one that is seen to wait is known to have read all but the last line.
-    if sees_waits() {
+    if needs_to_see_waits() {
         record("echo ? 1; echo lo = 3; echo ? 2")
             .says("the solver's line \"lo = 3\"")
             .says("belongs on stderr");

@@ -139,17 +139,17 @@ fn folders_open_with_one_table() {
     let table = "\
 a → b
   case           verdict   queries         change
+  raised.ron     unjudged  1 → 50 (+49)    budget 5 → 60; 49 queries added
   deep/more.ron  unjudged  100 → 104 (+4)  4 queries added
   fewer.ron      unjudged  10 → 9 (-1)     1 query dropped
   other.ron      unjudged  1 → 50          not comparable: the input differs
-  raised.ron     unjudged  1 → 50          not comparable: budget 5 → 60; 49 queries added
   fresh.ron      unjudged  1               added
   gone.ron       unjudged  1               removed
   same.ron       unjudged  5               same
 
   result    7 cases: 4 changed, 1 added, 1 removed, 1 same
-  total     115 → 118 (+3) queries in 3 comparable cases
-  worst     deep/more.ron: 100 → 104 (+4) queries
+  total     116 → 168 (+52) queries in 4 comparable cases
+  worst     raised.ron: 1 → 50 (+49) queries
 ";
     let sandbox = folders();
     assert!(sandbox.run("diff a b").exits(1).says(table).stdout.starts_with(table));
@@ -164,8 +164,9 @@ a → b
 }
 
 #[test]
-fn the_gate_stops_only_a_change_for_the_worse() {
+fn the_gate_stops_a_change_for_the_worse() {
     let sandbox = folders();
+    sandbox.shell("rm a/gone.ron b/fresh.ron ?/other.ron ?/raised.ron").exits(0);
     for format in FORMATS {
         for (flags, code) in
             [("--gate", 1), ("--margin 3", 1), ("--margin 4", 0), ("--margin 3.9%", 1), ("--margin 4%", 0)]
@@ -174,7 +175,7 @@ fn the_gate_stops_only_a_change_for_the_worse() {
         }
     }
     sandbox.run("diff a b --gate").says("failed: 1 case with more queries than the margin of 0");
-    sandbox.run("diff a b --margin 4").says("passed").says("the counts of 4 cases could not be compared");
+    sandbox.run("diff a b --margin 4").says("passed");
     sandbox.run("diff a b --margin many").exits(2).complains("2.5%");
 
     sandbox.write("b/fewer.ron", run_with("verdict: \"crashed\",", 1));
@@ -248,11 +249,42 @@ fn the_case_that_fails_the_gate_is_marked_and_comes_first() {
 }
 
 #[test]
-fn an_added_case_that_fails_is_called_out() {
-    let sandbox = folders();
-    sandbox.write("b/fresh.ron", run_with("verdict: \"crashed\",", 1));
-    let output = sandbox.run("diff a b --margin 9").exits(0);
-    output.says("1 added (1 failing)").says("1 added case with a failing verdict");
+fn the_gate_stops_what_it_can_not_show_to_be_no_worse() {
+    let here = Sandbox::new();
+    let run = |fields: &str, reply: &str, answer: &str| {
+        format!(r#"({fields} events: [Solver("? 1"), Jury("{reply}"), Solver("! {answer}")])"#)
+    };
+    let with = |fields: &str| Some(run(fields, "5", "5"));
+    let accepted = r#"verdict: "accepted","#;
+    here.write("a/kept.ron", run(accepted, "5", "5")).write("b/kept.ron", run(accepted, "5", "5"));
+    // The old and the new file, the objection, and whether naming the case lets it through.
+    for (old, new, objection, can_be_accepted) in [
+        (with(accepted), None, "no new run", true),
+        (None, with(r#"verdict: "crashed","#), "a failure that its fixture does not declare", false),
+        (None, with(""), "a new run that nobody judged", true),
+        (with(r#"input: "1","#), with(r#"input: "2","#), "another secret, input or rules", true),
+        (with(""), Some(run("", "6", "6")), "another secret, input or rules", true),
+        (with(""), Some(run("", "5", "6")), "another answer that nobody judged", true),
+        (with(r#"verdict: "crashed","#), with(r#"verdict: "time-limit","#), "another failure", false),
+        (with(""), with(r#"verdict: "accepted", digest: "0","#), "edited after it was recorded", true),
+        (
+            with(r#"verdict: "accepted", score: 1.0,"#),
+            with(r#"verdict: "accepted", score: 0.5, objective: "min","#),
+            "another objective and score",
+            true,
+        ),
+    ] {
+        here.shell("rm -f ?/x.ron");
+        for (name, text) in [("a/x.ron", old), ("b/x.ron", new)] {
+            text.inspect(|text| _ = here.write(name, text));
+        }
+        here.run("diff a b --gate").exits(1).says(objection);
+        here.run("diff a b --accept x").exits(i32::from(!can_be_accepted));
+    }
+    here.shell("rm a/x.ron");
+    here.write("b/x.ron", run(r#"verdict: "crashed", expect: "crashed","#, "5", "5"));
+    here.run("diff a b --gate").exits(0).says("1 added (1 failing)");
+    here.run("diff a b --accept y").exits(2).complains("no such case");
 }
 
 #[test]
@@ -272,7 +304,7 @@ fn a_misstated_count_gets_its_warning_in_every_format() {
 #[test]
 fn a_table_keeps_within_a_narrow_terminal() {
     let output =
-        folders().shell("COLUMNS=60 toolkit diff a b").exits(1).says("\n      not comparable: budget");
+        folders().shell("COLUMNS=60 toolkit diff a b").exits(1).says("\n      not comparable: the input");
     assert!(output.stdout.lines().take_while(|line| !line.is_empty()).all(|line| line.chars().count() <= 60));
 }
 

@@ -115,7 +115,8 @@ fn a_revision_is_compared_with_the_working_tree() {
     repository.ok("mv transcripts/deep transcripts/moved");
     let output = repository.sh("toolkit diff --rev HEAD").exits(1).says("HEAD:transcripts → transcripts");
     output.says("1 changed, 1 added, 1 removed").says("37 → ");
-    repository.ok("toolkit diff --rev HEAD --gate");
+    repository.sh("toolkit diff --rev HEAD --gate").exits(1).says("--accept CASE");
+    repository.ok("toolkit diff --rev HEAD --accept 'transcripts/deep/b c.ron'");
     repository.sh("toolkit diff --rev HEAD transcripts/a.ron").exits(1).says("HEAD:transcripts/a.ron");
     repository.sh("cd fixtures && toolkit diff --rev HEAD ../transcripts/").exits(1).says("1 changed");
     repository.sh("toolkit diff --rev HEAD \"$PWD/transcripts/deep\"").exits(1).says("1 case: 1 removed");

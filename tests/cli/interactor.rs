@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox, sees_waits, stalled};
+use crate::support::{Output, Sandbox, needs_to_see_waits, stalled};
 
 /// Hides the number in its input file, and leaves the verdict on the answer in `$right`.
 const GUESSING: &str = r#"
@@ -101,7 +101,7 @@ fn a_second_pass_restarts_both_and_replays() {
     output.exits(0);
     here.run("export run.ron --format interaction").says("<37\n>74\n---\n<74\n>148\n");
     here.run("replay run.ron --strict -o again.ron -- sh solver.sh").exits(0).says("accepted");
-    assert_eq!(without_interactor(&here.read("run.ron")), here.read("again.ron"));
+    assert_eq!(without_interactor(&here.read("run.ron")), without_interactor(&here.read("again.ron")));
     here.run("check run.ron --interactor 'sh jury.sh'").exits(0).says("accepted");
     record("kattis", jury, "read x; echo 1", "").1.exits(3).says("more than 2 passes");
 }
@@ -154,17 +154,13 @@ fn a_slow_interactor_is_no_stall_and_costs_the_solver_nothing() {
     record("plain", "for i in 1 2 3; do sleep 0.5; echo $i; read a; done", "cat", "--time-limit 1")
         .1
         .exits(0);
-    record("plain", "printf 100; read q", SEARCH, "--time-limit 1")
-        .1
-        .exits(1)
-        .says(stalled())
-        .says("with no newline");
+    record("plain", "printf 100; read q", SEARCH, "--time-limit 1").1.exits(3).says("with no newline");
     record("plain", GUESSING, "read a; read b", "--time-limit 1").1.exits(1).says(stalled());
 }
 
 #[test]
 fn the_order_of_events_does_not_depend_on_timing() {
-    if !sees_waits() {
+    if !needs_to_see_waits() {
         return;
     }
     let jury = |pause| {
@@ -187,7 +183,7 @@ fn a_transcript_stands_in_for_its_interactor() {
     std::fs::remove_file(here.path("input")).unwrap();
     here.run("replay run.ron --strict --json -- sh solver.sh").exits(0).has(verdict("accepted"));
     here.run("check run.ron --budget 6").exits(1).says("over-budget");
-    here.run("replay run.ron --json -- echo ! 37").exits(0).has(verdict("unjudged"));
+    here.run("replay run.ron --json -- echo ! 37").exits(4).has(verdict("unjudged"));
 
     here.write("other.sh", "read n; echo ? 2; read r; echo ! 37");
     here.run("replay run.ron --json -- sh other.sh")
@@ -209,7 +205,7 @@ fn a_rejected_run_replays_to_the_same_verdict() {
     let (here, output) = record("plain", &format!("{GUESSING}{PLAIN}"), "echo ! 5; exit 3", "");
     output.exits(1);
     here.run("replay run.ron -o again.ron -- sh solver.sh").exits(1).says("it was 37");
-    assert_eq!(without_interactor(&here.read("run.ron")), here.read("again.ron"));
+    assert_eq!(without_interactor(&here.read("run.ron")), without_interactor(&here.read("again.ron")));
 }
 
 #[test]
@@ -225,7 +221,7 @@ fn a_built_in_problems_referee_can_watch_an_outside_jury() {
 
 #[test]
 fn an_interactor_of_several_processes_is_heard_out_too() {
-    if !sees_waits() {
+    if !needs_to_see_waits() {
         return;
     }
     let jury =
@@ -276,7 +272,8 @@ fn asking_the_interactor_again_exposes_a_false_verdict() {
 
 /// A transcript as a replay with no interactor writes it.
 fn without_interactor(transcript: &str) -> String {
-    let names_it = |line: &&str| line.starts_with("    interactor:") || line.starts_with("    protocol:");
+    let names_it =
+        |line: &&str| ["interactor:", "protocol:", "digest:"].iter().any(|it| line.trim().starts_with(it));
     transcript.split_inclusive('\n').filter(|line| !names_it(line)).collect()
 }
 

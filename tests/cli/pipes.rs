@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::planted::compile;
-use crate::support::{Output, Sandbox, has, repository, sees_waits, stalled};
+use crate::support::{Output, Sandbox, has, needs_to_see_waits, repository, sees_waits, stalled};
 
 /// A step of `tests/programs/actor.rs`. In text, `/` is a newline and `_` a space.
 #[derive(Clone, Debug)]
@@ -107,7 +107,10 @@ proptest! {
         if verdict != "accepted" {
             here.expect_a_stall();
         }
-        record("run.ron", "", "").has(json!({"verdict": verdict}));
+        let report = record("run.ron", "", "").json();
+        // In a stall, an interactor that has held something back gets the blame.
+        let is_blamed = report["verdict"] == "jury-error" && report["message"].to_string().contains("the solver waits for");
+        assert!(report["verdict"] == verdict || verdict != "accepted" && is_blamed, "{report}");
         if verdict == "accepted" {
             let (jury, solver) = (actor("jury.bare", &jury, ""), actor("solver.bare", &solver, ""));
             here.shell(&format!("mkfifo pipe; {solver} < pipe | {jury} > pipe")).exits(0);
@@ -121,7 +124,7 @@ proptest! {
             }
         }
         // Only a wait that can be seen fixes the order of events.
-        if !sees_waits() {
+        if !needs_to_see_waits() {
             return Ok(());
         }
         for (jury_pause, solver_pause) in [("sleep:3", ""), ("", "sleep:3")] {
@@ -155,7 +158,7 @@ fn marks_are_stored_and_hold_in_a_replay_and_a_check() {
     let solver = "printf \"? $(head -c 2)\"; echo ! $(head -c 1); exec >&-; read last; [ $last = bye ]";
     let (here, output) = record(jury, solver, "");
     output.exits(0);
-    let stored = std::fs::read_to_string(repository("tests/format-2/marks.ron")).unwrap();
+    let stored = std::fs::read_to_string(repository("tests/format-3/marks.ron")).unwrap();
     assert_eq!(here.read("run.ron"), stored);
     here.run("replay run.ron --strict -o again.ron -- sh solver.sh").exits(0).says("accepted");
     assert_eq!(events(&here, "again.ron"), events(&here, "run.ron"));
@@ -170,7 +173,7 @@ fn a_last_line_with_no_newline_arrives_as_it_is_and_needs_no_mark() {
     let (here, output) = record("cat > heard; printf ok", "printf '! 1'", "");
     output.exits(0);
     assert_eq!(here.read("heard"), "! 1");
-    assert!(here.read("run.ron").contains("version: 1,"));
+    assert!(!here.read("run.ron").contains("NoNewline"));
 }
 
 #[test]

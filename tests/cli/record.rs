@@ -73,7 +73,7 @@ fn the_same_run_gives_the_same_bytes_anywhere() {
     });
     assert_eq!(first, second);
     assert!(
-        first.starts_with("(\n    version: 1,\n") && first.contains("command: \"sh solver.sh\""),
+        first.starts_with("(\n    version: 3,\n") && first.contains("command: \"sh solver.sh\""),
         "{first}"
     );
 }
@@ -208,7 +208,7 @@ fn a_person_can_play_either_side() {
     here.run("check me.ron jury.ron --strict").exits(0);
     let solver = "sh -c 'read a; echo ? $a; read b; echo ! $b'";
     here.shell(&format!("printf 'one\\ntwo\\n' | toolkit record --play jury -o any.ron -- {solver}"))
-        .exits(0);
+        .exits(4);
     here.run("export any.ron --format interaction").says("<one\n>? one\n<two\n>! two\n");
 }
 

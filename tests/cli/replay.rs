@@ -94,7 +94,7 @@ fn without_rules_replies_come_from_anywhere_in_the_file() {
         .write("table.ron", r#"(opening: ["100"], replies: {"? 50": "<", "? 25": "="})"#);
     for file in ["talk.ron", "table.ron"] {
         here.run(&format!("replay {file} -o run.ron --json {}", saying(&["? 25", "? 50", "! 25"])))
-            .exits(0)
+            .exits(4)
             .has(json!({"verdict": "unjudged", "queries": 2}));
         assert!(here.read("run.ron").contains("Solver(\"? 25\"),\n        Jury(\"=\")"));
         let unanswered =
@@ -137,7 +137,7 @@ fn a_reply_is_not_borrowed_from_another_test_case_of_the_run() {
     let case = |x: u32| format!(r#"Solver("? {x}"), Jury("="), Solver("! {x}"),"#);
     here.write("case.ron", format!(r#"(events: [Jury("2"), {} {}])"#, case(37), case(80)));
     here.run(&format!("replay case.ron {}", saying(&["? 37", "! 37", "? 37"]))).exits(1).says("unanswered");
-    here.run(&format!("replay case.ron {}", saying(&["? 37", "? 37", "! 37", "? 80", "! 80"]))).exits(0);
+    here.run(&format!("replay case.ron {}", saying(&["? 37", "? 37", "! 37", "? 80", "! 80"]))).exits(4);
 }
 
 #[test]

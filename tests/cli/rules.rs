@@ -49,8 +49,8 @@ fn each_conversation_of_the_gallery_gets_the_verdict_that_it_expects() {
                 output.stdout
             );
             assert_eq!(
-                (output.code == Some(0), output.json()["notes"].clone()),
-                (passes, json!([])),
+                (output.code == Some(0), output.json()["notes"].as_array().unwrap().len()),
+                (passes, usize::from(output.json()["verdict"] == "unjudged")),
                 "{file:?}"
             );
         }
@@ -250,7 +250,7 @@ fn a_run_under_rules_is_held_to_them_live_and_stores_them() {
     here.write("loose.ron", RULER.replace("b:1..1000", "b:int"));
     fs::remove_file(here.path("ruler.ron")).unwrap();
 
-    assert!(here.read("a.ron").contains("version: 2") && !here.read("a.ron").contains("\n    budget"));
+    assert!(here.read("a.ron").contains("rules: (") && !here.read("a.ron").contains("\n    budget"));
     here.run("check a.ron --json").exits(0).has(json!({"verdict": "accepted", "budget": 2}));
     here.run("check b.ron --json").exits(1).has(wrong);
     here.run("check c.ron").exits(1).says("? 1 1001").says("b:1..1000");
@@ -369,12 +369,12 @@ fn replay_refuses_a_file_whose_jury_check_finds_at_fault() {
 }
 
 #[test]
-fn a_replay_that_nobody_could_judge_fails_on_request() {
+fn a_replay_that_nobody_could_judge_has_its_own_exit_code() {
     let here = with_ruler();
     record(&here, "a.ron", "'? 2 3' '! 4' '! 9'").exits(0);
-    here.run("replay a.ron -- sh say.sh '! 4' '! 8'").exits(0).says("nobody has judged this run");
-    here.run("replay a.ron --require-verdict -- sh say.sh '! 4' '! 8'").exits(1);
-    here.run("replay a.ron --require-verdict -- sh say.sh '? 2 3' '! 4' '! 9'").exits(0);
+    here.run("replay a.ron -- sh say.sh '! 4' '! 8'").exits(4).says("nobody has judged this run");
+    here.run("replay a.ron -- sh say.sh '? 2 3' '! 4' '! 9'").exits(0);
+    here.run("replay a.ron -- sh say.sh '? 2  3' '! 4' '! 9'").exits(4).says("spaced otherwise");
 }
 
 #[test]

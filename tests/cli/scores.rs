@@ -29,10 +29,7 @@ fn the_gate_stops_a_worse_score_whichever_way_is_better() {
         record(&here, fixture, &format!("{folder}/high/a.ron"), "100");
         record(&here, fixture, &format!("{folder}/low/a.ron"), "99.5");
     }
-    assert!(
-        here.read("max/low/a.ron").contains("version: 1")
-            && here.read("min/low/a.ron").contains("version: 2")
-    );
+    assert!(here.read("min/low/a.ron").contains("objective: \"min\""));
     let fall = here.run("diff max/high max/low --gate").exits(1).says("1 case with a worse score");
     fall.says("worst     a.ron: score 100 → 99.5");
     here.run("diff max/high/a.ron max/low/a.ron --margin 50% --json")
@@ -57,7 +54,7 @@ fn a_replay_keeps_its_score_or_fails_the_gate() {
     here.run(&format!("replay old.ron -o other.ron {JURY} {}", answering("8"))).exits(0);
     here.run("diff old.ron other.ron --gate").exits(0).says("7 → 8");
 
-    here.write("bare.ron", here.read("old.ron").replace("    score: 7.0,\n", ""));
+    here.shell("grep -v -e score: -e digest: old.ron > bare.ron");
     here.run("diff old.ron bare.ron --gate").exits(1).says("a new run that has no score");
     here.write("raised.ron", here.read("old.ron").replace("7.0", "70.0"));
     here.run(&format!("check raised.ron {JURY}")).exits(1).says("score: 70, but the interactor gives 7");

@@ -92,7 +92,7 @@ fn an_unreadable_case_fails_alone() {
         .says("damaged   tree.ron")
         .says("2 passed")
         .complains("transcripts/tree.ron:");
-    sandbox.run("test --update").exits(0).says("replaced a damaged transcript; accepted");
+    sandbox.run("test --update --force").exits(0).says("replaced a damaged transcript; accepted");
     sandbox.write("fixtures/tree.ron", "(problem: ");
     sandbox.run("test --update").exits(2).says("2 passed, 1 failed").complains("fixtures/tree.ron");
     sandbox.write("fixtures/tree.ron", r#"(problem: "binary-tree", n: 7, solver: "touch x")"#);
@@ -111,7 +111,8 @@ fn content_is_compared_and_metadata_is_not() {
     for (from, to) in [("queries: 1,", "queries: 0,"), ("\"accepted\"", "\"wrong-answer\"")] {
         edit(&sandbox, name, from, to);
         sandbox.run("test").exits(1).says("misstated shuffle/b.ron: the file says");
-        sandbox.run("test --update").exits(0);
+        sandbox.run("test --update").exits(2).complains("left alone");
+        sandbox.run("test --update --force").exits(0);
     }
 }
 
@@ -119,8 +120,8 @@ fn content_is_compared_and_metadata_is_not() {
 fn an_expected_verdict_holds_even_after_an_update() {
     let sandbox = Sandbox::new();
     let fixture = |expect| format!(r#"(problem: "shuffle", n: 9, budget: 1, {expect})"#);
-    sandbox.write("fixtures/a.ron", fixture("")).run("test --update").exits(0);
-    sandbox.run("test").exits(0).says("same      a.ron: over-budget");
+    sandbox.write("fixtures/a.ron", fixture("")).run("test --update").exits(1);
+    sandbox.run("test").exits(1).says("failed    a.ron: over-budget").says("give the fixture `expect");
     sandbox
         .write("fixtures/a.ron", fixture("expect: \"over-budget\""))
         .run("test")
@@ -169,7 +170,10 @@ fn a_stored_pin_is_applied_again() {
         return;
     }
     let sandbox = Sandbox::new();
-    sandbox.write("fixtures/a.ron", r#"(opening: ["1"], replies: {"? 1": "1"}, solver: "dice")"#);
+    sandbox.write(
+        "fixtures/a.ron",
+        r#"(opening: ["1"], replies: {"? 1": "1"}, solver: "dice", expect: "unjudged")"#,
+    );
     sandbox.write("dice.py", "import random\ninput()\nprint('!', random.random())\n");
     sandbox.write("toolkit.ron", r#"(solvers: {"dice": "python3 dice.py"})"#);
     sandbox.run("test --update").exits(0);

@@ -41,6 +41,17 @@ pub fn sees_waits() -> bool {
     *SEES
 }
 
+/// For a test that can run only where waits are seen. CI may skip it only on the systems that hide them on purpose.
+pub fn needs_to_see_waits() -> bool {
+    let why = "this system does not show when a child waits for input";
+    match sees_waits() {
+        true => {}
+        false if !cfg!(linux_path) || std::env::var_os("TOOLKIT_TEST_UNSEEN").is_some() => say_skipped(why),
+        false => skip(why),
+    }
+    sees_waits()
+}
+
 /// The verdict on two sides that wait for each other.
 pub fn stalled() -> &'static str {
     if sees_waits() { "deadlock" } else { "time-limit" }
@@ -58,6 +69,10 @@ pub fn has(program: &str) -> bool {
 
 pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI skips nothing");
+    say_skipped(why);
+}
+
+fn say_skipped(why: &str) {
     // Written past the test harness, which would hide it.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     std::io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();

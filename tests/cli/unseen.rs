@@ -25,12 +25,11 @@ fn a_sleeper_is_not_told_to_flush() {
 }
 
 #[test]
-fn an_interactor_that_does_not_flush_gets_the_hint() {
+fn an_interactor_that_does_not_flush_gets_the_blame() {
     let here = Sandbox::new();
     here.write("jury.sh", "read query; read more; echo 7");
     here.run("record --interactor 'sh jury.sh' --time-limit 0.5 -- sh -c 'echo ? 1; read reply'")
-        .exits(1)
-        .says(stalled())
+        .exits(3)
         .says("its \"7\" came only once its input was closed");
 }
 

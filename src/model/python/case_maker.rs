@@ -97,8 +97,8 @@ impl CaseMaker for PythonCases {
             Some(flaw) => return Err(file.error("secret", format!("impossible secret: {flaw}"))),
             None => {}
         }
-        // A recorded run keeps its secret, though @case may have changed since.
-        let is_hand_written = !is_generated && file.source.is_some() && file.stored.result.verdict.is_none();
+        // A stored conversation keeps its secret, though @case may have changed since.
+        let is_hand_written = !is_generated && file.source.is_some() && file.stored.events.is_empty();
         if is_hand_written
             && let Ok(Some(index)) =
                 self.program.ask::<Option<usize>>(&("first_undrawable", &secret.tests))?

@@ -12,8 +12,6 @@ const SAMPLE: usize = 20;
 pub(super) struct Monologue {
     first_event: usize,
     bytes: usize,
-    /// How many events the referee may have seen. They can no longer be dropped.
-    pub settled_events: usize,
 }
 
 impl Monologue {
@@ -29,7 +27,7 @@ impl Monologue {
         }
         self.bytes += events.get(index).stored_size();
         if self.bytes > MOST_BYTES {
-            events.truncate(self.settled_events.max(self.first_event + SAMPLE));
+            events.truncate(self.first_event + SAMPLE);
             return Err(format!("wrote more than {} MiB without reading", MOST_BYTES / MIB));
         }
         Ok(())

@@ -164,7 +164,6 @@ impl Running {
     }
 
     pub fn wait(&mut self, mut until: Until, events: &mut Events) -> Result<(), Halt> {
-        self.monologue.settled_events = events.len();
         match until {
             Until::Ready if self.is_within_a_block() => return Ok(()),
             Until::Ready | Until::Reading if self.is_caught_up => return Ok(()),

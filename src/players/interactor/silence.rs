@@ -29,8 +29,13 @@ pub(super) enum Sight {
 
 /// Closes the interactor's input, if that is needed to tell whether it is the cause.
 pub(super) fn suspicion(running: &mut Running, events: &Events, sight: Sight) -> Suspicion {
-    if let Some(cause) = missing_newline(events) {
-        return Suspicion::Certain(stall(Verdict::JuryError, &cause));
+    if let Some(line) = unended_line(events) {
+        let cause = format!("it wrote {} with no newline after it", quoted(line));
+        // A space would have ended the token for most solvers, so then the cause may be another.
+        return match line.last() {
+            Some(b' ') => Suspicion::Hint(cause),
+            _ => Suspicion::Certain(stall(Verdict::JuryError, &cause)),
+        };
     }
     if !running.has_not_replied() || running.holds_part_of_a_line() {
         return Suspicion::None;
@@ -54,13 +59,13 @@ pub(super) fn hang(running: &Running) -> Ruling {
     stopped(jury_error(running.hanging()))
 }
 
-fn missing_newline(events: &Events) -> Option<String> {
+fn unended_line(events: &Events) -> Option<&[u8]> {
     let last = events.iter().next_back()?;
     let is_unended = last.kind == Kind::Jury && events.has_mark(events.len(), Mark::NoNewline);
     if !is_unended || last.line.trim_ascii().is_empty() {
         return None;
     }
-    Some(format!("it wrote {} with no newline after it", quoted(last.line)))
+    Some(last.line)
 }
 
 /// The line is a reply that was never flushed, unless the solver's message left the interactor reading.
