@@ -17,6 +17,7 @@ from pathlib import Path
 BENCHES = Path(__file__).resolve().parent
 SOLVER = (BENCHES / "solver.cpp").read_text()
 MIB = 1 << 20
+FIRST_RELEASE = "6ef83ee"
 PIPES = "./solver < pipe | ./jury case.in > pipe"
 QUERY = "? i:1..n j:1..n where i != j -> r:<|>"
 FORMS = f'(opening: "n:1..300000", queries: ["{QUERY}"], answer: "! p:perm(n)", budget: "5*n//3 + 5")'
@@ -190,6 +191,17 @@ def ten_times() -> list[Job]:
     ]
 
 
+def first_release() -> list[Job]:
+    """`check` of 480,000 short exchanges, against the release that had one reader for each built-in problem"""
+    shell(f"mkdir -p first && git -C '{BENCHES.parent}' archive {FIRST_RELEASE} | tar -x -C first")
+    shell("cd first && cargo build --quiet --release --target-dir target")
+    record = "record shuffle --n 30000 --seed 1 --budget 600000 --time-limit 600"
+    shell(f"first/target/release/toolkit {record} -o first.ron -- ./solver 10")
+    shell(f"toolkit {record} -o now.ron -- ./solver 10")
+    then = Job(f"check at {FIRST_RELEASE}", "first/target/release/toolkit check first.ron")
+    return [then, Job("check, digest included", "toolkit check now.ron", then, 1.2, "now.ron")]
+
+
 def long_lines() -> list[Job]:
     """guess-tree at n = 2,000, with 105 and 1,050 queries"""
     edges = ", ".join(f"({vertex}, {vertex + 1})" for vertex in range(1, 2000))
@@ -258,9 +270,8 @@ def verify() -> list[Job]:
 
 
 def main() -> None:
-    sections = {
-        section.__name__: section for section in (full_size, stress, model, ten_times, long_lines, crowded, verify)
-    }
+    in_order = (full_size, stress, model, ten_times, first_release, long_lines, crowded, verify)
+    sections = {section.__name__: section for section in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=5)

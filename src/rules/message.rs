@@ -37,6 +37,10 @@ impl Default for Fuel {
 impl Fuel {
     const PER_TOKEN: usize = 16;
 
+    pub fn add_for_tokens(&mut self, tokens: usize) {
+        self.0 += tokens * Self::PER_TOKEN;
+    }
+
     pub fn spend(&mut self, on: &Excerpt) -> Result<(), Box<RulesError>> {
         let Some(left) = self.0.checked_sub(1) else {
             return Err(Box::new(on.error("this is repeated too often with nothing to read")));
@@ -93,7 +97,7 @@ impl MessageReader {
     }
 
     fn take_one(&mut self, token: &[u8], shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
-        fuel.0 += Fuel::PER_TOKEN;
+        fuel.add_for_tokens(1);
         let scalar = match self.levels.last_mut() {
             Some(Level::Items { items, next }) => match &items[*next] {
                 Item::Field(field) => &field.of,
@@ -144,7 +148,7 @@ impl MessageReader {
                 Some(number) if range.contains(&number) => values.push(Value::Int(number)),
                 _ => return self.take_one(token, shared, fuel),
             }
-            fuel.0 += Fuel::PER_TOKEN;
+            fuel.add_for_tokens(1);
             self.tokens += 1;
             self.values += 1;
         }

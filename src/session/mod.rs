@@ -5,6 +5,8 @@ mod decide;
 mod judgement;
 mod jury_player;
 mod numbers;
+#[cfg(test)]
+mod properties;
 mod reading;
 mod referee;
 mod stored;

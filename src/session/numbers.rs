@@ -70,6 +70,26 @@ impl Numbers {
         self.reply_events[index] as usize
     }
 
+    /// Adds a query and its reply, unless the query is illegal.
+    pub(super) fn add_exchange(
+        &mut self,
+        problem: &dyn Problem,
+        query: &[i64],
+        reply: &[i64],
+        reply_event: usize,
+    ) -> bool {
+        let start = self.queries.len();
+        self.queries.extend(query.iter().map(|&value| value as usize));
+        if problem.check_query(self.n, &self.queries[start..]).is_err() {
+            self.queries.truncate(start);
+            return false;
+        }
+        self.last_query = start;
+        self.replies.extend(reply.iter().map(|&value| value as usize));
+        self.reply_events.push(reply_event as u32);
+        true
+    }
+
     /// Also holds a query to the rules that its form can't state.
     pub(super) fn add(&mut self, problem: &dyn Problem, message: &Message) -> Result<(), Fault> {
         if message.part == Part::Reply {

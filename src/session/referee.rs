@@ -40,7 +40,13 @@ impl<'a> Rules<'a> {
     }
 
     pub fn read(&self, events: &Arc<Events>) -> Reading {
-        self.read_each(events, |_| {})
+        let mut referee = Referee::new(self.clone());
+        while referee.seen < events.len() {
+            if !referee.see_plain_exchange(events) {
+                referee.see(events.get(referee.seen));
+            }
+        }
+        referee.finish(Arc::clone(events))
     }
 
     /// Hands over each message that passes its form and the budgets.
@@ -187,6 +193,33 @@ impl<'a> Referee<'a> {
         if let Err(halt) = self.read(event, index) {
             self.give_up(halt);
         }
+    }
+
+    /// Sees the next two events at once, if they are a query and its reply with nothing wrong or unusual.
+    fn see_plain_exchange(&mut self, events: &Events) -> bool {
+        let index = self.seen;
+        let Some((forms, reader)) = &mut self.by_forms else { return false };
+        if self.gave_up || index + 2 > events.len().min(CONVERSATION_LINES) {
+            return false;
+        }
+        let (query, reply) = (events.get(index), events.get(index + 1));
+        let bytes = self.bytes + query.stored_size() + reply.stored_size();
+        if (query.kind, reply.kind) != (Kind::Solver, Kind::Jury) || bytes > CONVERSATION_BYTES {
+            return false;
+        }
+        let Some(known) = reader.read_plain(forms, [query.line, reply.line]) else { return false };
+        if let (Some(Grammar::Sized(sized)), Some(numbers)) = (&self.rules.grammar, &mut self.numbers) {
+            let has_room = self.rules.budget.or(self.own_budget).is_none_or(|budget| self.queries < budget);
+            if !has_room
+                || !numbers.add_exchange(sized.problem, &reader.plain.query, &reader.plain.reply, index + 1)
+            {
+                return false;
+            }
+        }
+        reader.take_plain(known, index);
+        (self.seen, self.bytes, self.blank_lines) = (index + 2, bytes, 0);
+        self.queries = reader.position().queries;
+        true
     }
 
     fn give_up(&mut self, halt: Stoppage) {

@@ -56,6 +56,12 @@ pub(crate) struct Events {
 }
 
 impl Events {
+    /// With room for the events of a file of this size, so that reading it copies nothing twice.
+    pub(super) fn for_file_of(bytes: usize) -> Self {
+        Self { text: Vec::with_capacity(bytes), ends: Vec::with_capacity(bytes / 18), marks: Vec::new() }
+    }
+
+    #[inline]
     pub fn push(&mut self, kind: Kind, line: &[u8]) {
         self.text.extend_from_slice(line);
         self.ends.push((self.text.len() as u32, kind));
@@ -110,6 +116,7 @@ impl Events {
         self.ends.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> Event<'_> {
         let start = if index == 0 { 0 } else { self.ends[index - 1].0 };
         let (end, kind) = self.ends[index];

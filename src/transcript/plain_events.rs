@@ -14,7 +14,7 @@ pub(super) fn split_off(text: &str) -> Option<(String, Events)> {
     }
     let (head, list) = text.split_at(start + "\n    events: [".len());
     let mut rest = list.as_bytes();
-    let mut events = Events::default();
+    let mut events = Events::for_file_of(list.len());
     loop {
         rest = rest.strip_prefix(b"\r").unwrap_or(rest);
         let (kind, line) = if let Some(line) = rest.strip_prefix(b"\n        Solver(\"") {

@@ -53,13 +53,7 @@ impl Source {
             && let Ok(version) = ron::from_str::<u128>(&text[token.span.clone()])
             && !(1..=VERSION.into()).contains(&version)
         {
-            let message = match version {
-                0 => "there is no format version 0; the first is 1".to_owned(),
-                _ => format!(
-                    "this file has format version {version}, which is newer than this release reads ({VERSION}); upgrade toolkit"
-                ),
-            };
-            return Err(Error::at(Place::new(&self.path, text, token.span), message));
+            return Err(Error::at(Place::new(&self.path, text, token.span), unknown_version(version)));
         }
         let parsed = syntax::parse_ron::<Fields>(&self.path, text, EVENT_NAMES);
         let first_of = |field| syntax::field_value(text, field).next().map(|token| &text[token.span]);
@@ -68,6 +62,9 @@ impl Source {
             return Err(Error::in_file(&self.path, "these are rules, not a case; give them with --rules"));
         }
         let mut fields = parsed?;
+        if let Some(version) = fields.version.filter(|version| !(1..=VERSION).contains(version)) {
+            return Err(self.field_error("version", unknown_version(version.into())));
+        }
         if fields.names_two_problems() {
             let message = "`outside` is for a problem that is not built in; drop it or `problem`";
             return Err(self.field_error("outside", message));
@@ -124,5 +121,14 @@ impl Source {
             }
             _ => span,
         }))
+    }
+}
+
+fn unknown_version(version: u128) -> String {
+    match version {
+        0 => "there is no format version 0; the first is 1".to_owned(),
+        _ => format!(
+            "this file has format version {version}, which is newer than this release reads ({VERSION}); upgrade toolkit"
+        ),
     }
 }

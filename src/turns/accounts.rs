@@ -41,7 +41,7 @@ impl Accounts {
     pub(super) fn begin_test(&mut self) {
         self.tally.tests += 1;
         (self.spent, self.own_budget) = (0, None);
-        self.made.clear();
+        self.made.fill(0);
     }
 
     /// The opening has been read.
@@ -78,6 +78,24 @@ impl Accounts {
         Ok(())
     }
 
+    /// Whether a query of cost one would be within the budgets.
+    pub(super) fn has_room_for_one(&self) -> bool {
+        self.replacement.or(self.own_budget).is_none_or(|budget| self.spent < budget)
+            && self.tally.total_budget.is_none_or(|budget| self.tally.total_cost < budget)
+    }
+
+    pub(super) fn spend(&mut self, index: usize, cost: usize) {
+        // A built-in problem's moves are known only after its opening.
+        if self.made.len() <= index {
+            self.made.resize(index + 1, 0);
+        }
+        self.spent = self.spent.saturating_add(cost);
+        self.tally.cost = self.tally.cost.max(self.spent);
+        self.tally.total_cost = self.tally.total_cost.saturating_add(cost);
+
+        self.made[index] += 1;
+    }
+
     /// Charges the move with this index, and says how often it has now been made in this test.
     pub(super) fn charge(
         &mut self,
@@ -91,11 +109,7 @@ impl Accounts {
             Some(cost) => cost.amount("a cost", names)?,
             None => usize::from(known.kind == MoveKind::Query),
         };
-        self.spent = self.spent.saturating_add(cost);
-        self.tally.cost = self.tally.cost.max(self.spent);
-        self.tally.total_cost = self.tally.total_cost.saturating_add(cost);
-        self.made.resize(forms.moves.len(), 0);
-        self.made[index] += 1;
+        self.spend(index, cost);
 
         let over = |what: String, rule: Option<&Excerpt>| {
             let fault = Fault::new(Verdict::OverBudget, format!("{position} {what}")).by_the_solver(position);

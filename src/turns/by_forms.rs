@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::accounts::Accounts;
 use super::course::{Course, Stage, move_of, reply_of};
 use super::exchange::{Role, Span};
+use super::plain::PlainReader;
 use super::wording::{self, jury_line_name};
 use super::{AnswerState, Counter, Fault, Message, Part, Position, Stoppage};
 use crate::base::text::{first_mark, push_tokens, quoted, tokens};
@@ -31,6 +32,7 @@ pub(crate) struct FormReader {
     held: VecDeque<(usize, Vec<u8>)>,
     jury: MessageReader,
     jury_says: Option<Begun>,
+    pub plain: PlainReader,
     spans: Vec<Span>,
     /// Whole messages, for the referee to take.
     pub heard: Vec<Message>,
@@ -49,6 +51,7 @@ impl FormReader {
             held: VecDeque::new(),
             jury: MessageReader::new(forms.case),
             jury_says: None,
+            plain: PlainReader::default(),
             spans: Vec::new(),
             heard: Vec::new(),
             last_move: None,
@@ -100,6 +103,29 @@ impl FormReader {
             self.solver_line(forms, index, &line)?;
         }
         Ok(())
+    }
+
+    /// The move that these lines are a plain exchange of, if one may come now. Nothing is charged yet.
+    pub fn read_plain(&mut self, forms: &Forms, lines: [&[u8]; 2]) -> Option<usize> {
+        let Course { stage, position, unreplied, accounts, shared, .. } = &self.course;
+        let is_between_exchanges = *stage == Stage::Moves
+            && unreplied.is_empty()
+            && self.solver_says.is_none()
+            && self.undecided.is_none()
+            && self.held.is_empty();
+        if !is_between_exchanges || !accounts.has_room_for_one() {
+            return None;
+        }
+        self.plain.read(forms, position.test, shared, lines)
+    }
+
+    /// Takes what [`Self::read_plain`] has read from `event` and the next.
+    pub fn take_plain(&mut self, index: usize, event: usize) {
+        self.spans.push(Span::new(Role::Query, event..event + 1, event + 1..event + 2, self.position()));
+        self.course.begin_move(MoveKind::Query);
+        self.course.accounts.spend(index, 1);
+        self.course.fuel.add_for_tokens(1 + self.plain.query.len() + self.plain.reply.len());
+        self.last_move = Some((self.position(), event));
     }
 
     /// Moves on to where a token is due. Call it once before the first event.

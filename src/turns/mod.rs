@@ -10,6 +10,7 @@ mod divergence;
 mod exchange;
 mod fault;
 mod message;
+mod plain;
 #[cfg(test)]
 mod properties;
 mod wording;
