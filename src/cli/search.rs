@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressStyle;
@@ -15,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
 use crate::base::parallel;
 use crate::base::paths::shown;
-use crate::base::text::command_line;
+use crate::base::text::{command_line, counted};
 use crate::ops::case::{Case, CaseFlags};
 use crate::ops::jury_choice::{GivenInteractor, GivenJury, JuryChoice};
 use crate::ops::package::{PackageJudge, package_generator};
@@ -137,20 +139,26 @@ impl SearchOptions {
         // After Ctrl-C the search ends by itself, and what it has found is still reported.
         let _guard = InterruptGuard::new();
         let bar = console::progress(0);
-        let (counted, open_ended) = (bar.style(), ProgressStyle::with_template("{spinner} {pos} {wide_msg}"));
-        let open_ended = open_ended.unwrap_or_else(|_| counted.clone());
+        let style = |template| ProgressStyle::with_template(template).expect("the templates are fixed");
+        bar.set_style(style("{spinner} {wide_msg}"));
+        let runs = AtomicUsize::new(0);
         let progress = |progress: Progress| match progress {
-            Progress::Stage(name, runs) => {
-                bar.set_style(if runs.is_some() { &counted } else { &open_ended }.clone());
-                bar.set_length(runs.unwrap_or(0) as u64);
+            Progress::Stage(name, _) => {
+                bar.set_style(style("{spinner} {elapsed} {prefix}: {wide_msg}"));
                 bar.set_prefix(name.to_owned());
-                bar.reset();
+                runs.store(0, Relaxed);
             }
             Progress::Ran(n) => {
-                bar.set_message(bar.prefix() + &n.map_or_else(String::new, |n| format!(", n = {n}")));
-                bar.inc(1);
+                let size = n.map_or_else(String::new, |n| format!(", n = {n}"));
+                bar.set_message(counted(runs.fetch_add(1, Relaxed) + 1, "run") + &size);
+            }
+            Progress::Searched(share) => {
+                bar.set_style(style("{bar:30} {elapsed} {prefix}: {wide_msg}"));
+                bar.set_length(1000);
+                bar.set_position((share * 1000.0) as u64);
             }
         };
+        bar.enable_steady_tick(Duration::from_millis(200));
         let jobs = self.jobs.unwrap_or_else(parallel::cores);
         let Setup { runner, solver, jury, .. } = setup;
         let result = search(&Tester { runner, solver, jury, strict: self.strict, jobs, progress: &progress });

@@ -1,6 +1,7 @@
 //! `toolkit stress`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
@@ -11,22 +12,24 @@ use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
 use crate::catalogue::{Catalogue, is_python};
+use crate::model::solver_seed;
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
 use crate::ops::save::FailureFile;
 use crate::ops::search::SearchSpace;
 use crate::ops::shrink::Shrunk;
 use crate::ops::solver::SolverChoice;
-use crate::ops::stress::{Found, StressOptions, stress};
+use crate::ops::stress::{Found, Length, StressOptions, stress};
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
-use crate::transcript::{CaseSpec, Instance, ProblemName, Recipe};
+use crate::transcript::{CaseSpec, Instance, Objective, ProblemName, Recipe};
 
 /// Search for a case that a solver fails, and save it shrunk
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   toolkit stress rules.py --solver sol.cpp
+  toolkit stress rules.py --solver sol.cpp --for 10m
   toolkit stress shuffle --solver sol.cpp
   toolkit stress shuffle --n 20 --runs 5000 --seed 7 -o bug.ron -- ./my_solver
   toolkit stress guess-tree --score --solver sol.py
@@ -37,9 +40,18 @@ pub(super) struct StressArgs {
     /// A rules file in Python, a built-in problem, or one from toolkit.ron
     #[arg(required_unless_present_any = ["interactor", "package", "rules"], conflicts_with = "package")]
     problem: Option<String>,
-    /// How many cases to try [default: every tiny secret, and every shape at each size]
+    /// How many cases to try [default: about a minute of counted work]
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 40))]
     runs: Option<usize>,
+    /// Search and climb for this long, as in 30s or 10m
+    #[arg(long = "for", value_name = "TIME", conflicts_with = "runs", value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// Try only plain random cases, as a judge does whose tests are random
+    #[arg(long, conflicts_with_all = ["shape", "adaptive"])]
+    uniform: bool,
+    /// Whether the higher score (max) or the lower (min) is better [default: the problem's, else max]
+    #[arg(long, value_name = "max|min")]
+    objective: Option<Objective>,
     /// The largest size to try [default: the problem's largest]
     #[arg(long)]
     n: Option<usize>,
@@ -52,7 +64,7 @@ pub(super) struct StressArgs {
     /// Fix a value of the rules' `tests` or `opening`; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = super::options::setting)]
     set: Vec<(String, serde_json::Value)>,
-    /// Face a model's adaptive jury, up to the size whose cases can all be held
+    /// Be an adaptive jury: exact while all cases can be held, and beyond that by climbing against the pinned solver
     #[arg(long)]
     adaptive: bool,
     /// Take this subtask's cases and budget
@@ -61,7 +73,7 @@ pub(super) struct StressArgs {
     /// Search each subtask, and add up the points of those passed
     #[arg(long, conflicts_with_all = ["subtask", "shape", "budget", "interactor", "shard"])]
     score: bool,
-    /// Run a second solver on the same cases, and compare their query counts: a name, a file or a command
+    /// Run a second solver on the same cases, and compare their scores and query counts: a name, a file or a command
     #[arg(long, value_name = "SOLVER")]
     against: Option<String>,
     /// Do only the I-th of N parts of the search
@@ -94,19 +106,30 @@ impl StressArgs {
                 (self.search.set_up(&base, runner)?, base)
             }
         };
-        if (self.adaptive || !self.set.is_empty()) && (base.spec.rules.is_none() || setup.generator.is_some())
+        if !self.set.is_empty() && base.spec.rules.is_none()
+            || (self.adaptive || !self.set.is_empty()) && setup.generator.is_some()
         {
-            let message =
-                "--set and --adaptive need a model; a built-in problem's search has its adaptive jury anyway";
-            return Err(Error::new(message));
+            return Err(Error::new(
+                "--set and --adaptive need a model, as in `toolkit stress rules.py --adaptive`",
+            ));
         }
-        base.spec.instance.adaptive = self.adaptive;
+        base.spec.objective = self.objective.or(base.spec.objective);
+        if self.adaptive {
+            (base.spec.instance.adaptive, base.spec.pin) = (true, Some(solver_seed(self.seed)));
+        }
         let default = format!("{}-failure.ron", name_stem(&base.spec));
         let overwrite = Overwrite::forced_if(self.search.force);
         let output = FailureFile::claim(self.output.as_deref(), default.into(), overwrite)?;
         let generator = setup.generator.clone();
         let options = StressOptions {
-            space: SearchSpace { base, generator, largest: self.n, runs: self.runs, seed: self.seed },
+            space: SearchSpace { base, generator, largest: self.n, seed: self.seed },
+            length: match (self.runs, self.time) {
+                (Some(runs), _) => Length::Runs(runs),
+                (_, Some(time)) => Length::Time(time),
+                _ => Length::Usual,
+            },
+            is_uniform: self.uniform,
+            earlier: if self.uniform { Vec::new() } else { output.earlier() },
             shard: self.shard,
             rival: self
                 .against
@@ -128,6 +151,7 @@ impl StressArgs {
             stress: &stress,
             options: &options,
             solver: setup.solver.label(),
+            time_limit: setup.runner.limits.time,
             again: again.as_deref(),
         };
         if self.search.json {

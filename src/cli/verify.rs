@@ -101,7 +101,7 @@ impl VerifyArgs {
                 bar.set_position(0);
                 bar.set_message(name.to_owned());
             }
-            Progress::Ran(_) => bar.inc(1),
+            Progress::Ran(_) | Progress::Searched(_) => bar.inc(1),
         };
         progress(Progress::Stage("building the jury", Some(1)));
         build_jury(&package, &runner.catalogue.project, jobs)?;

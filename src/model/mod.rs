@@ -1,9 +1,11 @@
 //! Models: what knows a problem's secrets, and so can play its jury, make its cases and tell truth.
 
 mod abilities;
+mod case_making;
 pub(crate) mod native;
 pub(crate) mod python;
 
-pub(crate) use abilities::{
-    CaseMaker, Certainty, Effort, Model, Oracle, Plan, Scope, Smaller, Trials, case_seed, solver_seed,
+pub(crate) use abilities::{Certainty, Model, Oracle};
+pub(crate) use case_making::{
+    CaseMaker, CaseSource, Drawn, Order, Scope, Survey, Trials, case_seed, solver_seed,
 };

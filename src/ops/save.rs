@@ -8,6 +8,7 @@ use crate::base::output::{Destination, Overwrite, require_writable};
 use crate::base::paths::{has_suffix, without_gz};
 use crate::transcript::{CaseFile, TRANSCRIPT, Transcript};
 
+const MOST_EARLIER: usize = 100;
 const UNFINISHED: &str = ".unfinished.ron";
 
 /// An interrupted run goes beside a finished transcript, not over it.
@@ -37,11 +38,16 @@ pub(crate) fn keep(
             return Ok(path);
         }
         number += 1;
-        let stem = wanted.file_stem().unwrap_or_default().to_string_lossy();
-        path = wanted.with_file_name(format!("{stem}-{number}.ron"));
+        path = numbered(wanted, number);
     }
     transcript.save(&Destination::claim_in(folder, &path, TRANSCRIPT, overwrite)?)?;
     Ok(path)
+}
+
+/// `a.ron` is the first, and `a-2.ron` the second.
+fn numbered(first: &Path, number: usize) -> PathBuf {
+    let stem = first.file_stem().unwrap_or_default().to_string_lossy();
+    if number == 1 { first.to_owned() } else { first.with_file_name(format!("{stem}-{number}.ron")) }
 }
 
 /// Where a search puts the failure that it finds.
@@ -57,6 +63,17 @@ impl FailureFile {
             Some(path) => Ok(Self::Named(Destination::claim(path, TRANSCRIPT, overwrite)?)),
             None => require_writable(&default).map(|()| Self::Default(default, overwrite)),
         }
+    }
+
+    /// The files that earlier searches may have left there, newest first.
+    pub fn earlier(&self) -> Vec<PathBuf> {
+        let names: Vec<PathBuf> = match self {
+            Self::Named(destination) => vec![destination.path().to_owned()],
+            Self::Default(first, _) => {
+                (1..=MOST_EARLIER).rev().map(|number| numbered(first, number)).collect()
+            }
+        };
+        names.into_iter().filter(|path| path.is_file()).collect()
     }
 
     pub fn save(&self, report: Report) -> Result<Report> {

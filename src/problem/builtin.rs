@@ -26,6 +26,8 @@ pub(crate) struct Builtin {
     /// Valid secrets that are smaller or plainer than this one, boldest first.
     /// Following them again and again must come to an end.
     pub simpler: fn(&[usize]) -> Secrets<'_>,
+    /// A valid secret of the same size that is a little unlike this one, for climbing.
+    pub changed: fn(&[usize], &mut Rng) -> Vec<usize>,
     /// Looks for a secret that fits every reply.
     pub fit: fn(History) -> Fit,
     /// Given a secret that fits every reply, says whether it is the only one.

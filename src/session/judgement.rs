@@ -5,7 +5,7 @@ use crate::base::place::Place;
 use crate::base::text::first_mark;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::transcript::{Events, Kind, Secret};
-use crate::turns::{Breach, Exchanges, Fault, Spending, Spot};
+use crate::turns::{Breach, BudgetUse, Exchanges, Fault, Spending, Spot};
 
 /// What a model makes of the replies and the answer.
 #[derive(Default)]
@@ -101,6 +101,16 @@ impl Judgement {
     /// What is held against the budget: the most that one test spent.
     pub fn cost(&self) -> usize {
         self.tally.map_or(self.queries, |tally| tally.cost)
+    }
+
+    /// The test that came closest to its budget, or the run to its total budget if that is all there is.
+    pub fn closest_to_budget(&self) -> Option<BudgetUse> {
+        let whole = |spent, budget| BudgetUse { test: 1, spent, budget };
+        match self.tally {
+            Some(Spending { closest: Some(closest), .. }) => Some(closest),
+            Some(Spending { total_budget: Some(budget), total_cost, .. }) => Some(whole(total_cost, budget)),
+            _ => Some(whole(self.cost(), self.budget?)),
+        }
     }
 
     pub fn total_cost(&self) -> usize {

@@ -55,6 +55,14 @@ pub(crate) enum Objective {
 }
 
 impl Objective {
+    /// Whether `one` is the better score.
+    pub fn prefers(self, one: f64, other: f64) -> bool {
+        match self {
+            Self::Max => one > other,
+            Self::Min => one < other,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         if self == Self::Max { "max" } else { "min" }
     }

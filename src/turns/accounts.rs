@@ -16,6 +16,22 @@ pub(crate) struct Spending {
     pub total_budget: Option<usize>,
     /// Whether the rules give moves costs of their own.
     pub has_costs: bool,
+    /// The test that used the greatest share of its budget.
+    pub closest: Option<BudgetUse>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BudgetUse {
+    /// From 1.
+    pub test: usize,
+    pub spent: usize,
+    pub budget: usize,
+}
+
+impl BudgetUse {
+    pub fn share(self) -> f64 {
+        self.spent as f64 / self.budget.max(1) as f64
+    }
 }
 
 #[derive(Default)]
@@ -94,6 +110,16 @@ impl Accounts {
         self.tally.total_cost = self.tally.total_cost.saturating_add(cost);
 
         self.made[index] += 1;
+        if let Some(budget) = self.replacement.or(self.own_budget) {
+            let used = BudgetUse { test: self.tally.tests, spent: self.spent, budget };
+            if self
+                .tally
+                .closest
+                .is_none_or(|closest| closest.test == used.test || used.share() > closest.share())
+            {
+                self.tally.closest = Some(used);
+            }
+        }
     }
 
     /// Charges the move with this index, and says how often it has now been made in this test.

@@ -15,7 +15,7 @@ mod plain;
 mod properties;
 mod wording;
 
-pub(crate) use accounts::Spending;
+pub(crate) use accounts::{BudgetUse, Spending};
 pub(crate) use by_forms::FormReader;
 pub(crate) use counting::{AnswerState, Counter, QueryRule};
 pub(crate) use course::move_of;

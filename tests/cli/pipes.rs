@@ -128,7 +128,7 @@ proptest! {
             return Ok(());
         }
         for (jury_pause, solver_pause) in [("sleep:3", ""), ("", "sleep:3")] {
-            record("again.ron", jury_pause, solver_pause).has(json!({"verdict": verdict}));
+            record("again.ron", jury_pause, solver_pause).has(json!({"verdict": report["verdict"]}));
             prop_assert_eq!(events(&here, "run.ron"), events(&here, "again.ron"));
         }
     }

@@ -37,6 +37,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 7,
     all_secrets: shapes::all,
     simpler: shapes::simpler,
+    changed: shapes::changed,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

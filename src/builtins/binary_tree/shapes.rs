@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rules::{heap_from_parents, height, parents_from_heap};
+use crate::base::rng::Rng;
 use crate::builtins::shared::ranks;
 use crate::problem::Shape;
 
@@ -68,4 +69,11 @@ pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> +
         if heap_from_parents(&parents) < labels { Some(parents) } else { None }
     });
     Box::new(inner.chain(tidied))
+}
+
+/// Swaps two labels.
+pub(super) fn changed(secret: &[usize], rng: &mut Rng) -> Vec<usize> {
+    let mut labels = heap_from_parents(secret);
+    labels.swap(rng.below(secret.len()), rng.below(secret.len()));
+    parents_from_heap(&labels)
 }

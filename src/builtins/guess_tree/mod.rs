@@ -44,6 +44,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 5,
     all_secrets: shapes::all,
     simpler: shapes::simpler,
+    changed: shapes::changed,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

@@ -86,3 +86,27 @@ pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> +
     let both_ways = move |cut| [contract(&cut, |(u, v)| (v, u)), contract(&cut, |edge| edge)];
     Box::new(cuts(secret.len() / 2).flat_map(both_ways))
 }
+
+/// Swaps two labels, or cuts an edge and joins the two parts elsewhere.
+pub(super) fn changed(secret: &[usize], rng: &mut Rng) -> Vec<usize> {
+    let mut all: Vec<(usize, usize)> = edges(secret).collect();
+    let n = all.len() + 1;
+    let (one, other) = (1 + rng.below(n), 1 + rng.below(n));
+    if rng.below(2) == 0 {
+        let swapped = |end| {
+            if end == one {
+                other
+            } else if end == other {
+                one
+            } else {
+                end
+            }
+        };
+        return secret_from(all.into_iter().map(|(u, v)| (swapped(u), swapped(v))));
+    }
+    let (u, v) = all.swap_remove(rng.below(n - 1));
+    let mut parts = Components::new(n);
+    all.iter().for_each(|&(u, v)| _ = parts.join(u, v));
+    all.push(if parts.find(one) == parts.find(u) { (one, v) } else { (u, one) });
+    secret_from(all)
+}

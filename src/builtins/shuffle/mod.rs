@@ -31,6 +31,7 @@ pub(super) static BUILTIN: Builtin = Builtin {
     tiny: 6,
     all_secrets: shapes::all,
     simpler: shapes::simpler,
+    changed: shapes::changed,
     fit: deduce::fit,
     prove: deduce::prove,
     contrast: deduce::contrast,

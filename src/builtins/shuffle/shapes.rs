@@ -1,5 +1,6 @@
 //! Secrets of `shuffle`: named shapes, all of one size, and simpler ones for shrinking.
 
+use crate::base::rng::Rng;
 use crate::builtins::shared::cuts;
 use crate::problem::Shape;
 
@@ -58,6 +59,20 @@ pub(super) fn simpler(secret: &[usize]) -> Box<dyn Iterator<Item = Vec<usize>> +
     let moving: Vec<usize> = (0..n).filter(|&i| reaches[i] > 0).collect();
     let calmed = moving.into_iter().map(move |i| [&reaches[..i], &[0], &reaches[i + 1..]].concat());
     Box::new(cut.chain(calmed).map(replay))
+}
+
+/// Gives a stretch of the swaps a short pattern: a new one, or one that stands elsewhere.
+pub(super) fn changed(secret: &[usize], rng: &mut Rng) -> Vec<usize> {
+    let (mut reaches, n) = (reaches_of(secret), secret.len());
+    let (start, from, period) = (rng.below(n), rng.below(n), 1 + rng.below(6));
+    let is_new = rng.below(2) == 0;
+    let pattern: Vec<usize> =
+        (0..period).map(|at| if is_new { rng.below(3) } else { reaches[(from + at) % n] }).collect();
+    let length = 1 << rng.below(n.ilog2() as usize + 2);
+    for (reach, &new) in reaches[start..].iter_mut().zip(pattern.iter().cycle()).take(length) {
+        *reach = new;
+    }
+    shuffled(n, |i, choices| reaches[i].min(choices - 1))
 }
 
 /// How far each swap of the shuffle reached.

@@ -1,11 +1,11 @@
 //! The cases of a built-in problem: checked, generated, planned and shrunk.
 
-use super::plan::Ladder;
 use super::shrink::shrink;
+use super::source::NativeSource;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::base::text::{plain_number, same_name, unknown_name};
-use crate::model::{CaseMaker, Effort, Plan, Scope, Smaller, Trials};
+use crate::model::{CaseMaker, CaseSource, Scope, Trials};
 use crate::problem::{Builtin, Shape, Subtask, validate_secret};
 use crate::transcript::{CaseFile, Instance, Secret};
 
@@ -37,12 +37,12 @@ impl CaseMaker for NativeCases {
         (1..=10).rev().find(|&n| self.0.validate_size(n).is_ok())
     }
 
-    fn plan(&self, scope: &Scope) -> Result<Box<dyn Plan>> {
-        Ok(Box::new(Ladder::new(self.0, scope)?))
+    fn source(&self, scope: &Scope) -> Result<Box<dyn CaseSource + '_>> {
+        Ok(Box::new(NativeSource::new(self.0, scope)?))
     }
 
-    fn shrink(&self, trials: &mut dyn Trials, smaller: Smaller) -> Result<Effort> {
-        shrink(self.0, trials, smaller)
+    fn shrink(&self, trials: &mut dyn Trials) -> Result<()> {
+        shrink(self.0, trials)
     }
 
     fn subtasks(&self) -> &'static [Subtask] {

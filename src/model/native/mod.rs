@@ -3,11 +3,11 @@
 mod adapter;
 mod case_maker;
 mod oracle;
-mod plan;
 mod player;
 #[cfg(test)]
 mod properties;
 mod shrink;
+mod source;
 mod truth;
 
 pub(crate) use adapter::NativeModel;

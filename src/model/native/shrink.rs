@@ -3,50 +3,49 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::plan::Ladder;
+use super::source::NativeSource;
 use crate::base::error::Result;
-use crate::model::{Effort, Plan, Scope, Smaller, Trials};
+use crate::base::rng::Rng;
+use crate::model::case_making::sizes_below;
+use crate::model::{Order, Scope, Trials, case_seed};
 use crate::problem::Builtin;
 use crate::transcript::Instance;
 
-/// The bound on the work, counted and not timed so that the result repeats. A run of a small case
-/// costs 1, and one of the problem's largest size `LARGEST_RUN` more.
-const EFFORT: usize = 2500;
-const LARGEST_RUN: usize = 30;
 /// How many candidates are run side by side.
 const BATCH: usize = 32;
 /// Up to this `n` every simpler secret is tried. Above it, only `TRIES_PER_SIZE` of each smaller size.
 const THOROUGH: usize = 40;
 const TRIES_PER_SIZE: usize = 8;
-/// How many unrelated smaller cases are tried.
-const FRESH_RUNS: usize = 300;
+/// How many unrelated smaller cases are tried: tiny ones, and of each size above those.
+const TINY_CASES: usize = 200;
+const FRESH_CASES: usize = 8;
 
 struct Shrinker<'a> {
     trials: &'a mut dyn Trials,
     problem: &'static Builtin,
+    source: NativeSource,
     /// What every smaller case keeps: the subtask, and the solver's seed.
     base: Instance,
     /// Hashes of the secrets that have been run.
     seen: HashSet<u64>,
-    spent: usize,
 }
 
-pub(super) fn shrink(problem: &'static Builtin, trials: &mut dyn Trials, smaller: Smaller) -> Result<Effort> {
+pub(super) fn shrink(problem: &'static Builtin, trials: &mut dyn Trials) -> Result<()> {
     let start = trials.best();
     let base = Instance { subtask: start.subtask, seed: start.seed, ..Instance::default() };
-    // A run that ends at the time limit is dear, so come from below, where runs pass quickly.
-    let (was_adaptive, from_below) = (start.adaptive, trials.is_slow());
-    let mut shrinker = Shrinker { trials, problem, base, seen: HashSet::new(), spent: 0 };
-    if was_adaptive && !from_below {
+    let source = NativeSource::new(problem, &Scope { base: base.clone(), largest: None })?;
+    let was_adaptive = start.adaptive;
+    let mut shrinker = Shrinker { trials, problem, source, base, seen: HashSet::new() };
+    if shrinker.trials.is_slow() {
+        shrinker.start_afresh()?;
+    } else if was_adaptive {
         shrinker.first_failing([shrinker.current()].into_iter())?;
     }
-    if !from_below {
+    shrinker.simplify()?;
+    if shrinker.start_afresh()? {
         shrinker.simplify()?;
     }
-    if smaller == Smaller::Untried && (shrinker.start_afresh()? || from_below) {
-        shrinker.simplify()?;
-    }
-    Ok(if shrinker.spent < EFFORT { Effort::Enough } else { Effort::UsedUp })
+    Ok(())
 }
 
 fn hash(secret: &[usize]) -> u64 {
@@ -83,21 +82,27 @@ impl Shrinker<'_> {
     /// Cutting can get stuck above the smallest failing size, so this searches the sizes below.
     fn start_afresh(&mut self) -> Result<bool> {
         let n = self.size(&self.current());
-        if n == *self.problem.rules.sizes().start() {
-            return Ok(false);
-        }
-        let (base, largest, runs) = (self.base.clone(), Some(n - 1), Some(FRESH_RUNS));
-        let ladder = Ladder::new(self.problem, &Scope { base, largest, runs, ..Scope::default() })?;
-        self.first_failing((0..ladder.len()).filter_map(|index| ladder.secret(index)))
+        let source = NativeSource::new(self.problem, &Scope { base: self.base.clone(), largest: Some(n) })?;
+        let orders = sizes_below(n).into_iter().flat_map(|size| {
+            (0..FRESH_CASES).map(move |turn| Order { turn: Some(turn), ..Order::one_test_of(size) })
+        });
+        let fresh = orders.enumerate().map(|(index, order)| {
+            let seed = case_seed(0, index);
+            let (n, shape) = source.size_and_shape(order, seed);
+            (shape.generate)(n, &mut Rng::new(seed))
+        });
+        let size_of = self.problem.size_of;
+        self.first_failing(
+            source.tiny(TINY_CASES).into_iter().chain(fresh).filter(|it| size_of(it.len()) < n),
+        )
     }
 
     /// Moves to the first candidate that fails in the same way, and says whether there was one.
     fn first_failing(&mut self, mut candidates: impl Iterator<Item = Vec<usize>>) -> Result<bool> {
-        let subtask = self.base.subtask.and_then(|number| self.problem.subtask(number));
-        while self.spent < EFFORT && !self.trials.is_out_of_time() {
+        while !self.trials.must_stop() {
             let mut in_batch = HashSet::new();
             let is_wanted = |secret: &Vec<usize>| {
-                subtask.is_none_or(|subtask| subtask.refusal(self.size(secret), Some(secret)).is_none())
+                self.source.admits(secret)
                     && !self.seen.contains(&hash(secret))
                     && in_batch.insert(hash(secret))
             };
@@ -110,7 +115,6 @@ impl Shrinker<'_> {
             let tried = found.unwrap_or(batch.len() - 1) + 1;
             for secret in batch[..tried].iter().filter_map(Instance::secret_values) {
                 self.seen.insert(hash(secret));
-                self.spent += 1 + LARGEST_RUN * self.size(secret) / self.problem.rules.sizes().end();
             }
             if found.is_some() {
                 return Ok(true);

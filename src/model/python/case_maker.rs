@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::generate::{generate, public_fields};
 use super::program::RulesProgram;
-use super::{plan, shrink, wire};
+use super::source::PythonSource;
+use super::{shrink, wire};
 use crate::base::error::{Error, Result};
-use crate::model::{CaseMaker, Effort, Plan, Scope, Smaller, Trials};
+use crate::model::{CaseMaker, CaseSource, Scope, Trials};
 use crate::rules::{Forms, MessageForm, RulesSpec};
 use crate::session::{Grammar, Rules};
-use crate::transcript::{CaseFile, Events, Instance, ProblemName, Secret, TestValues};
+use crate::transcript::{CaseFile, Events, Instance, ProblemName, Secret, TestSecrets, TestValues};
 
 pub(crate) struct PythonCases {
     program: Arc<RulesProgram>,
@@ -118,11 +119,17 @@ impl CaseMaker for PythonCases {
         None
     }
 
-    fn plan(&self, scope: &Scope) -> Result<Box<dyn Plan>> {
-        Ok(Box::new(plan::Growth::new(&self.program, scope)?))
+    fn source(&self, scope: &Scope) -> Result<Box<dyn CaseSource + '_>> {
+        Ok(Box::new(PythonSource::new(&self.program, scope)?))
     }
 
-    fn shrink(&self, trials: &mut dyn Trials, _smaller: Smaller) -> Result<Effort> {
+    fn can_make(&self, instance: &Instance) -> bool {
+        let Some(secret) = instance.test_secrets() else { return true };
+        let rebuilt = self.program.ask::<Option<TestSecrets>>(&("rebuild", &secret.draws, TestValues::new()));
+        secret.draws.len() > 1 && matches!(rebuilt, Ok(Ok(Some(rebuilt))) if rebuilt.tests == secret.tests)
+    }
+
+    fn shrink(&self, trials: &mut dyn Trials) -> Result<()> {
         shrink::shrink(&self.program, trials)
     }
 }

@@ -57,20 +57,18 @@ pub(super) fn generate(program: &RulesProgram, instance: &Instance) -> Result<Te
     }
     recipe.set.iter().try_for_each(|(name, _)| check_name(forms, name))?;
     let mut worker = program.worker()?;
-    worker.chance = if is_planned { Chance::favouring_ends(seed) } else { Chance::even(seed) };
+    worker.chance = Chance::even(seed);
     let request = ("generate", recipe.tests.unwrap_or(1), Constraints::of(&recipe), seed);
     match settled::<Option<TestSecrets>>(worker.ask(&request), &forms.source)? {
         Ok(Some(secret)) => Ok(secret),
-        _ => {
-            let fixed: Vec<_> =
-                recipe.set.iter().map(|(name, value)| format!(" with {name} = {value}")).collect();
-            let cause = format!(
-                "no case{} was drawn that fits the bounds, the `where` and the `sums`",
-                fixed.join(" and")
-            );
-            let bounds: Vec<_> = public_fields(forms).map(|field| field.at.text()).collect();
-            Err(Error::in_file(&forms.source.path, cause)
-                .with_detail(format!("The bounds are {}.", bounds.join(" "))))
-        }
+        _ => Err(no_case(forms, &recipe)),
     }
+}
+
+pub(super) fn no_case(forms: &Forms, recipe: &Recipe) -> Error {
+    let fixed: Vec<_> = recipe.set.iter().map(|(name, value)| format!(" with {name} = {value}")).collect();
+    let cause =
+        format!("no case{} was drawn that fits the bounds, the `where` and the `sums`", fixed.join(" and"));
+    let bounds: Vec<_> = public_fields(forms).map(|field| field.at.text()).collect();
+    Error::in_file(&forms.source.path, cause).with_detail(format!("The bounds are {}.", bounds.join(" ")))
 }

@@ -5,17 +5,20 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::generate::{Constraints, generate};
-use super::plan::{drawn_cases, tiny};
+use super::generate::Constraints;
 use super::program::RulesProgram;
+use super::source::PythonSource;
 use crate::base::error::Result;
-use crate::model::{Effort, Trials, case_seed};
+use crate::model::case_making::sizes_below;
+use crate::model::{CaseSource, Order, Scope, Trials, case_seed};
 use crate::transcript::{Instance, Recipe, Secret, TestSecrets};
 
-/// The bound on the work, counted and not timed so that the result repeats. A run costs 1, and 1 more
-/// for each `DRAWS_PER_UNIT` draws.
-const EFFORT: usize = 3000;
-const DRAWS_PER_UNIT: usize = 2000;
+/// A batch is cut short once its cases have this many draws.
+const BATCH_DRAWS: usize = 30_000;
+/// What making a candidate costs if `@case` rejects it, in draws.
+const REJECTED: usize = 3000;
+/// How many fresh cases of each smaller size are tried.
+const FRESH_CASES: usize = 6;
 /// How many candidates are run side by side.
 const BATCH: usize = 8;
 const TINY_CASES: usize = 400;
@@ -37,30 +40,29 @@ struct DrawShrinker<'a> {
     best: TestSecrets,
     /// Hashes of the secrets that have been run.
     seen: HashSet<u64>,
-    spent: usize,
 }
 
-pub(super) fn shrink(program: &RulesProgram, trials: &mut dyn Trials) -> Result<Effort> {
+pub(super) fn shrink(program: &RulesProgram, trials: &mut dyn Trials) -> Result<()> {
     let start = trials.best().clone();
-    let Some(secret) = start.test_secrets() else { return Ok(Effort::Enough) };
+    let Some(secret) = start.test_secrets() else { return Ok(()) };
     let recipe = Recipe { set: start.recipe.set.clone(), ..Recipe::default() };
     let base = Instance { seed: start.seed, recipe, ..Instance::default() };
     let best = TestSecrets { tests: secret.tests.clone(), draws: Vec::new() };
-    let mut shrinker = DrawShrinker { program, trials, base, best, seen: HashSet::new(), spent: 0 };
+    let mut shrinker = DrawShrinker { program, trials, base, best, seen: HashSet::new() };
     if let Some(rebuilt) = shrinker.rebuild(&secret.draws)?
         && rebuilt.tests == secret.tests
     {
         shrinker.best = rebuilt;
     }
-    shrinker.drop_tests()?;
-    // A run that ends at the time limit is dear, so come from below, where runs pass quickly.
-    if !shrinker.trials.is_slow() {
+    shrinker.isolate_the_fault()?;
+    if shrinker.trials.is_slow() {
+        shrinker.start_afresh()?;
+    }
+    shrinker.simplify()?;
+    while shrinker.start_afresh()? {
         shrinker.simplify()?;
     }
-    if shrinker.start_afresh()? || shrinker.trials.is_slow() {
-        shrinker.simplify()?;
-    }
-    Ok(if shrinker.spent < EFFORT { Effort::Enough } else { Effort::UsedUp })
+    Ok(())
 }
 
 /// Stretches to cut out of `len` items: halves, then quarters, down to single items.
@@ -102,14 +104,27 @@ impl DrawShrinker<'_> {
             .unwrap_or_default())
     }
 
-    /// Fewer tests, then fewer draws, then lower ones. With no draws to go by, a shorter secret.
+    /// Fewer tests, then a smaller `n`, then fewer draws, then lower ones. With no draws, a shorter secret.
     fn is_smaller(&self, case: &TestSecrets) -> bool {
         if self.best.draws.is_empty() || case.draws.is_empty() {
             return (case.tests.len(), text_of(case).len())
                 <= (self.best.tests.len(), text_of(&self.best).len());
         }
-        let rank = |draws| (Vec::len(draws), count(draws), draws);
-        rank(&case.draws) < rank(&self.best.draws)
+        let [new, old] =
+            [case, &self.best].map(|it| (it.tests.len(), it.largest_n(), count(&it.draws), &it.draws));
+        new < old
+    }
+
+    /// Tries the test at fault alone, then with the one before it, then with all before it.
+    fn isolate_the_fault(&mut self) -> Result<()> {
+        let (Some(test), draws) = (self.trials.test_at_fault(), self.best.draws.clone()) else {
+            return Ok(());
+        };
+        if test + 1 < draws.len() {
+            let from = |first: usize| [&draws[..1], &draws[first + 1..test + 2]].concat();
+            self.first_failing_draws([test, test.saturating_sub(1), 0].map(from).into_iter())?;
+        }
+        Ok(())
     }
 
     fn drop_tests(&mut self) -> Result<()> {
@@ -152,6 +167,9 @@ impl DrawShrinker<'_> {
             let before = self.best.draws.clone();
             self.drop_tests()?;
             for part in 0..self.best.draws.len() {
+                if self.trials.must_stop() {
+                    return Ok(());
+                }
                 self.lower_draws(part, FIRST_FEW)?;
                 self.cut_draws(part)?;
                 if count(&self.best.draws) <= THOROUGH {
@@ -240,7 +258,8 @@ impl DrawShrinker<'_> {
 
     /// Lowering can get stuck above the smallest failing case, so this comes from below.
     fn start_afresh(&mut self) -> Result<bool> {
-        let tiny = tiny(self.program, &self.base.recipe, TINY_CASES)?.cases;
+        let source = PythonSource::new(self.program, &Scope { base: self.base.clone(), largest: None })?;
+        let tiny = source.tiny(TINY_CASES, 1)?.cases;
         if self.first_failing(tiny.iter().cloned(), |_, case| Ok(Some(case)))? {
             return Ok(true);
         }
@@ -255,18 +274,20 @@ impl DrawShrinker<'_> {
         if self.best.tests.len() > 1 && self.first_failing_draws(pairs.into_iter())? {
             return Ok(true);
         }
-        let n = self.best.largest_n();
+        // With no `n`, a size that @case draws for itself shows in the number of draws.
+        let most_draws = self.best.draws.iter().map(Vec::len).max();
+        let size = self.best.largest_n().or(most_draws).unwrap_or(1 << 20);
         let tests = self.best.tests.len();
-        let drawn = drawn_cases(&self.program.forms, &self.base.recipe).into_iter();
-        let below =
-            drawn.filter(|case| case.n <= n && case.recipe.tests <= Some(tests)).cycle().take(TINY_CASES / 2);
-        let mut below: Vec<Instance> = below.collect();
-        below.sort_by_key(|case| case.n);
-        let seeded = below
-            .into_iter()
-            .enumerate()
-            .map(|(index, case)| Instance { seed: Some(case_seed(0, index)), ..case });
-        self.first_failing(seeded, |shrinker, case| Ok(generate(shrinker.program, &case).ok()))
+        let orders = sizes_below(size).into_iter().flat_map(|size| {
+            (0..FRESH_CASES).map(move |turn| Order {
+                tests: if turn % 2 == 0 { 1 } else { tests },
+                ..Order::one_test_of(size)
+            })
+        });
+        self.first_failing(orders.enumerate(), |_, (index, order)| {
+            let drawn = source.draw(order, case_seed(0, index))?;
+            Ok(drawn.and_then(|drawn| Some(TestSecrets::clone(drawn.instance.test_secrets()?))))
+        })
     }
 
     fn first_failing_draws(&mut self, candidates: impl Iterator<Item = Draws>) -> Result<bool> {
@@ -281,18 +302,22 @@ impl DrawShrinker<'_> {
     ) -> Result<bool> {
         let hash =
             |case: &TestSecrets| BuildHasherDefault::<DefaultHasher>::default().hash_one(text_of(case));
-        while self.spent < EFFORT && !self.trials.is_out_of_time() {
-            let (mut batch, mut weight) = (Vec::<Arc<TestSecrets>>::new(), 0);
+        while !self.trials.must_stop() {
+            let (mut batch, mut draws) = (Vec::<Arc<TestSecrets>>::new(), 0);
             while batch.len() < BATCH
-                && weight < BATCH
+                && draws < BATCH_DRAWS
+                && !self.trials.must_stop()
                 && let Some(candidate) = candidates.next()
             {
-                if let Some(case) = make(self, candidate)?
+                let made = make(self, candidate)?;
+                self.trials
+                    .charge(made.as_ref().map_or(REJECTED + count(&self.best.draws), |it| count(&it.draws)));
+                if let Some(case) = made
                     && self.is_smaller(&case)
                     && !self.seen.contains(&hash(&case))
                     && batch.iter().all(|other| other.tests != case.tests)
                 {
-                    weight += count(&case.draws) / DRAWS_PER_UNIT / 2;
+                    draws += count(&case.draws);
                     batch.push(Arc::new(case));
                 }
             }
@@ -306,7 +331,6 @@ impl DrawShrinker<'_> {
             let found = self.trials.first_failing(&batch.iter().map(hide).collect::<Vec<_>>())?;
             for case in &batch[..found.unwrap_or(batch.len() - 1) + 1] {
                 self.seen.insert(hash(case));
-                self.spent += 1 + count(&case.draws) / DRAWS_PER_UNIT;
             }
             if let Some(index) = found {
                 self.best = TestSecrets::clone(&batch[index]);

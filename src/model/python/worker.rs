@@ -18,10 +18,15 @@ use crate::rules::RulesText;
 
 /// What a rules file imports.
 pub(crate) const MODULE: &str = include_str!("host/toolkit.py");
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 13] = [
     ("toolkit", MODULE),
     ("toolkit_forms", include_str!("host/toolkit_forms.py")),
     ("toolkit_cases", include_str!("host/toolkit_cases.py")),
+    ("toolkit_styles", include_str!("host/toolkit_styles.py")),
+    ("toolkit_shapes", include_str!("host/toolkit_shapes.py")),
+    ("toolkit_openings", include_str!("host/toolkit_openings.py")),
+    ("toolkit_search", include_str!("host/toolkit_search.py")),
+    ("toolkit_climb", include_str!("host/toolkit_climb.py")),
     ("toolkit_walk", include_str!("host/toolkit_walk.py")),
     ("toolkit_truth", include_str!("host/toolkit_truth.py")),
     ("toolkit_jury", include_str!("host/toolkit_jury.py")),
@@ -95,32 +100,17 @@ impl Mishap {
 /// The stream behind `draw`: a word is a point between the two ends of a draw's range.
 pub(super) struct Chance {
     rng: Rng,
-    /// Out of 16, how many draws go to the low end, and how many to the high end.
-    ends: [usize; 2],
     block: usize,
 }
 
 impl Chance {
     pub fn even(seed: u64) -> Self {
-        Self { rng: Rng::new(seed), ends: [0, 0], block: 32 }
-    }
-
-    /// Bugs live at the ends of ranges. How much a case leans there is itself left to its seed.
-    pub fn favouring_ends(seed: u64) -> Self {
-        const LEANINGS: [[usize; 2]; 8] = [[0, 0], [0, 0], [1, 1], [2, 2], [4, 4], [7, 7], [14, 0], [0, 14]];
-        let mut chance = Self::even(seed);
-        chance.ends = LEANINGS[chance.rng.below(LEANINGS.len())];
-        chance
+        Self { rng: Rng::new(seed), block: 32 }
     }
 
     fn next_block(&mut self) -> Vec<u64> {
         self.block = (2 * self.block).min(1 << 16);
-        let word = |_| match self.rng.below(16) {
-            roll if roll < self.ends[0] => 0,
-            roll if roll < self.ends[0] + self.ends[1] => u64::MAX,
-            _ => self.rng.below(usize::MAX) as u64,
-        };
-        (0..self.block).map(word).collect()
+        (0..self.block).map(|_| self.rng.below(usize::MAX) as u64).collect()
     }
 }
 

@@ -202,14 +202,9 @@ impl CaseDiff {
         if self.has_worse_verdict() {
             return Some(Regression::Verdict);
         }
-        if let Some((before, after)) = self.scores() {
-            let is_worse = match objective.or(new.objective).or(old.objective).unwrap_or(Objective::Max) {
-                Objective::Max => after < before,
-                Objective::Min => after > before,
-            };
-            if is_worse {
-                return Some(Regression::Score);
-            }
+        let objective = objective.or(new.objective).or(old.objective).unwrap_or(Objective::Max);
+        if self.scores().is_some_and(|(before, after)| objective.prefers(before, after)) {
+            return Some(Regression::Score);
         }
         if old.verdict == Verdict::Accepted && new.verdict == Verdict::Unjudged {
             return Some(Regression::RulingLost);

@@ -1,102 +1,75 @@
-//! The numbered cases of a search, from a problem's model or from a generator.
+//! The cases that a search may try, from a problem's model or from a generator.
 
 use super::Generator;
 use crate::base::error::{Error, Result};
-use crate::model::{Plan, Scope, case_seed, solver_seed};
+use crate::model::{CaseSource, Drawn, Order, Scope, Survey, solver_seed};
 use crate::ops::case::Case;
 use crate::transcript::{CaseSpec, Instance};
 
-/// How many inputs of an outside problem are tried, unless the user says.
-const GENERATED_RUNS: usize = 200;
-
-/// Which cases the user asks for.
 #[derive(Clone)]
 pub(crate) struct SearchSpace {
     /// What all cases have in common: the problem, and any subtask, shape, budget or pin.
     pub base: Case,
     pub generator: Option<Generator>,
     pub largest: Option<usize>,
-    pub runs: Option<usize>,
     pub seed: u64,
 }
 
-pub(crate) struct Cases<'a> {
-    space: &'a SearchSpace,
-    pub plan: Box<dyn Plan>,
-}
-
-impl<'a> Cases<'a> {
-    pub fn new(space: &'a SearchSpace) -> Result<Self> {
-        let SearchSpace { largest, runs, seed, .. } = *space;
-        if let (Some(generator), Some(largest)) = (&space.generator, largest)
-            && largest < generator.least_size()?
-        {
-            return Err(Error::new("--n is below the least size that the generator's command allows"));
-        }
-        let plan = match (&space.generator, &space.base.problem.cases) {
+impl SearchSpace {
+    pub fn source(&self) -> Result<Box<dyn CaseSource + '_>> {
+        match (&self.generator, &self.base.problem.cases) {
             (Some(generator), _) => {
-                generator.check_size(largest)?;
-                Box::new(Seeds { largest, runs: runs.unwrap_or(GENERATED_RUNS), seed })
+                if self.largest.is_some() && self.largest < Some(generator.least_size()?) {
+                    return Err(Error::new(
+                        "--n is below the least size that the generator's command allows",
+                    ));
+                }
+                generator.check_size(self.largest)?;
+                Ok(Box::new(GeneratorSizes(self.largest)))
             }
             (None, Some(cases)) => {
-                let base = space.base.spec.instance.clone();
-                cases.plan(&Scope { base, largest, runs, seed, tries_adaptive: true })?
+                cases.source(&Scope { base: self.base.spec.instance.clone(), largest: self.largest })
             }
-            (None, None) => {
-                let message =
-                    "an outside problem needs --generator COMMAND, which prints an input for a seed";
-                return Err(Error::new(message));
-            }
-        };
-        Ok(Self { space, plan })
+            (None, None) => Err(Error::new(
+                "an outside problem needs --generator COMMAND, which prints an input for a seed",
+            )),
+        }
     }
 
-    pub fn case(&self, planned: &Instance) -> Result<Case> {
-        let base = &self.space.base;
-        let common = &base.spec.instance;
-        base.vary(match &self.space.generator {
+    /// The case that its source has described, with its seed.
+    pub fn case(&self, described: &Instance) -> Result<Case> {
+        let (base, seed) = (&self.base.spec, described.seed.unwrap_or(0));
+        self.base.vary(match &self.generator {
             Some(generator) => {
-                let seed = planned.seed.unwrap_or(0);
-                let input = generator.generate(seed, planned.n)?;
+                let input = generator.generate(seed, described.n)?;
                 let jury_answer = match &generator.answer {
                     Some(make) => Some(make(&input, seed)?).filter(|answer| !answer.is_empty()),
-                    None => base.spec.jury_answer.clone(),
+                    None => base.jury_answer.clone(),
                 };
-                let instance = Instance { seed: planned.seed, ..common.clone() };
-                CaseSpec {
-                    input: Some(input),
-                    jury_answer,
-                    instance,
-                    solver_seed: Some(solver_seed(seed)),
-                    ..base.spec.clone()
-                }
+                let instance = Instance { seed: described.seed, ..base.instance.clone() };
+                let solver_seed = Some(solver_seed(seed));
+                CaseSpec { input: Some(input), jury_answer, instance, solver_seed, ..base.clone() }
             }
             None => CaseSpec {
-                instance: Instance { subtask: common.subtask, ..planned.clone() },
+                instance: Instance { subtask: base.instance.subtask, ..described.clone() },
                 // Rules in Python may draw from the same generator as a solver in Python.
-                solver_seed: planned.seed.filter(|_| base.spec.rules.is_some()).map(solver_seed),
-                ..base.spec.clone()
+                solver_seed: if base.rules.is_some() { Some(solver_seed(seed)) } else { None },
+                ..base.clone()
             },
         })
     }
 }
 
-/// What a generator is given.
-struct Seeds {
-    largest: Option<usize>,
-    runs: usize,
-    seed: u64,
-}
+/// A generator can be told only a seed, and perhaps a size up to this one.
+struct GeneratorSizes(Option<usize>);
 
-impl Plan for Seeds {
-    fn len(&self) -> usize {
-        self.runs
+impl CaseSource for GeneratorSizes {
+    fn survey(&self, _most_tiny: usize) -> Result<Survey> {
+        Ok(Survey { largest: self.0, most_tests: 1, ..Survey::default() })
     }
 
-    /// The size grows with the square of the progress, to dwell on small cases.
-    fn instance(&self, index: usize) -> Instance {
-        let scaled = |n: usize| (n as u128 * (index as u128 + 1) / self.runs as u128) as usize;
-        let n = self.largest.map(|n| scaled(scaled(n)).max(1));
-        Instance { n, seed: Some(case_seed(self.seed, index)), ..Instance::default() }
+    fn draw(&self, order: Order, _seed: u64) -> Result<Option<Drawn>> {
+        let n = self.0.map(|largest| order.size.min(largest));
+        Ok(Some(Drawn { instance: Instance { n, ..Instance::default() }, ..Drawn::default() }))
     }
 }

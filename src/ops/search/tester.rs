@@ -1,5 +1,6 @@
 //! Tries a solver on one case, and says in what way it failed.
 
+use super::Prices;
 use crate::base::error::Result;
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
@@ -15,6 +16,8 @@ pub(crate) enum Progress<'a> {
     Stage(&'a str, Option<usize>),
     /// A run has ended, on a case of this size.
     Ran(Option<usize>),
+    /// This share of a search is done.
+    Searched(f64),
 }
 
 /// A way of failing. Shrinking keeps it.
@@ -52,6 +55,10 @@ impl Tester<'_> {
     pub fn run(&self, case: &Case) -> Result<Report> {
         let report = self.runner.play(case, self.jury, self.solver)?;
         Ok(if self.strict && report.verdict().passes() { report.proved() } else { report })
+    }
+
+    pub fn prices(&self, case: &Case) -> Prices {
+        Prices::of(self.solver, self.jury, case.spec.rules.is_some())
     }
 
     pub fn failure(&self, report: &Report) -> Option<Failure> {

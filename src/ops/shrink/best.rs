@@ -7,13 +7,22 @@ use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::parallel;
 use crate::base::verdict::Verdict;
-use crate::model::{Effort, Trials};
+use crate::model::Trials;
 use crate::ops::case::Case;
 use crate::ops::repeat::await_next_second;
 use crate::ops::report::Report;
-use crate::ops::search::{Failure, Progress, Tester};
+use crate::ops::search::{Failure, Prices, Progress, Tester};
 use crate::transcript::{CaseSpec, Instance};
 use crate::turns::Divergence;
+
+/// The bound on the work of shrinking: this much, and so many starts of the solver, and so many runs as
+/// large as the first, as long as those are not too dear.
+const WORK: u64 = 10_000_000;
+const STARTS: u64 = 400;
+const LARGE_RUNS: u64 = 40;
+const MOST_FOR_LARGE_RUNS: u64 = 30_000_000;
+/// From this much work in a run, smaller sizes are tried before the case itself is cut down.
+const DEAR_RUN: u64 = 100_000;
 
 pub(crate) struct Shrunk {
     /// The run on the smallest case found.
@@ -40,7 +49,10 @@ pub(crate) fn confirm(tester: &Tester, base: &Case, report: Report) -> Result<Re
     if report.run.observed.is_some() && !is_pinned {
         await_next_second();
     }
-    let again = tester.run(&base.vary(report.run.case().clone())?)?;
+    let again = match base.vary(report.run.case().clone()).and_then(|case| tester.run(&case)) {
+        Err(_) if interrupt::requested() => return Ok(report),
+        again => again?,
+    };
     let repeats = tester.failure(&again) == tester.failure(&report)
         && Divergence::find(report.run.exchanges(), again.run.exchanges()).is_none();
     if repeats || interrupt::requested() {
@@ -69,6 +81,8 @@ pub(super) struct Best<'a> {
     base: Case,
     failure: Option<Failure>,
     runs: usize,
+    prices: Prices,
+    work_left: u64,
     /// Only for a time-limit failure, where every step costs the whole limit and no count repeats anyway.
     deadline: Option<Instant>,
 }
@@ -83,7 +97,11 @@ impl<'a> Best<'a> {
             _ => None,
         };
         let (base, failure) = (base_of(case, &report)?, tester.failure(&report));
-        Ok(Self { tester, report, base, failure, runs: 0, deadline })
+        let prices = tester.prices(case);
+        let work_left = WORK
+            + STARTS * prices.start
+            + MOST_FOR_LARGE_RUNS.min(LARGE_RUNS * (prices.work(&report.run) - prices.start));
+        Ok(Self { tester, report, base, failure, runs: 0, prices, work_left, deadline })
     }
 
     fn fails_alike(&self, report: &Report) -> bool {
@@ -100,35 +118,43 @@ impl<'a> Best<'a> {
         case: impl Fn(&T) -> Result<Case> + Sync,
     ) -> Result<Option<usize>> {
         let work = |index: usize| {
-            if self.is_out_of_time() {
+            if self.must_stop() {
                 return Break(None);
             }
             match case(&candidates[index]).and_then(|case| self.tester.run(&case)) {
-                Ok(report) if !self.fails_alike(&report) => Continue(None),
-                last => Break(Some(last)),
+                Ok(report) if !self.fails_alike(&report) => {
+                    Continue(Some(Ok((self.prices.work(&report.run), None))))
+                }
+                last => Break(Some(last.map(|report| (self.prices.work(&report.run), Some(report))))),
             }
         };
-        let mut tried = 0;
-        let take = |result: Option<Result<Report>>| {
-            tried += 1;
+        let (mut tried, mut work_left) = (0, self.work_left);
+        let take = |result: Option<Result<(u64, Option<Report>)>>| {
+            let (work, failing) = match result {
+                Some(Ok(ran)) => ran,
+                Some(Err(error)) => return Break(Err(error)),
+                None => return Break(Ok(None)),
+            };
+            (tried, work_left) = (tried + 1, work_left.saturating_sub(work));
             (self.tester.progress)(Progress::Ran(self.report.run.n()));
-            match result {
-                Some(last) => Break(last),
-                None => Continue(()),
-            }
+            if failing.is_some() || work_left == 0 { Break(Ok(failing)) } else { Continue(()) }
         };
         let found = parallel::in_order(candidates.len(), self.tester.jobs, work, take);
-        self.runs += tried;
-        let Some(report) = found else { return Ok(None) };
-        self.report = report?;
+        (self.runs, self.work_left) = (self.runs + tried, work_left);
+        let Some(report) = found.transpose()?.flatten() else { return Ok(None) };
+        self.report = report;
         Ok(Some(tried - 1))
     }
 
-    pub fn finish(self, from: Option<usize>, effort: Effort) -> Result<Shrunk> {
-        let mut notes = Vec::new();
-        if effort == Effort::UsedUp || self.is_out_of_time() {
-            notes.push("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned());
-        }
+    /// A failure has been found, so an error in shrinking it is only a note.
+    pub fn finish(self, from: Option<usize>, outcome: Result<()>) -> Result<Shrunk> {
+        let notes = match outcome {
+            _ if self.must_stop() => {
+                Some("shrinking stopped early; `toolkit shrink` on this file goes on".to_owned())
+            }
+            Err(error) => Some(format!("shrinking stopped at an error: {}", error.message())),
+            Ok(()) => None,
+        };
         let report = confirm(self.tester, &self.base, self.report.with_notes(notes))?;
         Ok(Shrunk { report, from, from_tests: None, runs: self.runs })
     }
@@ -144,11 +170,21 @@ impl Trials for Best<'_> {
         self.try_all(candidates, |it| base.vary(CaseSpec { instance: it.clone(), ..base.spec.clone() }))
     }
 
-    fn is_slow(&self) -> bool {
-        self.deadline.is_some()
+    fn test_at_fault(&self) -> Option<usize> {
+        Some(self.report.run.judgement.at_test? - 1)
     }
 
-    fn is_out_of_time(&self) -> bool {
-        interrupt::requested() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    fn charge(&mut self, draws: usize) {
+        self.work_left = self.work_left.saturating_sub(200 + Prices::of_draws(draws));
+    }
+
+    fn is_slow(&self) -> bool {
+        self.deadline.is_some() || self.prices.work(&self.report.run) > self.prices.start + DEAR_RUN
+    }
+
+    fn must_stop(&self) -> bool {
+        self.work_left == 0
+            || interrupt::requested()
+            || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 }

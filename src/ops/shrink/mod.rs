@@ -10,7 +10,6 @@ use super::report::Report;
 use super::search::{Generator, SearchSpace, Tester};
 use crate::base::error::Result;
 use crate::base::interrupt;
-use crate::model::Smaller;
 
 /// Shrinks a file's case. If the solver does not fail on it, the run is given back untouched.
 pub(crate) fn shrink_file(
@@ -34,25 +33,20 @@ pub(crate) fn shrink_file(
             .file
             .error("secret", "the file has no secret to shrink, and none was found to fit it"));
     }
-    let space = SearchSpace { base: best::base_of(case, &report)?, generator, largest, runs: None, seed: 0 };
-    let shrunk = shrink(tester, report, &space, Smaller::Untried)?;
+    let space = SearchSpace { base: best::base_of(case, &report)?, generator, largest, seed: 0 };
+    let shrunk = shrink(tester, report, &space)?;
     Ok(Shrunk { report: shrunk.report.with_notes(notes), ..shrunk })
 }
 
 /// `report` is of a failing case, from `space`.
-pub(crate) fn shrink(
-    tester: &Tester,
-    report: Report,
-    space: &SearchSpace,
-    smaller: Smaller,
-) -> Result<Shrunk> {
+pub(crate) fn shrink(tester: &Tester, report: Report, space: &SearchSpace) -> Result<Shrunk> {
     let mut best = Best::new(tester, &space.base, report)?;
     match (&space.generator, &space.base.problem.cases) {
         (None, Some(cases)) => {
             let from_tests = best.report.run.case().instance.test_secrets().map(|secret| secret.tests.len());
             let from = best.report.run.n().or(from_tests);
-            let effort = cases.shrink(&mut best, smaller)?;
-            Ok(Shrunk { from_tests, ..best.finish(from, effort)? })
+            let outcome = cases.shrink(&mut best);
+            Ok(Shrunk { from_tests, ..best.finish(from, outcome)? })
         }
         _ => input::shrink(best, space),
     }

@@ -1,9 +1,18 @@
 //! Searches for a case that a solver fails, and shrinks the first one found.
 
+mod climb;
 mod comparison;
+mod earlier;
+mod findings;
+mod job;
+mod reach;
+mod schedule;
 mod search;
 mod spread;
 
-pub(crate) use comparison::{Comparison, Gap};
-pub(crate) use search::{Found, Stress, StressOptions, stress};
-pub(crate) use spread::{QueryCount, Spread};
+pub(crate) use comparison::{Comparison, Contrast, Gap};
+pub(crate) use findings::{Found, Halted, Length, Origin, Scored, Stress, StressOptions};
+pub(crate) use job::stress;
+pub(crate) use reach::Reach;
+pub(crate) use schedule::CaseKind;
+pub(crate) use spread::{Bin, QueryCount, Spread};

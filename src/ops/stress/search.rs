@@ -1,216 +1,243 @@
-//! The search itself: cases in order, up to the first that fails.
+//! The search itself: round after round of cases, up to the first that fails or the bound on the work.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
 
-use super::{Comparison, Spread};
+use super::schedule::{CaseKind, Planned, Schedule};
+use super::{Halted, Length, Origin, Stress, StressOptions, earlier};
 use crate::base::error::{Error, Result};
-use crate::base::interrupt;
-use crate::base::parallel;
 use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
-use crate::model::Smaller;
+use crate::base::{interrupt, parallel};
+use crate::model::{CaseSource, Drawn, case_seed};
+use crate::ops::case::Case;
 use crate::ops::report::Report;
-use crate::ops::search::{Cases, Progress, SearchSpace, Tester};
-use crate::ops::shrink::{Shrunk, confirm, shrink};
-use crate::ops::solver::SolverChoice;
-use crate::problem::Subtask;
+use crate::ops::search::{Progress, SearchSpace, Tester};
 use crate::transcript::{CaseSpec, Instance};
 
-/// How many cases of each subtask a score rests on, unless the user says.
-const SCORING_RUNS: usize = 60;
+/// The default search ends at this much counted work, or this many runs; with a generator, fewer.
+const WORK: u64 = 70_000_000;
+const RUNS: usize = 10_000;
+const GENERATED_RUNS: usize = 1000;
+/// A solver's or a model's own thinking is not counted, so the clock ends a search whose runs took this long.
+const PATIENCE: Duration = Duration::from_secs(150);
+const MOST_TINY_RUNS: usize = 1000;
 
-pub(crate) struct StressOptions {
-    pub space: SearchSpace,
-    pub shard: Option<Shard>,
-    pub rival: Option<SolverChoice>,
-    pub score: bool,
-    pub shrink: bool,
-}
-
-#[derive(Default)]
-pub(crate) struct Stress {
-    pub spread: Spread,
-    /// Every secret up to this `n` was tried.
-    pub exhausted: Option<usize>,
-    pub comparison: Option<Comparison>,
-    /// Empty unless a score was asked for.
-    pub subtasks: Vec<Scored>,
-    /// The first case that failed.
-    pub found: Option<Found>,
-    pub failures: usize,
-    /// Runs of a strict search for which it stayed unknown whether they were lucky.
-    pub unproved: usize,
-    pub is_pinned: bool,
-    pub pin_failure: Option<String>,
-    pub is_interrupted: bool,
-}
-
-pub(crate) struct Scored {
-    pub subtask: &'static Subtask,
-    pub runs: usize,
-    pub max_queries: usize,
-    /// A verdict that passes stands for a lucky guess.
-    pub failure: Option<(Instance, Verdict)>,
-}
-
-pub(crate) struct Found {
-    pub origin: Instance,
-    pub shrunk: Shrunk,
-}
+pub(super) type FirstFailure = Option<(Origin, Report)>;
 
 /// One case, tried.
 struct Tried {
-    origin: Instance,
+    origin: Origin,
+    /// The shapes that it might have had.
+    possible_shapes: Vec<String>,
     report: Report,
     rival: Option<Report>,
+    took: Duration,
 }
 
-pub(crate) fn stress(tester: &Tester, options: &StressOptions) -> Result<Stress> {
-    let comparison = options.rival.as_ref().map(|rival| Comparison::new(rival.label()));
-    let mut stress = Stress { comparison, ..Stress::default() };
-    let first = if options.score {
-        stress.score_subtasks(tester, options)?
-    } else {
-        let cases = Cases::new(&options.space)?;
-        if options.shard.is_none() {
-            stress.exhausted = cases.plan.exhausted();
+struct Search<'a> {
+    tester: &'a Tester<'a>,
+    options: &'a StressOptions,
+    space: &'a SearchSpace,
+    source: Box<dyn CaseSource + 'a>,
+    /// What the seeds of its cases come from.
+    seed: u64,
+    start: Instant,
+    /// How many cases have been planned, and how many of those were run.
+    planned: usize,
+    runs: usize,
+    work: u64,
+    took: Duration,
+}
+
+/// Adds what it tries to `stress`. `stage` names it in the progress bar.
+pub(super) fn search(
+    stress: &mut Stress,
+    tester: &Tester,
+    options: &StressOptions,
+    stage: &str,
+) -> Result<FirstFailure> {
+    let (space, Shard { number, count: shards }) =
+        (&options.space, options.shard.unwrap_or(Shard { number: 1, count: 1 }));
+    let most_runs = match options.length {
+        Length::Runs(runs) if runs < number => {
+            return Err(Error::new(format!("shard {number}/{shards} of {runs} runs is empty")));
         }
-        stress.search(tester, options, &cases, "searching")?.0
+        Length::Runs(runs) => runs,
+        Length::Time(_) => usize::MAX / 2,
+        Length::Usual if space.generator.is_some() => GENERATED_RUNS,
+        Length::Usual => RUNS,
     };
-    if let Some((origin, report)) = first {
-        // Nothing smaller fails if the search came through every smaller secret.
-        let came_through_all = origin.secret.is_some() && options.shard.is_none();
-        let shrunk = if report.verdict().blames_jury() {
-            Shrunk::untouched(report)
-        } else if options.shrink {
-            let space = SearchSpace { largest: origin.n, ..options.space.clone() };
-            shrink(
-                tester,
-                report,
-                &space,
-                if came_through_all { Smaller::AllPass } else { Smaller::Untried },
-            )?
-        } else {
-            Shrunk::untouched(confirm(tester, &options.space.base, report)?)
-        };
-        stress.found = Some(Found { origin, shrunk });
+    (tester.progress)(Progress::Stage(stage, None));
+    let (start, source) = (Instant::now(), space.source()?);
+    let mut survey = source.survey(if options.is_uniform { 0 } else { MOST_TINY_RUNS.min(most_runs / 2) })?;
+    survey.tiny = survey.tiny.into_iter().skip(number - 1).step_by(shards).collect();
+    let (exhausted, has_tiny) = (survey.exhausted.filter(|_| shards == 1), !survey.tiny.is_empty());
+    stress.reach.largest = stress.reach.largest.max(survey.largest);
+    stress.reach.most_tests_allowed = survey.most_tests;
+    let seed = if shards == 1 { space.seed } else { case_seed(space.seed, number) };
+    let is_pinned = space.base.spec.instance.adaptive;
+    let mut schedule = Schedule::new(survey, tester.prices(&space.base), options.is_uniform, is_pinned, seed);
+    let mut search = Search {
+        tester,
+        options,
+        space,
+        source,
+        seed,
+        start,
+        planned: 0,
+        runs: 0,
+        work: 0,
+        took: Duration::ZERO,
+    };
+
+    let own_runs = (most_runs - (number - 1)).div_ceil(shards);
+    let mut failure = search.try_earlier_failures(stress, &mut schedule)?;
+    search.runs = 0;
+    while failure.is_none() && !interrupt::requested() {
+        let done = search.share_done(own_runs, shards);
+        (tester.progress)(Progress::Searched(done));
+        if done >= 1.0 {
+            break;
+        }
+        if options.length == Length::Usual && search.busy_time() > PATIENCE {
+            stress.halted = Halted::Clock;
+            break;
+        }
+        let left = own_runs - search.runs;
+        let (kind, round) = schedule.next_round(left.min(own_runs.div_ceil(16)), left);
+        failure = search.run_round(stress, &mut schedule, kind, &round)?;
     }
-    stress.is_interrupted = interrupt::requested();
-    Ok(stress)
+    if has_tiny && schedule.tiny_left() == 0 && !interrupt::requested() {
+        stress.reach.exhausted = exhausted;
+    }
+    Ok(failure)
 }
 
-type FirstFailure = Option<(Instance, Report)>;
-
-impl Stress {
-    /// The points won, and the points that there are.
-    pub fn score(&self) -> Option<(usize, usize)> {
-        let won = self.subtasks.iter().filter(|it| it.failure.is_none()).map(|it| it.subtask.points).sum();
-        let all = self.subtasks.iter().map(|it| it.subtask.points).sum();
-        if all == 0 || self.is_interrupted { None } else { Some((won, all)) }
+impl Search<'_> {
+    fn share_done(&self, own_runs: usize, shards: usize) -> f64 {
+        // A model may give no case for most of what is asked.
+        let of_runs = self.runs.max(self.planned / 8) as f64 / own_runs as f64;
+        match self.options.length {
+            Length::Runs(_) => of_runs,
+            Length::Time(_) if self.runs == 0 => 0.0,
+            Length::Time(time) => self.start.elapsed().as_secs_f64() / time.as_secs_f64(),
+            Length::Usual => of_runs.max((self.work * shards as u64) as f64 / WORK as f64),
+        }
     }
 
-    /// Runs the cases up to the first failure. Also gives the most queries that one of them took.
-    fn search(
-        &mut self,
-        tester: &Tester,
-        options: &StressOptions,
-        cases: &Cases,
-        stage: &str,
-    ) -> Result<(FirstFailure, usize)> {
-        let Shard { number, count } = options.shard.unwrap_or(Shard { number: 1, count: 1 });
-        let len = cases.plan.len().saturating_sub(number - 1).div_ceil(count);
-        if len == 0 {
-            return Err(Error::new(format!("shard {number}/{count} of {} runs is empty", cases.plan.len())));
+    /// How long its runs would have taken on one core.
+    fn busy_time(&self) -> Duration {
+        self.took * parallel::cores().min(self.tester.jobs) as u32 / self.tester.jobs as u32
+    }
+
+    fn try_earlier_failures(&mut self, stress: &mut Stress, schedule: &mut Schedule) -> Result<FirstFailure> {
+        for path in self.options.earlier.iter().take_while(|_| !interrupt::requested()) {
+            let Some(case) = earlier::case_in(path, self.space, self.tester.jury) else { continue };
+            let report = self.tester.run(&case)?;
+            let instance = case.spec.instance;
+            if self.tester.failure(&report).is_some() {
+                let origin = Origin { file: Some(path.clone()), ..Origin::new(CaseKind::Earlier, instance) };
+                stress.spread.add(&origin, &report.run);
+                return Ok(Some((origin, report)));
+            }
+            if !interrupt::requested() {
+                stress.mended.push(path.clone());
+                schedule.learn(CaseKind::Earlier, &Planned::Given(instance), Some(&report.run));
+            }
         }
-        (tester.progress)(Progress::Stage(stage, Some(len)));
-        let work = |turn: usize| match try_case(tester, options, cases, number - 1 + turn * count) {
-            Ok(tried) if tester.failure(&tried.report).is_none() => Continue(Ok(tried)),
-            last => Break(last),
+        Ok(None)
+    }
+
+    fn run_round(
+        &mut self,
+        stress: &mut Stress,
+        schedule: &mut Schedule,
+        kind: CaseKind,
+        round: &[Planned],
+    ) -> Result<FirstFailure> {
+        let fails =
+            |tried: &Tried| self.tester.failure(&tried.report).is_some() && !is_too_long(&tried.report);
+        let work = |index: usize| match self.try_case(
+            kind,
+            &round[index],
+            case_seed(self.seed, self.planned + index),
+        ) {
+            Ok(tried) if !tried.as_ref().is_some_and(fails) => Continue((index, Ok(tried))),
+            last => Break((index, last)),
         };
-        let mut max_queries = 0;
-        let take = |tried: Result<Tried>| {
+        let (mut runs, mut spent, mut took) = (0, 0, Duration::ZERO);
+        let take = |(index, tried): (usize, Result<Option<Tried>>)| {
             let tried = match tried {
                 Ok(tried) => tried,
                 Err(error) => return Break(Err(error)),
             };
-            (tester.progress)(Progress::Ran(tried.origin.n));
-            max_queries = max_queries.max(tried.report.run.judgement.queries);
-            self.count(tester, &tried);
-            match tester.failure(&tried.report) {
-                Some(_) => Break(Ok((tried.origin, tried.report))),
-                None => Continue(()),
+            spent += schedule.learn(kind, &round[index], tried.as_ref().map(|tried| &tried.report.run));
+            let Some(tried) = tried else { return Continue(()) };
+            (runs, took) = (runs + 1, took + tried.took);
+            (self.tester.progress)(Progress::Ran(tried.origin.instance.n));
+            if is_too_long(&tried.report) {
+                stress.reach.too_long += 1;
+                return Continue(());
+            }
+            count(stress, self.tester, &tried);
+            if fails(&tried) { Break(Ok((tried.origin, tried.report))) } else { Continue(()) }
+        };
+        let failure = parallel::in_order(round.len(), self.tester.jobs, work, take).transpose()?;
+        // A rival takes about as long again.
+        self.work += if self.options.rival.is_some() { 2 * spent } else { spent };
+        (self.planned, self.runs, self.took) =
+            (self.planned + round.len(), self.runs + runs, self.took + took);
+        Ok(failure)
+    }
+
+    fn try_case(&self, kind: CaseKind, planned: &Planned, seed: u64) -> Result<Option<Tried>> {
+        let start = Instant::now();
+        let plain = |instance| Drawn { instance, ..Drawn::default() };
+        let drawn = match planned {
+            Planned::Given(instance) => Some(plain(instance.clone())),
+            Planned::Drawn(order) => self.source.draw(*order, seed)?,
+            Planned::Near(peak, tests) => {
+                self.source.nearby(&peak.instance, peak.test, *tests, seed)?.map(plain)
             }
         };
-        let failure = parallel::in_order(len, tester.jobs, work, take).transpose()?;
-        if failure.is_some() {
-            self.failures += 1;
-        }
-        Ok((failure, max_queries))
+        let Some(Drawn { instance, shapes, possible_shapes }) = drawn else { return Ok(None) };
+        let origin = Origin { shapes, ..Origin::new(kind, Instance { seed: Some(seed), ..instance }) };
+        let case = self.space.case(&origin.instance)?;
+        let report = self.tester.run(&case)?;
+        // A climbed case was chosen to be bad for the one solver, so it is no fair ground for both.
+        let is_fair = kind != CaseKind::Climbed && self.tester.failure(&report).is_none();
+        let rival = if is_fair { self.run_the_rival(&case, &report)? } else { None };
+        Ok(Some(Tried { origin, possible_shapes, report, rival, took: start.elapsed() }))
     }
 
-    fn count(&mut self, tester: &Tester, Tried { origin, report, rival }: &Tried) {
-        self.spread.add(origin, &report.run.judgement);
-        if let (Some(comparison), Some(rival)) = (&mut self.comparison, rival) {
-            comparison.add(origin, &report.run.judgement, &rival.run.judgement);
-        }
-        if tester.strict && report.verdict().passes() && report.determined().is_none() {
-            self.unproved += 1;
-        }
-        self.is_pinned |= report.run.case().pin.is_some();
-        if self.pin_failure.is_none() {
-            self.pin_failure = report.run.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
-        }
-    }
-
-    /// Searches each subtask in turn, and gives the first failure of all.
-    fn score_subtasks(&mut self, tester: &Tester, options: &StressOptions) -> Result<FirstFailure> {
-        let base = &options.space.base;
-        let subtasks = base.problem.cases.as_ref().map(|cases| cases.subtasks()).unwrap_or_default();
-        if subtasks.is_empty() {
-            let name = base.spec.problem_name().unwrap_or("this problem");
-            return Err(Error::new(format!("{name} has no subtasks to score")));
-        }
-        Cases::new(&options.space)?;
-        let mut first = None;
-        for (number, subtask) in (1..).zip(subtasks).take_while(|_| !interrupt::requested()) {
-            let instance = Instance { subtask: Some(number), ..base.spec.instance.clone() };
-            let space = SearchSpace {
-                base: base.vary(CaseSpec { instance, ..base.spec.clone() })?,
-                largest: match options.space.largest {
-                    Some(n) if n < subtask.max_n => Some(n),
-                    _ => None,
-                },
-                runs: options.space.runs.or(Some(SCORING_RUNS)),
-                ..options.space.clone()
-            };
-            let before = self.spread.runs;
-            let stage = format!("subtask {number}");
-            let (failure, max_queries) = self.search(tester, options, &Cases::new(&space)?, &stage)?;
-            let summary = failure.as_ref().map(|(origin, report)| (origin.clone(), report.verdict()));
-            self.subtasks.push(Scored {
-                subtask,
-                runs: self.spread.runs - before,
-                max_queries,
-                failure: summary,
-            });
-            first = first.or(failure);
-        }
-        Ok(first)
+    fn run_the_rival(&self, case: &Case, own: &Report) -> Result<Option<Report>> {
+        let Some(rival) = &self.options.rival else { return Ok(None) };
+        // It may run past the budget, so that its count is a true one.
+        let budget = own.run.judgement.budget.map(|it| it.saturating_mul(10).saturating_add(1000));
+        let case = case.vary(CaseSpec { budget, ..case.spec.clone() })?;
+        self.tester.runner.play(&case, self.tester.jury, rival).map(Some)
     }
 }
 
-fn try_case(tester: &Tester, options: &StressOptions, cases: &Cases, index: usize) -> Result<Tried> {
-    let origin = cases.plan.instance(index);
-    let case = cases.case(&origin)?;
-    let report = tester.run(&case)?;
-    let rival = match &options.rival {
-        Some(rival) if tester.failure(&report).is_none() => {
-            // A rival may run past the budget, so that its count is a true one.
-            let budget = report.run.judgement.budget.map(|it| it.saturating_mul(10).saturating_add(1000));
-            let case = case.vary(CaseSpec { budget, ..case.spec.clone() })?;
-            Some(tester.runner.play(&case, tester.jury, rival)?)
-        }
-        _ => None,
-    };
-    Ok(Tried { origin, report, rival })
+fn count(stress: &mut Stress, tester: &Tester, tried: &Tried) {
+    let Tried { origin, possible_shapes, report, rival, .. } = tried;
+    stress.spread.add(origin, &report.run);
+    stress.reach.add(origin, possible_shapes, &report.run);
+    if let (Some(comparison), Some(rival)) = (&mut stress.comparison, rival) {
+        comparison.add(origin, &report.run, &rival.run);
+    }
+    if tester.strict && report.verdict().passes() && report.determined().is_none() {
+        stress.unproved += 1;
+    }
+    stress.is_pinned |= report.run.case().pin.is_some();
+    if stress.pin_failure.is_none() {
+        stress.pin_failure = report.run.observed.as_ref().and_then(|observed| observed.pin_failure.clone());
+    }
+}
+
+/// Whether the search gave a run more tests than a transcript can hold, which is no fault of the solver's.
+fn is_too_long(report: &Report) -> bool {
+    let judgement = &report.run.judgement;
+    judgement.verdict == Verdict::OverBudget && judgement.spot.is_none() && judgement.at_test > Some(1)
 }

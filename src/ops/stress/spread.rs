@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::session::Judgement;
-use crate::transcript::Instance;
+use serde::Serialize;
+
+use super::Origin;
+use crate::ops::run::Run;
 
 const BINS: usize = 10;
 
 /// One run's count: with several tests or with costs, the most that one test spent.
 #[derive(Clone)]
 pub(crate) struct QueryCount {
-    pub origin: Instance,
+    pub origin: Origin,
     pub queries: usize,
     pub budget: Option<usize>,
     pub is_cost: bool,
@@ -20,6 +22,8 @@ pub(crate) struct QueryCount {
 pub(crate) struct Spread {
     pub runs: usize,
     pub largest_n: Option<usize>,
+    /// The most queries in a run since this was last set to 0.
+    pub(super) recent_max: usize,
     /// The run with the most queries; of several, the last.
     pub worst: Option<QueryCount>,
     /// The run that used the greatest share of its budget.
@@ -37,6 +41,7 @@ pub(crate) struct Histogram {
 }
 
 /// Both ends are included.
+#[derive(Serialize)]
 pub(crate) struct Bin {
     pub from: usize,
     pub to: usize,
@@ -44,13 +49,14 @@ pub(crate) struct Bin {
 }
 
 impl QueryCount {
-    fn share(&self) -> Option<f64> {
+    pub fn share(&self) -> Option<f64> {
         Some(self.queries as f64 / self.budget?.max(1) as f64)
     }
 }
 
 impl Spread {
-    pub(super) fn add(&mut self, origin: &Instance, judgement: &Judgement) {
+    pub(super) fn add(&mut self, origin: &Origin, run: &Run) {
+        let judgement = &run.judgement;
         let sample = QueryCount {
             origin: origin.clone(),
             queries: judgement.cost(),
@@ -58,13 +64,15 @@ impl Spread {
             is_cost: judgement.has_costs(),
         };
         self.runs += 1;
-        self.largest_n = self.largest_n.max(origin.n);
+        self.largest_n = self.largest_n.max(origin.instance.n);
+        self.recent_max = self.recent_max.max(judgement.queries);
         self.budgets_differ |= self.worst.as_ref().is_some_and(|worst| worst.budget != sample.budget);
         *self.counts.entry(sample.queries).or_default() += 1;
-        if let Some(budget) = sample.budget {
-            *self.percentages.entry((100 * sample.queries).div_ceil(budget.max(1))).or_default() += 1;
-            if self.tightest.as_ref().is_none_or(|tightest| sample.share() >= tightest.share()) {
-                self.tightest = Some(sample.clone());
+        if let Some(used) = judgement.closest_to_budget() {
+            *self.percentages.entry((100 * used.spent).div_ceil(used.budget.max(1))).or_default() += 1;
+            let closest = QueryCount { queries: used.spent, budget: Some(used.budget), ..sample.clone() };
+            if self.tightest.as_ref().is_none_or(|tightest| closest.share() >= tightest.share()) {
+                self.tightest = Some(closest);
             }
         }
         if self.worst.as_ref().is_none_or(|worst| sample.queries >= worst.queries) {

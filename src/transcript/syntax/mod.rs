@@ -98,6 +98,9 @@ fn explain(text: &str, error: &SpannedError) -> mistakes::Mistake {
             "this follows the file's closing parenthesis; a file holds one case".to_owned()
         }
         ron::Error::ExpectedString => "expected text in double quotes".to_owned(),
+        ron::Error::InvalidValueForType { expected, .. } if expected.contains("bytes or a string") => {
+            "expected text in double quotes".to_owned()
+        }
         ron::Error::ExpectedInteger | ron::Error::IntegerOutOfBounds => {
             "expected a whole number that is not negative and fits in 64 bits".to_owned()
         }

@@ -99,7 +99,7 @@ def draw(low: int, high: int) -> int:
         raise TypeError("draw() takes integers; write 10**9, not 1e9")
     if not 0 <= span < _WIDEST_DRAW:
         raise ValueError(f"draw({low}, {high}) must have from 1 to 2**64 values to choose from")
-    return low + _described.offset(span)
+    return low + _described.offset(span, low)
 
 
 def choice(items: Sequence[_Item]) -> _Item:
@@ -109,6 +109,7 @@ def choice(items: Sequence[_Item]) -> _Item:
 
 def permutation(n: int) -> list[int]:
     """The numbers from 1 to `n`, in any order."""
+    _described.foresee("permutation", n)
     items = list(range(1, n + 1))
     for at in range(n - 1):
         other = draw(at, n - 1)
@@ -120,7 +121,8 @@ def subset(items: Sequence[_Item], size: int) -> list[_Item]:
     """`size` of the items, in their own order."""
     if not 0 <= size <= len(items):
         raise ValueError(f"there is no subset of {size} among {len(items)} items")
-    if size > 64 or math.comb(len(items), size) >= _WIDEST_DRAW:
+    _described.foresee("subset", len(items), size)
+    if not _is_one_draw(len(items), size):
         picked: set[int] = set()
         for last in range(len(items) - size, len(items)):
             place = draw(0, last)
@@ -138,8 +140,13 @@ def subset(items: Sequence[_Item], size: int) -> list[_Item]:
     return chosen[::-1]
 
 
+def _is_one_draw(count: int, size: int) -> bool:
+    return size <= 64 and math.comb(count, size) < _WIDEST_DRAW
+
+
 def tree(n: int) -> list[list[int]]:
     """The edges of any tree on the vertices 1 to `n`, sorted, each with its smaller end first."""
+    _described.foresee("tree", n)
     code = [draw(1, n) for _ in range(n - 2)]
     degree = [1] * (n + 1)
     for vertex in code:
@@ -187,7 +194,7 @@ class _SolverFault(BaseException):
     """Not an `Exception`, so that a handler's own `except` lets it through."""
 
 
-def _refuse_to_draw(span: int) -> int:
+def _refuse_to_draw(span: int, low: int) -> int:
     raise RuntimeError("draw() works only inside @case and the other functions of the rules")
 
 
@@ -201,8 +208,13 @@ class _Description:
         self.functions: dict[str, list[tuple[str, Any]]] = {
             kind: [] for kind in ("case", "prepare", "setup", "prompt", "query", "answer")
         }
-        # Gives a number from 0 to its argument. The engine sets it.
-        self.offset: Callable[[int], int] = _refuse_to_draw
+        # Gives a number from 0 to its first argument; the second is the low end of the draw's range.
+        self.offset: Callable[[int, int], int] = _refuse_to_draw
+        # Is told that the next draws make a permutation, a subset or a tree.
+        self.foresee: Callable[..., None] = lambda *_: None
+
+    def draw_from(self, stream: Any) -> None:
+        self.offset, self.foresee = stream.offset, stream.foresee
 
     def add(self, kind: str, form: str, function: _Item) -> _Item:
         if self.functions[kind] and kind not in ("query", "answer"):

@@ -28,9 +28,18 @@ class Stream:
 
     def __init__(self) -> None:
         self.taken: list[int] = []
+        # The values of the forms that a size has kept from their whole range.
+        self.capped: set[str] = set()
 
-    def offset(self, span: int) -> int:
+    def offset(self, span: int, low: int) -> int:
         raise NotImplementedError
+
+    def foresee(self, kind: str, *arguments: int) -> None:
+        """The next draws make a permutation, a subset or a tree."""
+
+    def note(self, offset: int) -> None:
+        """Takes a value that was set and not drawn, so that the draws alone make the case again."""
+        self.taken.append(offset)
 
 
 class RandomStream(Stream):
@@ -38,7 +47,7 @@ class RandomStream(Stream):
         super().__init__()
         self.words = words
 
-    def offset(self, span: int) -> int:
+    def offset(self, span: int, low: int) -> int:
         if len(self.taken) > MOST_RANDOM_DRAWS:
             raise RuntimeError(f"one case has taken more than {MOST_RANDOM_DRAWS} draws")
         offset = next(self.words) * (span + 1) >> 64
@@ -53,7 +62,7 @@ class GivenStream(Stream):
         super().__init__()
         self.given = given
 
-    def offset(self, span: int) -> int:
+    def offset(self, span: int, low: int) -> int:
         at = len(self.taken)
         if at > 2 * len(self.given) + SPARE_DRAWS:
             raise Rejected
@@ -70,7 +79,7 @@ class WalkStream(Stream):
         self.path: list[list[int]] = []
         self.depth = 0
 
-    def offset(self, span: int) -> int:
+    def offset(self, span: int, low: int) -> int:
         depth = self.depth
         if depth == len(self.path):
             if depth > SPARE_DRAWS:
@@ -100,6 +109,8 @@ class Constraints(NamedTuple):
     size: int | None = None
     at_size: bool = False
     caps: Mapping[str, int] = MappingProxyType({})
+    # Values to take if they fit, unless @case sets its own.
+    suggested: Mapping[str, int] = MappingProxyType({})
 
 
 class Made(NamedTuple):
@@ -131,17 +142,19 @@ class Draft(toolkit.Test):
     def _draw_size(self, name: str, low: int, high: int) -> int:
         wanted: Constraints = self._wanted
         value = wanted.fixed.get(name)
+        if value is None and low <= wanted.suggested.get(name, low - 1) <= high:
+            value = wanted.suggested[name]
         if value is None:
             high = min(high, wanted.caps.get(name, high))
-            if wanted.size is not None and low >= 0:
-                high = min(high, max(low, wanted.size))
+            if wanted.size is not None and low >= 0 and high > max(low, wanted.size):
+                high = max(low, wanted.size)
+                self._stream.capped.add(name)
             if low <= high and not wanted.at_size:
                 return toolkit.draw(low, high)
             value = high
         if type(value) is not int or not low <= value <= high:
             raise Rejected
-        # It stands among the draws all the same, so that they alone make the case again.
-        self._stream.taken.append(value - low)
+        self._stream.note(value - low)
         return value
 
 
@@ -166,7 +179,7 @@ class Maker:
         s = Draft()
         s._fields, s._wanted, s._stream = fields, wanted, stream
         s.__dict__.update(known)
-        toolkit._described.offset = stream.offset
+        toolkit._described.draw_from(stream)
         self.made += 1
         return s
 
@@ -219,7 +232,7 @@ class Maker:
         header = _first_made(lambda wanted: self.header(count, wanted, RandomStream(words)), wanted)
         if header is None:
             return None
-        made, room = [header], self._room(header.secret)
+        made, room = [header], self.room(header.secret)
         while len(made) <= count:
             test = self._test_within(room, count + 1 - len(made), header.secret, wanted, words)
             if test is None:
@@ -230,7 +243,7 @@ class Maker:
 
     def _test_within(self, room: Values, left: int, header: Values, wanted: Constraints, words: Iterator[int]) -> Made | None:
         def attempt(wanted: Constraints) -> Made:
-            return self._charged(self.test(header, wanted, RandomStream(words)), header, room)
+            return self.charged(self.test(header, wanted, RandomStream(words)), header, room)
 
         # An even share of each sum, or failing that all that is left of it.
         for parts in (left, 1) if room else (1,):
@@ -240,17 +253,29 @@ class Maker:
                 return test
         return None
 
-    def _room(self, header: Values) -> Values:
+    def room(self, header: Values) -> Values:
         """For each sum: its term, and how much of it is left."""
         return {name: [term, evaluate(most, header.__getitem__)] for name, term, most in self.model.sums}
 
-    def _charged(self, test: Made, header: Values, room: Values) -> Made:
+    def charged(self, test: Made, header: Values, room: Values) -> Made:
         lookup: Lookup = {**header, **test.secret}.__getitem__
         if any(evaluate(term, lookup) > rest for term, rest in room.values()):
             raise Rejected
         for entry in room.values():
             entry[1] -= evaluate(entry[0], lookup)
         return test
+
+    def packed(self, cases: list[list[Made]], fixed: Values, most: int) -> list[list[Made]]:
+        """The same tests in fewer cases, as far as the count and `sums` allow. Starting a solver is dear."""
+        first = cases[0][0]
+        if len(cases) <= most and all(case[0].draws == first.draws for case in cases):
+            whole = self.rebuild([first.draws, *(case[1].draws for case in cases)], fixed)
+            if whole and [test.secret for test in whole[1:]] == [case[1].secret for case in cases]:
+                return [whole]
+        if len(cases) == 1:
+            return cases
+        half = len(cases) // 2
+        return self.packed(cases[:half], fixed, most) + self.packed(cases[half:], fixed, most)
 
     def rebuild(self, draws: list[list[int]], fixed: Values) -> list[Made] | None:
         least, most = self.count_bounds()
@@ -259,9 +284,9 @@ class Maker:
             return None
         try:
             header = self.header(count, Constraints(fixed), GivenStream(draws[0]))
-            room = self._room(header.secret)
+            room = self.room(header.secret)
             tests = (self.test(header.secret, Constraints(fixed), GivenStream(given)) for given in draws[1:])
-            return [header, *(self._charged(test, header.secret, room) for test in tests)]
+            return [header, *(self.charged(test, header.secret, room) for test in tests)]
         except Rejected:
             return None
 

@@ -159,7 +159,7 @@ class Model:
             raise BadResult(self.case, "sets a global, which no test keeps; put the secret in s, as in s.x = ...")
 
     def begin(self, secret: Values, tests: int) -> toolkit.Test:
-        toolkit._described.offset = _draw_by_chance
+        toolkit._described.draw_from(_ByChance)
         s = toolkit.Test()
         attributes = s.__dict__
         for name, value in secret.items():
@@ -179,9 +179,16 @@ def _check_arguments(function: Any, names: list[str]) -> None:
         raise BadResult(function, f"must take ({wanted}): the test, then each NAME:TYPE of its form") from None
 
 
-def _draw_by_chance(span: int) -> int:
+class _ByChance:
     """A draw outside @case follows from the seed, and is noticed, as Python's own `random` is."""
-    return random.randint(0, span)
+
+    @staticmethod
+    def offset(span: int, low: int) -> int:
+        return random.randint(0, span)
+
+    @staticmethod
+    def foresee(kind: str, *arguments: int) -> None:
+        pass
 
 
 def copied(items: list[Any]) -> list[Any]:

@@ -8,8 +8,10 @@ import random
 from typing import Any, Callable, Iterator
 
 from toolkit_cases import Constraints, Made, Maker
+from toolkit_climb import Climber
 from toolkit_forms import Model, Values
 from toolkit_jury import Adversary, Jury
+from toolkit_search import Order, Searcher
 from toolkit_truth import Examiner, Script, spelt
 from toolkit_walk import BY_CHANCE, Unknown, Walker
 
@@ -45,13 +47,25 @@ class Requests:
         random.seed(seed)
         return _case(self.maker.generate(tests, Constraints(**wanted), self.words()))
 
+    def draw(self, order: Values, wanted: Values, seed: int) -> Values:
+        random.seed(seed)
+        searcher = Searcher(self.maker, Constraints(**wanted), Order(**order), seed)
+        case = _case(searcher.case())
+        return {"case": case, "shapes": sorted(searcher.shapes), "possible": searcher.possible_shapes()}
+
+    def nearby(self, header: list[int], test: list[int], count: int, wanted: Values, seed: int) -> Values | None:
+        random.seed(seed)
+        return _case(Climber(self.maker, Constraints(**wanted), seed).case(header, test, count))
+
     def rebuild(self, draws: list[list[int]], fixed: Values) -> Values | None:
         random.seed(0)
         return _case(self.maker.rebuild(draws, fixed))
 
-    def tiny(self, wanted: Values, largest: int, most: int) -> Values:
+    def tiny(self, wanted: Values, largest: int, most: int, tests_in_each: int) -> Values:
         with self._walking():
             cases, size = self.walker.tiny(Constraints(**wanted), largest, most)
+            if cases and tests_in_each > 1:
+                cases = self.maker.packed(cases, wanted["fixed"], tests_in_each)
         return {"cases": [_case(made) for made in cases], "size": size}
 
     def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:

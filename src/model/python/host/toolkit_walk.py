@@ -47,7 +47,7 @@ class Probe(Stream):
         super().__init__()
         self.chance, self.leaves = chance, 1
 
-    def offset(self, span: int) -> int:
+    def offset(self, span: int, low: int) -> int:
         self.leaves *= span + 1
         self.taken.append(0)
         if self.leaves > OVERRATED * MOST_CASES or len(self.taken) > MOST_CASES:
@@ -62,6 +62,8 @@ class Walker:
         # The cases of an opening, and the work that they took.
         self.known: dict[str, tuple[list[Made], int]] = {}
         self.paid: set[str] = set()
+        # The values of the forms that a size has kept from their whole range.
+        self.capped: set[str] = set()
 
     def begin(self) -> None:
         if not toolkit._described.is_complete:
@@ -161,22 +163,28 @@ class Walker:
                 break
             self.spend(WORK_PER_CASE + stream.depth)
             if not stream.advance():
+                self.capped |= stream.capped
                 return
         raise Unknown(TOO_MANY)
 
     def tiny(self, wanted: Constraints, largest: int, most: int) -> tuple[list[list[Made]], int | None]:
-        """Every case of the smallest sizes, smallest first, and the size up to which that is."""
+        """Every case of the smallest sizes, smallest first, and an `n` up to which no other case exists."""
         found: dict[str, list[Made]] = {}
         count = wanted.fixed.get(self.maker.model.count_name or "", self.maker.count_bounds()[0])
         self.work, reached = 0, None
         for size in range(min(largest, most) + 1):
+            self.capped = set()
             try:
                 more = dict(self._all_up_to(count, wanted._replace(size=size), 50 * most))
             except Unknown:
                 break
             if len({**found, **more}) > most:
                 break
-            found, reached = {**found, **more}, size
+            found = {**found, **more}
+            if self.capped <= {"n"}:
+                reached = size
+            if not self.capped:
+                break
         return list(found.values()), reached
 
     def _all_up_to(self, count: int, wanted: Constraints, most: int) -> Iterator[tuple[str, list[Made]]]:
@@ -192,3 +200,4 @@ class Walker:
                     self.spend(WORK_PER_CASE * 10 * count)
                     yield json.dumps(made.secret), [header, *[made] * count]
             is_more = headers.advance()
+        self.capped |= headers.capped

@@ -1,0 +1,165 @@
+//! The cases of a rules file for a search. The Python side draws them; `host/toolkit_search.py` says how.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::generate::{Constraints, check_name, generate, no_case, public_fields};
+use super::program::RulesProgram;
+use crate::base::error::{Error, Result};
+use crate::model::{CaseSource, Drawn, Order, Scope, Survey};
+use crate::rules::{Forms, Names, Scalar, Type, Value};
+use crate::transcript::{Instance, Recipe, Secret, Size, TestSecrets};
+
+/// How many tiny cases share a run, where the rules have `tests`.
+const PACKED_TESTS: usize = 40;
+const MOST_PACKED_CASES: usize = 4000;
+/// Up to this size an adaptive jury is tried at every size.
+const DENSE: usize = 16;
+
+pub(super) struct PythonSource<'a> {
+    program: &'a RulesProgram,
+    /// The values that are fixed, and the largest `n`.
+    recipe: Recipe,
+    is_adaptive: bool,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Tiny {
+    pub cases: Vec<TestSecrets>,
+    /// Up to this `n` they are all there.
+    size: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Styled {
+    case: Option<TestSecrets>,
+    shapes: Vec<String>,
+    possible: Vec<String>,
+}
+
+impl<'a> PythonSource<'a> {
+    pub fn new(program: &'a RulesProgram, scope: &Scope) -> Result<Self> {
+        let recipe =
+            Recipe { set: scope.base.recipe.set.clone(), largest_n: scope.largest, ..Recipe::default() };
+        if scope.largest.is_some() {
+            check_name(&program.forms, "n")?;
+        }
+        recipe.set.iter().try_for_each(|(name, _)| check_name(&program.forms, name))?;
+        Ok(Self { program, recipe, is_adaptive: scope.base.adaptive })
+    }
+
+    /// At most `most` cases, smallest first, as tests of runs that have up to `tests_in_each`.
+    pub fn tiny(&self, most: usize, tests_in_each: usize) -> Result<Tiny> {
+        let (largest, _) = largest_sizes(&self.program.forms, self.recipe.largest_n);
+        let request = ("tiny", Constraints::of(&self.recipe), largest, most, tests_in_each);
+        Ok(self.program.ask(&request)?.unwrap_or_default())
+    }
+
+    fn instance(&self, case: TestSecrets) -> Instance {
+        let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
+        let n = if has_n { case.largest_n() } else { None };
+        Instance {
+            n,
+            secret: Some(Secret::Tests(Arc::new(case))),
+            recipe: self.recipe.clone(),
+            ..Instance::default()
+        }
+    }
+
+    fn most_tests(&self) -> usize {
+        let count = self.program.forms.tests.as_ref().and_then(|form| form.fields().next());
+        let Some(Type::Scalar(Scalar::Range(bounds))) = count.map(|field| &field.of) else { return 1 };
+        bounds[1].integer(Names { shared: &[], own: &[] }).map_or(1, |most| most.clamp(1, 1 << 20) as usize)
+    }
+
+    /// The jury is exact only while a test's cases can be walked, so these stop growing there.
+    fn adaptive_cases(&self, largest: usize, largest_n: Option<usize>) -> Result<Vec<Instance>> {
+        let grow = |&size: &usize| {
+            if size < largest {
+                Some(largest.min(size + 1.max(size / DENSE * size / 2).min(size)))
+            } else {
+                None
+            }
+        };
+        let mut cases = Vec::new();
+        for size in std::iter::successors(Some(1), grow) {
+            let recipe = Recipe { tests: Some(1), size: Some(Size::At(size)), ..self.recipe.clone() };
+            let case = Instance { n: largest_n.map(|n| n.min(size)), recipe, ..Instance::default() };
+            if self.program.ask::<()>(&("can_walk", generate(self.program, &case)?.tests))?.is_err() {
+                break;
+            }
+            cases.push(Instance { adaptive: true, ..case });
+        }
+        Ok(cases)
+    }
+}
+
+impl CaseSource for PythonSource<'_> {
+    fn survey(&self, most_tiny: usize) -> Result<Survey> {
+        let (largest, largest_n) = largest_sizes(&self.program.forms, self.recipe.largest_n);
+        let most_tests = self.most_tests();
+        let tests_in_each = most_tests.min(PACKED_TESTS);
+        let most = MOST_PACKED_CASES.min(most_tiny * tests_in_each.div_ceil(2));
+        let Tiny { mut cases, size } =
+            if most > 0 { self.tiny(most, tests_in_each)? } else { Tiny::default() };
+        let reached = cases.iter().filter_map(TestSecrets::largest_n).max();
+        let is_whole = largest_n.is_some() && self.recipe.set.is_empty() && cases.len() <= most_tiny;
+        cases.truncate(most_tiny);
+        Ok(Survey {
+            tiny: cases.into_iter().map(|case| self.instance(case)).collect(),
+            exhausted: if is_whole { size.min(reached).filter(|&n| n > 0) } else { None },
+            largest: Some(largest).filter(|&largest| largest > 0),
+            most_tests,
+            adaptive: if self.is_adaptive { self.adaptive_cases(largest, largest_n)? } else { Vec::new() },
+        })
+    }
+
+    fn draw(&self, order: Order, seed: u64) -> Result<Option<Drawn>> {
+        let request = ("draw", order, Constraints::of(&self.recipe), seed);
+        let Styled { case, shapes, possible } = self.program.ask(&request)?.map_err(Error::new)?;
+        match case {
+            Some(case) => {
+                Ok(Some(Drawn { instance: self.instance(case), shapes, possible_shapes: possible }))
+            }
+            // The largest size leaves every case open, so there is none.
+            None if order.turn == Some(0) => Err(no_case(&self.program.forms, &self.recipe)),
+            None => Ok(None),
+        }
+    }
+
+    fn nearby(&self, parent: &Instance, test: usize, tests: usize, seed: u64) -> Result<Option<Instance>> {
+        let draws = parent.test_secrets().map(|secret| &secret.draws[..]).unwrap_or_default();
+        let (Some(header), Some(own)) = (draws.first(), draws.get(test + 1)) else { return Ok(None) };
+        let request = ("nearby", header, own, tests, Constraints::of(&self.recipe), seed);
+        Ok(self.program.ask::<Option<TestSecrets>>(&request)?.unwrap_or(None).map(|case| self.instance(case)))
+    }
+}
+
+/// The largest that any integer of `tests` or the opening can be, but for the count; and that `n` can.
+fn largest_sizes(forms: &Forms, largest_n: Option<usize>) -> (usize, Option<usize>) {
+    let (mut shared, mut largest, mut of_n) = (Vec::new(), 0, None);
+    for (form, counts) in [(&forms.tests, 1), (&forms.opening, 0)] {
+        let Some(form) = form else { continue };
+        let mut own = vec![Value::list(Vec::new()); form.slots];
+        for (index, field) in form.fields().enumerate() {
+            let high = match &field.of {
+                Type::Scalar(Scalar::Range(bounds)) => {
+                    bounds[1].integer(Names { shared: &shared, own: &own }).unwrap_or(0)
+                }
+                _ => continue,
+            };
+            let mut high = high.clamp(0, i64::MAX.into()) as usize;
+            if field.name == "n" {
+                high = high.min(largest_n.unwrap_or(high));
+                of_n = Some(high);
+            }
+            own[field.slot] = Value::Int(high as i128);
+            if index >= counts {
+                largest = largest.max(high);
+            }
+        }
+        shared.extend(form.values(&own));
+    }
+    (largest, of_n)
+}

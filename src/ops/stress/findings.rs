@@ -1,0 +1,102 @@
+//! What a search is asked to do, and what it has found.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::schedule::CaseKind;
+use super::{Comparison, Reach, Spread};
+use crate::base::parallel::Shard;
+use crate::base::verdict::Verdict;
+use crate::ops::search::SearchSpace;
+use crate::ops::shrink::Shrunk;
+use crate::ops::solver::SolverChoice;
+use crate::problem::Subtask;
+use crate::transcript::Instance;
+
+#[derive(Clone)]
+pub(crate) struct StressOptions {
+    pub space: SearchSpace,
+    pub length: Length,
+    /// Only plain chance: no shapes, no tiny cases and no climbing.
+    pub is_uniform: bool,
+    /// Files that may hold the failures of earlier searches.
+    pub earlier: Vec<PathBuf>,
+    pub shard: Option<Shard>,
+    pub rival: Option<SolverChoice>,
+    pub score: bool,
+    pub shrink: bool,
+}
+
+/// How long a search goes on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Length {
+    Usual,
+    Runs(usize),
+    Time(Duration),
+}
+
+#[derive(Default)]
+pub(crate) struct Stress {
+    pub spread: Spread,
+    pub reach: Reach,
+    pub comparison: Option<Comparison>,
+    /// Empty unless a score was asked for.
+    pub subtasks: Vec<Scored>,
+    /// The first case that failed.
+    pub found: Option<Found>,
+    pub failures: usize,
+    /// The files of earlier failures that now pass.
+    pub mended: Vec<PathBuf>,
+    /// Runs of a strict search for which it stayed unknown whether they were lucky.
+    pub unproved: usize,
+    pub is_pinned: bool,
+    pub pin_failure: Option<String>,
+    pub halted: Halted,
+}
+
+/// What ended a search, besides a failure.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Halted {
+    #[default]
+    AsPlanned,
+    /// Its runs took far longer than their counted work.
+    Clock,
+    Interrupted,
+}
+
+pub(crate) struct Scored {
+    pub subtask: &'static Subtask,
+    pub runs: usize,
+    pub max_queries: usize,
+    /// A verdict that passes stands for a lucky guess.
+    pub failure: Option<(Origin, Verdict)>,
+}
+
+pub(crate) struct Found {
+    pub origin: Origin,
+    pub shrunk: Shrunk,
+}
+
+/// A case, with how the search came by it.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub kind: CaseKind,
+    pub instance: Instance,
+    pub shapes: Vec<String>,
+    pub file: Option<PathBuf>,
+}
+
+impl Origin {
+    pub(super) fn new(kind: CaseKind, instance: Instance) -> Self {
+        Self { kind, instance, shapes: Vec::new(), file: None }
+    }
+}
+
+impl Stress {
+    /// The points won, and the points that there are.
+    pub fn score(&self) -> Option<(usize, usize)> {
+        let won = self.subtasks.iter().filter(|it| it.failure.is_none()).map(|it| it.subtask.points).sum();
+        let all = self.subtasks.iter().map(|it| it.subtask.points).sum();
+        if all == 0 || self.halted == Halted::Interrupted { None } else { Some((won, all)) }
+    }
+}

@@ -1,0 +1,79 @@
+//! What a search has reached, so that its report claims no more than was done.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::{CaseKind, Origin};
+use crate::ops::run::Run;
+use crate::transcript::Objective;
+
+#[derive(Default)]
+pub(crate) struct Reach {
+    /// Every secret up to this `n` was tried.
+    pub exhausted: Option<usize>,
+    /// The largest size that could be asked for, and how many runs were asked to be about that large.
+    pub largest: Option<usize>,
+    pub large_runs: usize,
+    /// The shapes of those runs, and the shapes that they might have had.
+    pub shapes: BTreeSet<String>,
+    possible_shapes: BTreeSet<String>,
+    /// The tests of all runs, the most in one, and the most that the rules allow.
+    pub tests: usize,
+    pub most_tests: usize,
+    pub most_tests_allowed: usize,
+    pub climbed_runs: usize,
+    /// Runs against an adaptive jury that is exact, and their largest `n`.
+    pub adaptive_runs: usize,
+    pub largest_adaptive: Option<usize>,
+    /// Runs that were given up because their tests were too many to record.
+    pub too_long: usize,
+    pub slowest: Option<(Duration, Origin)>,
+    pub worst_score: Option<(f64, Origin)>,
+    /// The scores of the runs that were not climbed to.
+    scores: Vec<f64>,
+}
+
+impl Reach {
+    pub(super) fn add(&mut self, origin: &Origin, possible_shapes: &[String], run: &Run) {
+        let tests = run.exchanges().tests().unwrap_or(1);
+        (self.tests, self.most_tests) = (self.tests + tests, self.most_tests.max(tests));
+        match origin.kind {
+            CaseKind::Large => {
+                self.large_runs += 1;
+                self.shapes.extend(origin.shapes.iter().cloned());
+                self.possible_shapes.extend(possible_shapes.iter().cloned());
+            }
+            CaseKind::Climbed => self.climbed_runs += 1,
+            CaseKind::Adaptive => {
+                self.adaptive_runs += 1;
+                self.largest_adaptive = self.largest_adaptive.max(run.n());
+            }
+            _ => {}
+        }
+        if let Some(observed) = &run.observed
+            && self.slowest.as_ref().is_none_or(|(slowest, _)| observed.longest_pass > *slowest)
+        {
+            self.slowest = Some((observed.longest_pass, origin.clone()));
+        }
+        let Some(score) = run.score() else { return };
+        let objective = run.case().objective.unwrap_or(Objective::Max);
+        if self.worst_score.as_ref().is_none_or(|&(worst, _)| objective.prefers(worst, score)) {
+            self.worst_score = Some((score, origin.clone()));
+        }
+        if origin.kind != CaseKind::Climbed {
+            self.scores.push(score);
+        }
+    }
+
+    pub fn untried_shapes(&self) -> impl Iterator<Item = &String> {
+        self.possible_shapes.difference(&self.shapes)
+    }
+
+    pub fn mean_score(&self) -> Option<f64> {
+        if self.scores.is_empty() {
+            None
+        } else {
+            Some(self.scores.iter().sum::<f64>() / self.scores.len() as f64)
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Decides which cases come next.
+//!
+//! Each kind of case has a share of the work, and the next round goes to the kind that is furthest behind.
+//! So a search that stops at any point has tried a fair part of each. A round is planned from the results of
+//! earlier rounds alone, which keeps the search the same on any number of threads.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::climb::{Peak, Peaks};
+use crate::base::rng::Rng;
+use crate::model::{Order, Survey};
+use crate::ops::run::Run;
+use crate::ops::search::Prices;
+use crate::transcript::Instance;
+
+/// A round has about this much work, in 2 to `MOST_IN_A_ROUND` runs.
+const ROUND_WORK: u64 = 400_000;
+const MOST_IN_A_ROUND: u64 = 16;
+/// The largest size goes first until it has had this many runs, or this much work.
+const FIRST_LARGE_RUNS: usize = 20;
+const FIRST_LARGE_WORK: u64 = 45_000_000;
+/// The most work in a run that is filled with tests, and in one test of a middle size.
+const MANY_TESTS_WORK: u64 = 2_000_000;
+const MIDDLE_WORK: u64 = 200_000;
+const SMALL: usize = 20;
+/// What stands for the middle and the largest size where only `@case` knows the sizes.
+const UNKNOWN_MIDDLE: usize = 1 << 14;
+const UNKNOWN_LARGEST: usize = 1 << 62;
+
+/// In the order in which they first come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum CaseKind {
+    Earlier,
+    Small,
+    Large,
+    Adaptive,
+    Tiny,
+    ManyTests,
+    Middle,
+    Climbed,
+}
+
+pub(super) enum Planned {
+    Given(Instance),
+    Drawn(Order),
+    Near(Peak, usize),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Spent {
+    runs: usize,
+    work: u64,
+}
+
+pub(super) struct Schedule {
+    survey: Survey,
+    tiny: VecDeque<Instance>,
+    prices: Prices,
+    is_uniform: bool,
+    /// The solver's randomness is the same in every run.
+    is_pinned: bool,
+    rng: Rng,
+    spent: BTreeMap<CaseKind, Spent>,
+    /// The most work that one test has taken, by the size that was ordered.
+    test_work: BTreeMap<usize, u64>,
+    peaks: Peaks,
+}
+
+impl Schedule {
+    pub fn new(mut survey: Survey, prices: Prices, is_uniform: bool, is_pinned: bool, seed: u64) -> Self {
+        Self {
+            tiny: std::mem::take(&mut survey.tiny).into(),
+            survey,
+            prices,
+            is_uniform,
+            is_pinned,
+            rng: Rng::new(seed),
+            spent: BTreeMap::new(),
+            test_work: BTreeMap::new(),
+            peaks: Peaks::default(),
+        }
+    }
+
+    pub fn tiny_left(&self) -> usize {
+        self.tiny.len()
+    }
+
+    /// At most `most` cases, all of one kind. `runs_left` is how many the whole search may still make.
+    pub fn next_round(&mut self, most: usize, runs_left: usize) -> (CaseKind, Vec<Planned>) {
+        let kind = self.next_kind(runs_left);
+        let Spent { runs, work } = self.spent(kind);
+        let count = match kind {
+            CaseKind::Small | CaseKind::Tiny if runs == 0 => MOST_IN_A_ROUND,
+            _ if runs == 0 => 2,
+            // Each step builds on the last, so they are taken a few at a time.
+            CaseKind::Climbed => (ROUND_WORK * runs as u64 / work.max(1)).clamp(2, MOST_IN_A_ROUND / 2),
+            _ => (ROUND_WORK * runs as u64 / work.max(1)).clamp(2, MOST_IN_A_ROUND),
+        };
+        (kind, (runs..runs + most.min(count as usize)).map_while(|turn| self.plan(kind, turn)).collect())
+    }
+
+    fn spent(&self, kind: CaseKind) -> Spent {
+        self.spent.get(&kind).copied().unwrap_or_default()
+    }
+
+    fn next_kind(&self, runs_left: usize) -> CaseKind {
+        use CaseKind::{Adaptive, Climbed, Large, ManyTests, Middle, Small, Tiny};
+        let large = self.spent(Large);
+        if self.is_uniform || large.runs == 0 && runs_left <= 2 {
+            return Large;
+        }
+        let total: u64 = self.spent.values().map(|spent| spent.work).sum();
+        let others_have_begun = self.spent(Middle).runs > 0 && total - large.work > large.work / 8;
+        if others_have_begun
+            && large.runs < FIRST_LARGE_RUNS.min(runs_left / 4)
+            && large.work < FIRST_LARGE_WORK
+        {
+            return Large;
+        }
+        let climbing = match (self.peaks.is_empty(), self.peaks.is_stuck()) {
+            (true, _) => 0,
+            (false, _) if self.is_pinned => 200,
+            (false, true) => 20,
+            (false, false) => 60,
+        };
+        // With one seed for the solver, a second run against an adaptive jury would be the first again.
+        let rounds_of_adaptive = if self.is_pinned { 3 } else { 4 };
+        let has_adaptive = self.spent(Adaptive).runs < rounds_of_adaptive * self.survey.adaptive.len();
+        let shares = [
+            (Small, 18),
+            (Large, 22),
+            (Adaptive, if has_adaptive { 20 } else { 0 }),
+            (Tiny, if self.tiny.is_empty() { 0 } else { 25 }),
+            (ManyTests, if self.survey.most_tests > 1 { 12 } else { 0 }),
+            (Middle, 14),
+            (Climbed, climbing),
+        ];
+        let behind = |&(kind, share): &(CaseKind, u64)| (self.spent(kind).work * 100 / share, kind);
+        shares.iter().filter(|(_, share)| *share > 0).map(behind).min().map_or(Small, |(_, kind)| kind)
+    }
+
+    /// `turn` counts the cases of this kind before it.
+    fn plan(&mut self, kind: CaseKind, turn: usize) -> Option<Planned> {
+        let largest = self.survey.largest.unwrap_or(UNKNOWN_LARGEST);
+        let order = match kind {
+            CaseKind::Earlier => return None,
+            CaseKind::Tiny => return self.tiny.pop_front().map(Planned::Given),
+            CaseKind::Adaptive => {
+                return Some(Planned::Given(self.survey.adaptive[turn % self.survey.adaptive.len()].clone()));
+            }
+            CaseKind::Climbed => {
+                let peak = self.peaks.pick(&mut self.rng).clone();
+                let tests =
+                    if peak.is_scored || self.is_pinned { 1 } else { self.tests_worth_a_start(peak.work) };
+                return Some(Planned::Near(peak, tests));
+            }
+            CaseKind::Large if self.is_uniform => Order { is_uniform: true, ..Order::one_test_of(largest) },
+            CaseKind::Large if turn < FIRST_LARGE_RUNS => {
+                Order { turn: Some(turn), ..Order::one_test_of(largest) }
+            }
+            // Parity and remainders matter, so some are a little smaller.
+            CaseKind::Large if self.rng.below(4) == 0 => {
+                let less = self.any_scale(1, largest / 8 + 1);
+                Order::one_test_of((largest - less).max(1))
+            }
+            CaseKind::Large => Order::one_test_of(largest),
+            CaseKind::Small => {
+                let size = if turn < SMALL { turn + 1 } else { 1 + self.rng.below(SMALL) };
+                self.with_some_tests(size.min(largest))
+            }
+            CaseKind::Middle => {
+                let size = self.middle_size();
+                self.with_some_tests(size)
+            }
+            CaseKind::ManyTests => {
+                let size = match turn % 4 {
+                    0 => largest,
+                    1 => 1 + self.rng.below(SMALL.min(largest)),
+                    _ => self.middle_size(),
+                };
+                let tests = (MANY_TESTS_WORK / self.work_of_a_test(size)).max(2) as usize;
+                Order { tests, is_exact: turn == 0 || self.rng.below(3) > 0, ..Order::one_test_of(size) }
+            }
+        };
+        Some(Planned::Drawn(Order { tests: order.tests.min(self.survey.most_tests), ..order }))
+    }
+
+    fn with_some_tests(&mut self, size: usize) -> Order {
+        let tests = match self.rng.below(4) {
+            0 => 1,
+            1 => 2 + self.rng.below(4),
+            _ => self.tests_worth_a_start(self.work_of_a_test(size)),
+        };
+        let is_exact = tests.min(self.survey.most_tests) == 1 || self.rng.below(2) == 0;
+        Order { tests, is_exact, ..Order::one_test_of(size) }
+    }
+
+    /// So many tests that starting the solver is the smaller part of a run.
+    fn tests_worth_a_start(&self, work_of_a_test: u64) -> usize {
+        (3 * self.prices.start / work_of_a_test.max(1)).max(1) as usize
+    }
+
+    fn middle_size(&mut self) -> usize {
+        let most = self.survey.largest.unwrap_or(UNKNOWN_MIDDLE);
+        let mut size = self.any_scale(SMALL.min(most), most);
+        while size > SMALL && self.work_of_a_test(size) > MIDDLE_WORK && self.rng.below(8) > 0 {
+            size /= 2;
+        }
+        // A power of two, or its neighbour.
+        if self.rng.below(4) == 0 {
+            ((1 << size.ilog2()) + self.rng.below(3) - 1).clamp(1, most)
+        } else {
+            size
+        }
+    }
+
+    /// A number from `low` to `high`, as likely to have few digits as many.
+    fn any_scale(&mut self, low: usize, high: usize) -> usize {
+        let bits = low.ilog2() as usize + self.rng.below((high.ilog2() - low.ilog2() + 1) as usize);
+        let (from, to) = (low.max(1 << bits), high.min((2 << bits) - 1));
+        from + self.rng.below(to - from + 1)
+    }
+
+    /// A guess, from the nearest sizes that have been run.
+    fn work_of_a_test(&self, size: usize) -> u64 {
+        let below = self.test_work.range(..=size).next_back().map_or(0, |(_, &work)| work);
+        let scaled =
+            |(&larger, &work): (&usize, &u64)| (u128::from(work) * size as u128 / larger as u128) as u64;
+        below.max(self.test_work.range(size..).next().map_or(0, scaled)).max(200)
+    }
+
+    /// Takes the result of a planned case; `run` is `None` if no case came of the plan. Gives its work.
+    pub fn learn(&mut self, kind: CaseKind, planned: &Planned, run: Option<&Run>) -> u64 {
+        let work = run.map_or(self.prices.start, |run| self.prices.work(run));
+        let spent = self.spent.entry(kind).or_default();
+        (spent.runs, spent.work) = (spent.runs + 1, spent.work + work);
+        let Some(run) = run else { return work };
+        let of_a_test = (work - self.prices.start) / run.exchanges().tests().unwrap_or(1).max(1) as u64;
+        if let Planned::Drawn(order) = planned {
+            let most = self.test_work.entry(order.size).or_default();
+            *most = of_a_test.max(*most);
+        }
+        self.peaks.add(run, of_a_test, kind == CaseKind::Climbed, self.is_pinned);
+        work
+    }
+}

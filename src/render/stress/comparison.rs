@@ -1,0 +1,67 @@
+//! Two solvers compared, for the terminal.
+
+use super::search::case;
+use crate::base::text::{clipped, counted};
+use crate::ops::stress::{Comparison, Contrast};
+
+/// A difference that chance gives more often than this is not called one.
+const SIGNIFICANCE: f64 = 0.05;
+
+pub(super) fn lines(solver: &str, comparison: &Comparison) -> Vec<String> {
+    let names @ [solver, rival] = &[solver, &comparison.rival].map(|name| clipped(name, 40));
+    let among = if comparison.rival_failures > 0 { ", in the cases that it solves" } else { "" };
+    let mut lines = Vec::new();
+    if let Some([own, other]) = comparison.scores.means() {
+        lines.push(format!(
+            "{solver} against {rival}: mean score {} to {}{among}",
+            rounded(own),
+            rounded(other)
+        ));
+        let (better, p) = (
+            if comparison.objective.prefers(own, other) { solver } else { rival },
+            comparison.scores.p_value(),
+        );
+        lines.push(match p {
+            _ if own == other => "  neither scores better".to_owned(),
+            ..SIGNIFICANCE => format!("  {better} scores better, by more than chance explains (p = {p:.4})"),
+            _ => format!("  {better} scores better here, but that could be chance (p = {p:.2})"),
+        });
+        lines.extend(gaps(names, &comparison.scores, "scores worse"));
+    }
+    let means = comparison.queries.means();
+    if comparison.scores.means().is_none() || means != Some([0.0; 2]) {
+        let means = means.map(|[own, other]| format!(": mean {own:.1} queries to {other:.1}{among}"));
+        lines.push(format!("{solver} against {rival}{}", means.unwrap_or_default()));
+        lines.extend(gaps(names, &comparison.queries, "needs more"));
+    }
+    if comparison.rival_over_budget > 0 {
+        lines.push(format!(
+            "  {rival} is over the budget in {}",
+            counted(comparison.rival_over_budget, "case")
+        ));
+    }
+    if let Some((origin, verdict)) = &comparison.first_rival_failure {
+        let cases = counted(comparison.rival_failures, "case");
+        lines.push(format!("  {rival} fails {cases}, first with {verdict} at {}", case(origin)));
+    }
+    lines
+}
+
+fn gaps(names: &[String; 2], contrast: &Contrast, does_worse: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, gap) in names.iter().zip([&contrast.solver_is_worse, &contrast.rival_is_worse]) {
+        lines.push(format!("  {name} {does_worse} in {}", counted(gap.cases, "case")));
+        for (which, place) in [("first", &gap.first), ("most", &gap.widest)] {
+            if let Some((at, [own, other])) = place {
+                lines.push(format!("    {which}: {own} to {other}, at {}", case(at)));
+            }
+        }
+    }
+    lines.push(format!("  they tie in {}", counted(contrast.ties, "case")));
+    lines
+}
+
+/// To four decimals at most.
+pub(super) fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4
+}
