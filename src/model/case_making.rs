@@ -43,7 +43,7 @@ pub(crate) trait CaseSource: Sync {
     fn survey(&self, most_tiny: usize) -> Result<Survey>;
 
     /// `None` if no case of that size was found.
-    fn draw(&self, order: Order, seed: u64) -> Result<Option<Drawn>>;
+    fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>>;
 
     /// A case of up to `tests` tests, each a little unlike the test of `parent` that has this index.
     fn nearby(
@@ -63,6 +63,8 @@ pub(crate) struct Survey {
     pub tiny: Vec<Instance>,
     /// The largest `n` up to which every secret is among those.
     pub exhausted: Option<usize>,
+    /// Whether those are all the cases that there are.
+    pub is_all_tiny: bool,
     /// The greatest size that can be ordered; `None` if the cases have no size that is known beforehand.
     pub largest: Option<usize>,
     pub most_tests: usize,
@@ -71,7 +73,7 @@ pub(crate) struct Survey {
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub(crate) struct Order {
+pub(crate) struct CaseOrder {
     pub size: usize,
     /// Whether the case is to have that size, and not just any up to it.
     pub is_exact: bool,
@@ -83,7 +85,7 @@ pub(crate) struct Order {
     pub is_uniform: bool,
 }
 
-impl Order {
+impl CaseOrder {
     pub fn one_test_of(size: usize) -> Self {
         Self { size, is_exact: true, tests: 1, turn: None, is_uniform: false }
     }

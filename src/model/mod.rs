@@ -7,5 +7,5 @@ pub(crate) mod python;
 
 pub(crate) use abilities::{Certainty, Model, Oracle};
 pub(crate) use case_making::{
-    CaseMaker, CaseSource, Drawn, Order, Scope, Survey, Trials, case_seed, solver_seed,
+    CaseMaker, CaseOrder, CaseSource, Drawn, Scope, Survey, Trials, case_seed, solver_seed,
 };

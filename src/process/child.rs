@@ -17,7 +17,7 @@ use super::program::why_not_started;
 use super::role::ChildRole;
 use super::stderr::Stderr;
 use super::stopwatch::Stopwatch;
-use super::watchdog::Watched;
+use super::watchdog::{self, Watched};
 use super::{os, sys};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::{self, InterruptGuard};
@@ -76,7 +76,10 @@ impl Child {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let name = command.get_program().to_string_lossy().into_owned();
         let failed = |cause: String| Error::new(format!("can't start {title} `{name}`: {cause}"));
+        watchdog::prepare();
         let mut process = command.spawn().map_err(|error| failed(why_not_started(&command, &error)))?;
+        let pid = Pid::from_child(&process);
+        let watched = Some(Watched::new(pid));
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
@@ -85,7 +88,6 @@ impl Child {
         for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
             ioctl_fionbio(pipe, true).map_err(|error| failed(error.to_string()))?;
         }
-        let pid = Pid::from_child(&process);
         Ok(Self {
             pid,
             probe: os::Probe::new(pid, stdin.as_fd()),
@@ -99,7 +101,7 @@ impl Child {
             exit_notice: os::exit_notice(pid),
             exit: None,
             usage: None,
-            watched: Some(Watched::new(pid)),
+            watched,
             _guard: guard,
         })
     }

@@ -11,13 +11,14 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::exit::Exit;
 use super::stopwatch::{Stopwatch, TICK};
-use super::watchdog::Watched;
+use super::watchdog::{self, Watched};
 use super::{os, sys};
 use crate::base::interrupt::{self, InterruptGuard};
 
 /// Gives how it ended, or `None` if it ran out of time or Ctrl-C came. Then all that it started is killed.
 pub(crate) fn run_within(mut command: Command, limit: Duration) -> io::Result<Option<Exit>> {
     let _guard = InterruptGuard::new();
+    watchdog::prepare();
     let mut process = command.process_group(0).spawn()?;
     let pid = Pid::from_child(&process);
     let watched = Watched::new(pid);

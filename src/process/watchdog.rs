@@ -41,10 +41,15 @@ impl Drop for Watched {
     }
 }
 
+/// Call it before a child is started, so that the child is unwatched only for a moment.
+pub(super) fn prepare() {
+    if IS_WANTED.load(Ordering::Relaxed) {
+        PIPE.get_or_init(start);
+    }
+}
+
 fn tell(sign: char, group: Pid) {
-    if IS_WANTED.load(Ordering::Relaxed)
-        && let Some(mut pipe) = PIPE.get_or_init(start).as_ref()
-    {
+    if let Some(mut pipe) = PIPE.get().and_then(Option::as_ref) {
         // One short write is never mixed with another thread's. With no watchdog, a run is still sound.
         let _ = pipe.write_all(format!("{sign} {}\n", group.as_raw_nonzero()).as_bytes());
     }

@@ -37,6 +37,7 @@ mod replay;
 mod rules;
 mod safety;
 mod scores;
+mod search;
 mod shrink;
 mod stalls;
 mod stress;

@@ -107,7 +107,7 @@ fn a_sound_solver_passes_and_is_compared_with_another() {
     let Some(here) = with_guess() else { return };
     here.run("stress guess.py --runs 40 --strict --against 'sh solver.sh' -- sh solver.sh")
         .exits(0)
-        .says("they tie in 40 cases")
+        .says("needs more in 0 cases")
         .says("every secret up to n = ");
     here.run("stress guess.py --runs 10 --adaptive -- sh solver.sh").exits(0);
 }

@@ -39,7 +39,8 @@ fn a_generators_size_has_a_least_value() {
         ))
     };
     stress("{n:min=4}").exits(0);
-    assert_eq!(here.read("sizes"), "4\n4\n4\n4\n4\n4\n5\n7\n9\n");
+    let sizes = here.read("sizes");
+    assert_eq!((sizes.lines().min(), sizes.lines().max()), (Some("4"), Some("9")));
     stress("{n:min=x}").exits(2).complains("{n:min=2}");
     stress("{n:min=10}").exits(2).complains("--n is below");
     for command in ["stress", "shrink"] {

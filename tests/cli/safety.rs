@@ -84,7 +84,7 @@ fn only_its_owner_can_enter_an_interactor_s_folder() {
 #[test]
 fn children_die_when_the_program_is_killed_outright() {
     let here = Sandbox::new();
-    here.write("solver.sh", "sleep 60 & echo $! > child; echo $$ > solver; kill -KILL $PPID; wait");
+    here.write("solver.sh", "read n; sleep 60 & echo $! > child; echo $$ > solver; kill -KILL $PPID; wait");
     here.shell("toolkit record shuffle -- sh solver.sh; exit $?").exits(137);
     assert!(here.has_died("solver") && here.has_died("child"));
 }

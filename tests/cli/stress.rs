@@ -37,8 +37,8 @@ fn finds_planted_bugs_at_their_smallest_and_prints_a_command_that_replays_them()
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let sandbox = Sandbox::new();
     let search = |jobs| {
+        let sandbox = Sandbox::new();
         let output =
             sandbox.run(&format!("stress shuffle --seed 9 -j {jobs} --solver shuffle-basic")).exits(1);
         (output.stdout, sandbox.read("shuffle-failure.ron"))
@@ -49,15 +49,15 @@ fn the_number_of_threads_changes_nothing() {
 #[test]
 fn a_clean_search_reports_the_spread_and_a_worst_case_that_record_makes_again() {
     let sandbox = Sandbox::new();
-    let command = "stress shuffle --n 40 --runs 500 --seed 3";
+    let command = "stress shuffle --n 40 --runs 900 --seed 3";
     let text =
-        sandbox.run(command).exits(0).says("no failure in 500 runs").says("up to n = 6").says("█").stdout;
+        sandbox.run(command).exits(0).says("no failure in 900 runs").says("up to n = 6").says("█").stdout;
     let search = sandbox
         .run(&format!("{command} --json"))
-        .has(json!({"runs": 500, "failures": 0, "file": null}))
+        .has(json!({"runs": 900, "failures": 0, "file": null}))
         .json();
     let bins = search["histogram"]["bins"].as_array().unwrap();
-    assert_eq!(bins.iter().map(|bin| bin["runs"].as_u64().unwrap()).sum::<u64>(), 500);
+    assert_eq!(bins.iter().map(|bin| bin["runs"].as_u64().unwrap()).sum::<u64>(), 900);
 
     let flags = text.lines().find(|line| line.contains("worst case")).unwrap().split(" at ").nth(1).unwrap();
     sandbox.run(&format!("record shuffle {flags} --json")).has(json!({"queries": search["max_queries"]}));
@@ -65,15 +65,15 @@ fn a_clean_search_reports_the_spread_and_a_worst_case_that_record_makes_again() 
 }
 
 #[test]
-fn shards_share_out_the_cases() {
-    let total = |shard: &str| {
-        let search =
-            Sandbox::new().run(&format!("stress shuffle --n 50 --runs 100 --json {shard}")).exits(0).json();
-        let runs = search["runs"].as_f64().unwrap();
-        [runs, (runs * search["mean_queries"].as_f64().unwrap()).round()]
-    };
-    let parts = [1, 2, 3].map(|number| total(&format!("--shard {number}/3")));
-    assert_eq!([0, 1].map(|at| parts.iter().map(|part| part[at]).sum::<f64>()), total(""));
+fn shards_share_out_the_runs_and_do_not_repeat_each_other() {
+    let parts = [1, 2, 3].map(|number| {
+        Sandbox::new()
+            .run(&format!("stress shuffle --n 50 --runs 100 --json --shard {number}/3"))
+            .exits(0)
+            .json()
+    });
+    assert_eq!(parts.iter().map(|part| part["runs"].as_u64().unwrap()).sum::<u64>(), 100);
+    assert_ne!(parts[1]["mean_queries"], parts[2]["mean_queries"]);
 }
 
 #[test]

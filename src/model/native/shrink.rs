@@ -7,7 +7,7 @@ use super::source::NativeSource;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::model::case_making::sizes_below;
-use crate::model::{Order, Scope, Trials, case_seed};
+use crate::model::{CaseOrder, Scope, Trials, case_seed};
 use crate::problem::Builtin;
 use crate::transcript::Instance;
 
@@ -84,7 +84,7 @@ impl Shrinker<'_> {
         let n = self.size(&self.current());
         let source = NativeSource::new(self.problem, &Scope { base: self.base.clone(), largest: Some(n) })?;
         let orders = sizes_below(n).into_iter().flat_map(|size| {
-            (0..FRESH_CASES).map(move |turn| Order { turn: Some(turn), ..Order::one_test_of(size) })
+            (0..FRESH_CASES).map(move |turn| CaseOrder { turn: Some(turn), ..CaseOrder::one_test_of(size) })
         });
         let fresh = orders.enumerate().map(|(index, order)| {
             let seed = case_seed(0, index);

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
-use crate::model::{CaseSource, Drawn, Order, Scope, Survey};
+use crate::model::{CaseOrder, CaseSource, Drawn, Scope, Survey};
 use crate::problem::{Builtin, Shape, Subtask};
 use crate::transcript::Instance;
 
@@ -58,7 +58,7 @@ impl NativeSource {
         secrets
     }
 
-    pub fn size_and_shape(&self, order: Order, seed: u64) -> (usize, &'static Shape) {
+    pub fn size_and_shape(&self, order: CaseOrder, seed: u64) -> (usize, &'static Shape) {
         let mut rng = Rng::new(!seed);
         let allowed = &self.sizes[..self.sizes.partition_point(|&n| n <= order.size).max(1)];
         let n = if order.is_exact { allowed[allowed.len() - 1] } else { allowed[rng.below(allowed.len())] };
@@ -94,10 +94,17 @@ impl CaseSource for NativeSource {
             adaptive = [largest].iter().chain(sizes).map(facing).collect();
         }
         let exhausted = tiny.last().and_then(|last| last.n);
-        Ok(Survey { tiny, exhausted, largest: Some(largest), most_tests: 1, adaptive })
+        Ok(Survey {
+            tiny,
+            exhausted,
+            is_all_tiny: exhausted == Some(largest),
+            largest: Some(largest),
+            most_tests: 1,
+            adaptive,
+        })
     }
 
-    fn draw(&self, order: Order, seed: u64) -> Result<Option<Drawn>> {
+    fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>> {
         let (n, shape) = self.size_and_shape(order, seed);
         Ok(Some(Drawn {
             instance: Instance { n: Some(n), shape: Some(shape.name.to_owned()), ..Instance::default() },

@@ -10,7 +10,7 @@ use super::program::RulesProgram;
 use super::source::PythonSource;
 use crate::base::error::Result;
 use crate::model::case_making::sizes_below;
-use crate::model::{CaseSource, Order, Scope, Trials, case_seed};
+use crate::model::{CaseOrder, CaseSource, Scope, Trials, case_seed};
 use crate::transcript::{Instance, Recipe, Secret, TestSecrets};
 
 /// A batch is cut short once its cases have this many draws.
@@ -279,9 +279,9 @@ impl DrawShrinker<'_> {
         let size = self.best.largest_n().or(most_draws).unwrap_or(1 << 20);
         let tests = self.best.tests.len();
         let orders = sizes_below(size).into_iter().flat_map(|size| {
-            (0..FRESH_CASES).map(move |turn| Order {
+            (0..FRESH_CASES).map(move |turn| CaseOrder {
                 tests: if turn % 2 == 0 { 1 } else { tests },
-                ..Order::one_test_of(size)
+                ..CaseOrder::one_test_of(size)
             })
         });
         self.first_failing(orders.enumerate(), |_, (index, order)| {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::generate::{Constraints, check_name, generate, no_case, public_fields};
 use super::program::RulesProgram;
 use crate::base::error::{Error, Result};
-use crate::model::{CaseSource, Drawn, Order, Scope, Survey};
+use crate::model::{CaseOrder, CaseSource, Drawn, Scope, Survey};
 use crate::rules::{Forms, Names, Scalar, Type, Value};
 use crate::transcript::{Instance, Recipe, Secret, Size, TestSecrets};
 
@@ -29,6 +29,7 @@ pub(super) struct Tiny {
     pub cases: Vec<TestSecrets>,
     /// Up to this `n` they are all there.
     size: Option<usize>,
+    is_all: bool,
 }
 
 #[derive(Deserialize)]
@@ -101,21 +102,23 @@ impl CaseSource for PythonSource<'_> {
         let most_tests = self.most_tests();
         let tests_in_each = most_tests.min(PACKED_TESTS);
         let most = MOST_PACKED_CASES.min(most_tiny * tests_in_each.div_ceil(2));
-        let Tiny { mut cases, size } =
+        let Tiny { mut cases, size, is_all } =
             if most > 0 { self.tiny(most, tests_in_each)? } else { Tiny::default() };
         let reached = cases.iter().filter_map(TestSecrets::largest_n).max();
         let is_whole = largest_n.is_some() && self.recipe.set.is_empty() && cases.len() <= most_tiny;
+        let is_all_tiny = is_all && most_tests == 1 && cases.len() <= most_tiny;
         cases.truncate(most_tiny);
         Ok(Survey {
             tiny: cases.into_iter().map(|case| self.instance(case)).collect(),
             exhausted: if is_whole { size.min(reached).filter(|&n| n > 0) } else { None },
+            is_all_tiny,
             largest: Some(largest).filter(|&largest| largest > 0),
             most_tests,
             adaptive: if self.is_adaptive { self.adaptive_cases(largest, largest_n)? } else { Vec::new() },
         })
     }
 
-    fn draw(&self, order: Order, seed: u64) -> Result<Option<Drawn>> {
+    fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>> {
         let request = ("draw", order, Constraints::of(&self.recipe), seed);
         let Styled { case, shapes, possible } = self.program.ask(&request)?.map_err(Error::new)?;
         match case {

@@ -110,7 +110,9 @@ impl Chance {
 
     fn next_block(&mut self) -> Vec<u64> {
         self.block = (2 * self.block).min(1 << 16);
-        (0..self.block).map(|_| self.rng.below(usize::MAX) as u64).collect()
+        // Stored seeds rest on every other number being passed over.
+        let word = |_| [self.rng.below(usize::MAX), self.rng.below(usize::MAX)][1] as u64;
+        (0..self.block).map(word).collect()
     }
 }
 

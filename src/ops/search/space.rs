@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::base::error::{Error, Result};
-use crate::model::{CaseSource, Drawn, Order, Scope, Survey, solver_seed};
+use crate::model::{CaseOrder, CaseSource, Drawn, Scope, Survey, solver_seed};
 use crate::ops::case::Case;
 use crate::transcript::{CaseSpec, Instance};
 
@@ -68,7 +68,7 @@ impl CaseSource for GeneratorSizes {
         Ok(Survey { largest: self.0, most_tests: 1, ..Survey::default() })
     }
 
-    fn draw(&self, order: Order, _seed: u64) -> Result<Option<Drawn>> {
+    fn draw(&self, order: CaseOrder, _seed: u64) -> Result<Option<Drawn>> {
         let n = self.0.map(|largest| order.size.min(largest));
         Ok(Some(Drawn { instance: Instance { n, ..Instance::default() }, ..Drawn::default() }))
     }

@@ -67,7 +67,7 @@ pub(super) fn base_of(case: &Case, report: &Report) -> Result<Case> {
     let (played, judgement) = (report.run.case(), &report.run.judgement);
     let Instance { subtask, seed, .. } = played.instance;
     case.vary(CaseSpec {
-        instance: Instance { subtask, seed, ..Instance::default() },
+        instance: Instance { subtask, seed, secret: played.instance.secret.clone(), ..Instance::default() },
         budget: if judgement.budget == judgement.own_budget { None } else { played.budget },
         input: None,
         jury_answer: None,

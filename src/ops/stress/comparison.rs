@@ -1,6 +1,6 @@
 //! Two solvers on the same cases: their query counts, and their scores.
 
-use super::Origin;
+use super::CaseOrigin;
 use crate::base::rng::Rng;
 use crate::base::verdict::Verdict;
 use crate::ops::run::Run;
@@ -14,8 +14,8 @@ const TOSSES: usize = 2000;
 pub(crate) struct Gap {
     pub cases: usize,
     /// Where it first did, and where by most, with the solver's figure and then the rival's.
-    pub first: Option<(Origin, [f64; 2])>,
-    pub widest: Option<(Origin, [f64; 2])>,
+    pub first: Option<(CaseOrigin, [f64; 2])>,
+    pub widest: Option<(CaseOrigin, [f64; 2])>,
 }
 
 /// One figure of the two solvers, over the cases that both solved.
@@ -34,11 +34,11 @@ pub(crate) struct Comparison {
     pub scores: Contrast,
     pub rival_over_budget: usize,
     pub rival_failures: usize,
-    pub first_rival_failure: Option<(Origin, Verdict)>,
+    pub first_rival_failure: Option<(CaseOrigin, Verdict)>,
 }
 
 impl Gap {
-    fn add(&mut self, origin: &Origin, pair: [f64; 2]) {
+    fn add(&mut self, origin: &CaseOrigin, pair: [f64; 2]) {
         let width = |[own, rival]: [f64; 2]| (own - rival).abs();
         self.cases += 1;
         self.first.get_or_insert_with(|| (origin.clone(), pair));
@@ -49,7 +49,7 @@ impl Gap {
 }
 
 impl Contrast {
-    fn add(&mut self, origin: &Origin, pair @ [own, rival]: [f64; 2], objective: Objective) {
+    fn add(&mut self, origin: &CaseOrigin, pair @ [own, rival]: [f64; 2], objective: Objective) {
         self.pairs.push(pair);
         if objective.prefers(rival, own) {
             self.solver_is_worse.add(origin, pair);
@@ -92,7 +92,7 @@ impl Comparison {
         }
     }
 
-    pub(super) fn add(&mut self, origin: &Origin, own: &Run, rival: &Run) {
+    pub(super) fn add(&mut self, origin: &CaseOrigin, own: &Run, rival: &Run) {
         if !rival.verdict().passes() {
             self.rival_failures += 1;
             self.first_rival_failure.get_or_insert_with(|| (origin.clone(), rival.verdict()));

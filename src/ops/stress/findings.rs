@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::schedule::CaseKind;
-use super::{Comparison, Reach, Spread};
+use super::{CaseOrigin, Comparison, Reach, Spread};
 use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
 use crate::ops::search::SearchSpace;
 use crate::ops::shrink::Shrunk;
 use crate::ops::solver::SolverChoice;
 use crate::problem::Subtask;
-use crate::transcript::Instance;
 
 #[derive(Clone)]
 pub(crate) struct StressOptions {
@@ -69,27 +67,12 @@ pub(crate) struct Scored {
     pub runs: usize,
     pub max_queries: usize,
     /// A verdict that passes stands for a lucky guess.
-    pub failure: Option<(Origin, Verdict)>,
+    pub failure: Option<(CaseOrigin, Verdict)>,
 }
 
 pub(crate) struct Found {
-    pub origin: Origin,
+    pub origin: CaseOrigin,
     pub shrunk: Shrunk,
-}
-
-/// A case, with how the search came by it.
-#[derive(Clone)]
-pub(crate) struct Origin {
-    pub kind: CaseKind,
-    pub instance: Instance,
-    pub shapes: Vec<String>,
-    pub file: Option<PathBuf>,
-}
-
-impl Origin {
-    pub(super) fn new(kind: CaseKind, instance: Instance) -> Self {
-        Self { kind, instance, shapes: Vec::new(), file: None }
-    }
 }
 
 impl Stress {

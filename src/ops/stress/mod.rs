@@ -5,14 +5,15 @@ mod comparison;
 mod earlier;
 mod findings;
 mod job;
+mod origin;
 mod reach;
 mod schedule;
 mod search;
 mod spread;
 
 pub(crate) use comparison::{Comparison, Contrast, Gap};
-pub(crate) use findings::{Found, Halted, Length, Origin, Scored, Stress, StressOptions};
+pub(crate) use findings::{Found, Halted, Length, Scored, Stress, StressOptions};
 pub(crate) use job::stress;
+pub(crate) use origin::{CaseKind, CaseOrigin};
 pub(crate) use reach::Reach;
-pub(crate) use schedule::CaseKind;
 pub(crate) use spread::{Bin, QueryCount, Spread};

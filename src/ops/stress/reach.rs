@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::{CaseKind, Origin};
+use super::{CaseKind, CaseOrigin};
 use crate::ops::run::Run;
 use crate::transcript::Objective;
 
@@ -27,14 +27,14 @@ pub(crate) struct Reach {
     pub largest_adaptive: Option<usize>,
     /// Runs that were given up because their tests were too many to record.
     pub too_long: usize,
-    pub slowest: Option<(Duration, Origin)>,
-    pub worst_score: Option<(f64, Origin)>,
+    pub slowest: Option<(Duration, CaseOrigin)>,
+    pub worst_score: Option<(f64, CaseOrigin)>,
     /// The scores of the runs that were not climbed to.
     scores: Vec<f64>,
 }
 
 impl Reach {
-    pub(super) fn add(&mut self, origin: &Origin, possible_shapes: &[String], run: &Run) {
+    pub(super) fn add(&mut self, origin: &CaseOrigin, possible_shapes: &[String], run: &Run) {
         let tests = run.exchanges().tests().unwrap_or(1);
         (self.tests, self.most_tests) = (self.tests + tests, self.most_tests.max(tests));
         match origin.kind {

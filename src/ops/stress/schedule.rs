@@ -6,9 +6,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::CaseKind;
 use super::climb::{Peak, Peaks};
 use crate::base::rng::Rng;
-use crate::model::{Order, Survey};
+use crate::model::{CaseOrder, Survey};
 use crate::ops::run::Run;
 use crate::ops::search::Prices;
 use crate::transcript::Instance;
@@ -27,22 +28,9 @@ const SMALL: usize = 20;
 const UNKNOWN_MIDDLE: usize = 1 << 14;
 const UNKNOWN_LARGEST: usize = 1 << 62;
 
-/// In the order in which they first come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum CaseKind {
-    Earlier,
-    Small,
-    Large,
-    Adaptive,
-    Tiny,
-    ManyTests,
-    Middle,
-    Climbed,
-}
-
 pub(super) enum Planned {
     Given(Instance),
-    Drawn(Order),
+    Drawn(CaseOrder),
     Near(Peak, usize),
 }
 
@@ -109,6 +97,10 @@ impl Schedule {
         if self.is_uniform || large.runs == 0 && runs_left <= 2 {
             return Large;
         }
+        // A search of so many runs is to list its tiny cases all the same.
+        if 2 * self.tiny.len() >= runs_left && large.runs > 0 {
+            return Tiny;
+        }
         let total: u64 = self.spent.values().map(|spent| spent.work).sum();
         let others_have_begun = self.spent(Middle).runs > 0 && total - large.work > large.work / 8;
         if others_have_begun
@@ -154,16 +146,18 @@ impl Schedule {
                     if peak.is_scored || self.is_pinned { 1 } else { self.tests_worth_a_start(peak.work) };
                 return Some(Planned::Near(peak, tests));
             }
-            CaseKind::Large if self.is_uniform => Order { is_uniform: true, ..Order::one_test_of(largest) },
+            CaseKind::Large if self.is_uniform => {
+                CaseOrder { is_uniform: true, ..CaseOrder::one_test_of(largest) }
+            }
             CaseKind::Large if turn < FIRST_LARGE_RUNS => {
-                Order { turn: Some(turn), ..Order::one_test_of(largest) }
+                CaseOrder { turn: Some(turn), ..CaseOrder::one_test_of(largest) }
             }
             // Parity and remainders matter, so some are a little smaller.
             CaseKind::Large if self.rng.below(4) == 0 => {
                 let less = self.any_scale(1, largest / 8 + 1);
-                Order::one_test_of((largest - less).max(1))
+                CaseOrder::one_test_of((largest - less).max(1))
             }
-            CaseKind::Large => Order::one_test_of(largest),
+            CaseKind::Large => CaseOrder::one_test_of(largest),
             CaseKind::Small => {
                 let size = if turn < SMALL { turn + 1 } else { 1 + self.rng.below(SMALL) };
                 self.with_some_tests(size.min(largest))
@@ -179,20 +173,24 @@ impl Schedule {
                     _ => self.middle_size(),
                 };
                 let tests = (MANY_TESTS_WORK / self.work_of_a_test(size)).max(2) as usize;
-                Order { tests, is_exact: turn == 0 || self.rng.below(3) > 0, ..Order::one_test_of(size) }
+                CaseOrder {
+                    tests,
+                    is_exact: turn == 0 || self.rng.below(3) > 0,
+                    ..CaseOrder::one_test_of(size)
+                }
             }
         };
-        Some(Planned::Drawn(Order { tests: order.tests.min(self.survey.most_tests), ..order }))
+        Some(Planned::Drawn(CaseOrder { tests: order.tests.min(self.survey.most_tests), ..order }))
     }
 
-    fn with_some_tests(&mut self, size: usize) -> Order {
+    fn with_some_tests(&mut self, size: usize) -> CaseOrder {
         let tests = match self.rng.below(4) {
             0 => 1,
             1 => 2 + self.rng.below(4),
             _ => self.tests_worth_a_start(self.work_of_a_test(size)),
         };
         let is_exact = tests.min(self.survey.most_tests) == 1 || self.rng.below(2) == 0;
-        Order { tests, is_exact, ..Order::one_test_of(size) }
+        CaseOrder { tests, is_exact, ..CaseOrder::one_test_of(size) }
     }
 
     /// So many tests that starting the solver is the smaller part of a run.

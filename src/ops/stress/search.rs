@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::schedule::{CaseKind, Planned, Schedule};
-use super::{Halted, Length, Origin, Stress, StressOptions, earlier};
+use super::schedule::{Planned, Schedule};
+use super::{CaseKind, CaseOrigin, Halted, Length, Stress, StressOptions, earlier};
 use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
@@ -22,12 +22,14 @@ const GENERATED_RUNS: usize = 1000;
 /// A solver's or a model's own thinking is not counted, so the clock ends a search whose runs took this long.
 const PATIENCE: Duration = Duration::from_secs(150);
 const MOST_TINY_RUNS: usize = 1000;
+/// Where every case can be listed, more runs could only show a random solver to be unlucky.
+const RUNS_OF_A_TINY_CASE: usize = 10;
 
-pub(super) type FirstFailure = Option<(Origin, Report)>;
+pub(super) type FirstFailure = Option<(CaseOrigin, Report)>;
 
 /// One case, tried.
 struct Tried {
-    origin: Origin,
+    origin: CaseOrigin,
     /// The shapes that it might have had.
     possible_shapes: Vec<String>,
     report: Report,
@@ -35,7 +37,7 @@ struct Tried {
     took: Duration,
 }
 
-struct Search<'a> {
+struct Searcher<'a> {
     tester: &'a Tester<'a>,
     options: &'a StressOptions,
     space: &'a SearchSpace,
@@ -59,7 +61,7 @@ pub(super) fn search(
 ) -> Result<FirstFailure> {
     let (space, Shard { number, count: shards }) =
         (&options.space, options.shard.unwrap_or(Shard { number: 1, count: 1 }));
-    let most_runs = match options.length {
+    let mut most_runs = match options.length {
         Length::Runs(runs) if runs < number => {
             return Err(Error::new(format!("shard {number}/{shards} of {runs} runs is empty")));
         }
@@ -71,6 +73,9 @@ pub(super) fn search(
     (tester.progress)(Progress::Stage(stage, None));
     let (start, source) = (Instant::now(), space.source()?);
     let mut survey = source.survey(if options.is_uniform { 0 } else { MOST_TINY_RUNS.min(most_runs / 2) })?;
+    if survey.is_all_tiny && options.length == Length::Usual && !space.base.spec.instance.adaptive {
+        most_runs = most_runs.min(RUNS_OF_A_TINY_CASE * survey.tiny.len().max(20));
+    }
     survey.tiny = survey.tiny.into_iter().skip(number - 1).step_by(shards).collect();
     let (exhausted, has_tiny) = (survey.exhausted.filter(|_| shards == 1), !survey.tiny.is_empty());
     stress.reach.largest = stress.reach.largest.max(survey.largest);
@@ -78,7 +83,7 @@ pub(super) fn search(
     let seed = if shards == 1 { space.seed } else { case_seed(space.seed, number) };
     let is_pinned = space.base.spec.instance.adaptive;
     let mut schedule = Schedule::new(survey, tester.prices(&space.base), options.is_uniform, is_pinned, seed);
-    let mut search = Search {
+    let mut search = Searcher {
         tester,
         options,
         space,
@@ -114,7 +119,7 @@ pub(super) fn search(
     Ok(failure)
 }
 
-impl Search<'_> {
+impl Searcher<'_> {
     fn share_done(&self, own_runs: usize, shards: usize) -> f64 {
         // A model may give no case for most of what is asked.
         let of_runs = self.runs.max(self.planned / 8) as f64 / own_runs as f64;
@@ -137,7 +142,8 @@ impl Search<'_> {
             let report = self.tester.run(&case)?;
             let instance = case.spec.instance;
             if self.tester.failure(&report).is_some() {
-                let origin = Origin { file: Some(path.clone()), ..Origin::new(CaseKind::Earlier, instance) };
+                let origin =
+                    CaseOrigin { file: Some(path.clone()), ..CaseOrigin::new(CaseKind::Earlier, instance) };
                 stress.spread.add(&origin, &report.run);
                 return Ok(Some((origin, report)));
             }
@@ -202,7 +208,8 @@ impl Search<'_> {
             }
         };
         let Some(Drawn { instance, shapes, possible_shapes }) = drawn else { return Ok(None) };
-        let origin = Origin { shapes, ..Origin::new(kind, Instance { seed: Some(seed), ..instance }) };
+        let origin =
+            CaseOrigin { shapes, ..CaseOrigin::new(kind, Instance { seed: Some(seed), ..instance }) };
         let case = self.space.case(&origin.instance)?;
         let report = self.tester.run(&case)?;
         // A climbed case was chosen to be bad for the one solver, so it is no fair ground for both.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Origin;
+use super::{CaseKind, CaseOrigin};
 use crate::ops::run::Run;
 
 const BINS: usize = 10;
@@ -12,7 +12,7 @@ const BINS: usize = 10;
 /// One run's count: with several tests or with costs, the most that one test spent.
 #[derive(Clone)]
 pub(crate) struct QueryCount {
-    pub origin: Origin,
+    pub origin: CaseOrigin,
     pub queries: usize,
     pub budget: Option<usize>,
     pub is_cost: bool,
@@ -55,7 +55,7 @@ impl QueryCount {
 }
 
 impl Spread {
-    pub(super) fn add(&mut self, origin: &Origin, run: &Run) {
+    pub(super) fn add(&mut self, origin: &CaseOrigin, run: &Run) {
         let judgement = &run.judgement;
         let sample = QueryCount {
             origin: origin.clone(),
@@ -75,7 +75,9 @@ impl Spread {
                 self.tightest = Some(closest);
             }
         }
-        if self.worst.as_ref().is_none_or(|worst| sample.queries >= worst.queries) {
+        // Of equals, one that flags can make again is of more use than a climbed one.
+        let rank = |it: &QueryCount| (it.queries, it.origin.kind != CaseKind::Climbed);
+        if self.worst.as_ref().is_none_or(|worst| rank(&sample) >= rank(worst)) {
             self.worst = Some(sample);
         }
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::search::{Search, notes, short_secret, untried};
-use crate::ops::stress::{Bin, CaseKind, Comparison, Gap, Halted, Origin};
+use crate::ops::stress::{Bin, CaseKind, CaseOrigin, Comparison, Gap, Halted};
 use crate::render::json::{path, value};
 use crate::render::shrink;
 use crate::transcript::Secret;
@@ -170,7 +170,7 @@ pub(crate) fn json(search: &Search) -> Value {
     })
 }
 
-fn case(Origin { kind, instance, shapes, .. }: &Origin) -> CaseObject<'_> {
+fn case(CaseOrigin { kind, instance, shapes, .. }: &CaseOrigin) -> CaseObject<'_> {
     CaseObject {
         n: instance.n,
         seed: instance.seed,

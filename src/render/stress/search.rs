@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::paths::shown;
 use crate::base::text::{clipped, counted};
-use crate::ops::stress::{CaseKind, Halted, Origin, Stress, StressOptions};
+use crate::ops::stress::{CaseKind, CaseOrigin, Halted, Stress, StressOptions};
 use crate::render::shrink::spelt;
 use crate::transcript::{Instance, Secret};
 
@@ -23,7 +23,7 @@ pub(crate) struct Search<'a> {
 
 impl Search<'_> {
     /// The slowest run, unless it took under a tenth of the limit. Such a time is mostly noise.
-    pub(super) fn slow_run(&self) -> Option<&(Duration, Origin)> {
+    pub(super) fn slow_run(&self) -> Option<&(Duration, CaseOrigin)> {
         self.stress.reach.slowest.as_ref().filter(|(time, _)| *time >= self.time_limit / 10)
     }
 }
@@ -37,7 +37,7 @@ pub(super) fn short_secret(instance: &Instance) -> Option<&Secret> {
 }
 
 /// A generated case is named by the flags with which `record` makes it again.
-pub(super) fn case(origin: &Origin) -> String {
+pub(super) fn case(origin: &CaseOrigin) -> String {
     let instance @ Instance { n, shape, adaptive, .. } = &origin.instance;
     let seed = instance.seed.unwrap_or(0);
     if let Some(file) = &origin.file {
@@ -59,7 +59,7 @@ pub(super) fn case(origin: &Origin) -> String {
     }
 }
 
-fn described(Origin { kind, instance, shapes, .. }: &Origin) -> String {
+fn described(CaseOrigin { kind, instance, shapes, .. }: &CaseOrigin) -> String {
     let tests = instance.test_secrets().map_or(1, |secret| secret.tests.len());
     let mut words = if *kind == CaseKind::Climbed { "a climbed case" } else { "a case" }.to_owned();
     match (tests, instance.n) {

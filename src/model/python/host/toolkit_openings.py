@@ -37,7 +37,7 @@ class Openings:
                     # It depends on a value that only @case knows.
                     del self.fields[name]
                     continue
-                values[name] = self._value(low, high, size << tried // 50, is_exact and name == main, tried)
+                values[name] = self._value(low, high, size << tried // 50, name == main and low >= 0, is_exact, tried)
             if self._fits(values):
                 if tried and is_exact and not self.is_uniform:
                     values = self._raised(values, size)
@@ -52,17 +52,17 @@ class Openings:
             return max(low, fixed), min(high, fixed)
         return low, min(high, self.wanted.caps.get(name, high))
 
-    def _value(self, low: int, high: int, size: int, is_at_size: bool, tried: int) -> int:
+    def _value(self, low: int, high: int, size: int, is_main: bool, is_exact: bool, tried: int) -> int:
         dice = self.dice
         if low >= high:
             return low
         if self.is_uniform and tried < TRIES // 2:
             return low + dice.below(high - low + 1)
-        is_a_value = not is_at_size and (low < 0 or high > LARGEST_COUNT and dice.chance(0.4))
+        is_a_value = not is_main and (low < 0 or high > LARGEST_COUNT and dice.chance(0.4))
         top = high if is_a_value else min(high, max(low, size))
         if tried > 8:
             return low + dice.any_scale(top - low)
-        if is_at_size:
+        if is_main and is_exact:
             return max(low, top - tried)
         way = dice.below(8)
         if way < 3:

@@ -63,10 +63,10 @@ class Requests:
 
     def tiny(self, wanted: Values, largest: int, most: int, tests_in_each: int) -> Values:
         with self._walking():
-            cases, size = self.walker.tiny(Constraints(**wanted), largest, most)
+            cases, size, is_all = self.walker.tiny(Constraints(**wanted), largest, most)
             if cases and tests_in_each > 1:
                 cases = self.maker.packed(cases, wanted["fixed"], tests_in_each)
-        return {"cases": [_case(made) for made in cases], "size": size}
+        return {"cases": [_case(made) for made in cases], "size": size, "is_all": is_all}
 
     def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:
         examiner = Examiner(self.model, self.walker, len(secrets))

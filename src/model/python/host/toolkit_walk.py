@@ -167,8 +167,8 @@ class Walker:
                 return
         raise Unknown(TOO_MANY)
 
-    def tiny(self, wanted: Constraints, largest: int, most: int) -> tuple[list[list[Made]], int | None]:
-        """Every case of the smallest sizes, smallest first, and an `n` up to which no other case exists."""
+    def tiny(self, wanted: Constraints, largest: int, most: int) -> tuple[list[list[Made]], int | None, bool]:
+        """The smallest cases in order, an `n` up to which no other exists, and whether none does."""
         found: dict[str, list[Made]] = {}
         count = wanted.fixed.get(self.maker.model.count_name or "", self.maker.count_bounds()[0])
         self.work, reached = 0, None
@@ -184,8 +184,8 @@ class Walker:
             if self.capped <= {"n"}:
                 reached = size
             if not self.capped:
-                break
-        return list(found.values()), reached
+                return list(found.values()), reached, True
+        return list(found.values()), reached, False
 
     def _all_up_to(self, count: int, wanted: Constraints, most: int) -> Iterator[tuple[str, list[Made]]]:
         headers, is_more = WalkStream(), True

@@ -1,0 +1,32 @@
+//! How a search came by a case.
+
+use std::path::PathBuf;
+
+use crate::transcript::Instance;
+
+/// In the order in which they first come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum CaseKind {
+    Earlier,
+    Small,
+    Large,
+    Adaptive,
+    Tiny,
+    ManyTests,
+    Middle,
+    Climbed,
+}
+
+#[derive(Clone)]
+pub(crate) struct CaseOrigin {
+    pub kind: CaseKind,
+    pub instance: Instance,
+    pub shapes: Vec<String>,
+    pub file: Option<PathBuf>,
+}
+
+impl CaseOrigin {
+    pub(super) fn new(kind: CaseKind, instance: Instance) -> Self {
+        Self { kind, instance, shapes: Vec::new(), file: None }
+    }
+}

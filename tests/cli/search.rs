@@ -1,0 +1,212 @@
+//! What `stress` finds in a model with no help from its author, and what it then claims.
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, Sandbox, has, repository};
+
+/// A model whose own judge fails the solver on some secrets, so that the solver can be a plain `echo`.
+fn model(rules: &str, case: &str, is_wrong: &str) -> Option<Sandbox> {
+    if !has("python3") {
+        return None;
+    }
+    let here = Sandbox::new();
+    let judge = format!("@answer('! ok:0|1')\ndef judge(s, ok):\n    return not ({is_wrong})\n");
+    here.write(
+        "rules.py",
+        format!("from toolkit import *\nrules({rules})\n@case\ndef hide(s):\n    {case}\n{judge}"),
+    );
+    Some(here)
+}
+
+fn search(here: &Sandbox, flags: &str) -> Output {
+    here.run(&format!("stress rules.py --json {flags} -- echo ! 1"))
+}
+
+#[test]
+fn it_draws_what_plain_chance_never_would() {
+    let degree = "max(sum(s.t, []).count(v) for v in range(1, s.n + 1))";
+    for (rules, case, is_wrong) in [
+        ("opening='n:2..300'", "s.t = tree(s.n)", format!("s.n > 200 and {degree} == 2")),
+        ("opening='n:2..300'", "s.t = tree(s.n)", format!("{degree} > 200")),
+        ("opening='n:1..300'", "s.p = permutation(s.n)", "s.n > 200 and s.p == sorted(s.p)[::-1]".to_owned()),
+        ("opening='n:99..300'", "s.a = subset(range(s.n), 70)", "s.a[0] == s.n - 70".to_owned()),
+        ("opening='n:1..300'", "s.up = [draw(0, i) for i in range(s.n)]", "sum(s.up) > 40000".to_owned()),
+        ("opening='n:50..60'", "s.a = [draw(1, 10**9) for _ in range(s.n)]", "len(set(s.a)) == 3".to_owned()),
+        ("", "s.x = draw(1, 10**18)", "10**9 < s.x and s.x & s.x + 1 == 0".to_owned()),
+        ("opening='a:1..10**5 b:1..10**5 where a * b <= 10**5'", "pass", "min(s.a, s.b) > 300".to_owned()),
+        ("", "s.a = [0] * draw(1, 10**5)", "len(s.a) == 7".to_owned()),
+    ] {
+        let Some(here) = model(rules, case, &is_wrong) else { return };
+        search(&here, "--runs 1500 --no-shrink").exits(1);
+        search(&here, "--runs 30 --uniform").exits(0);
+        // The draws alone make the case again, or the earlier failure would be passed over.
+        search(&here, "--runs 1 --no-shrink").exits(1).has(json!({"runs": 1}));
+    }
+}
+
+#[test]
+fn each_shape_is_spelt_by_its_draws() {
+    if !has("python3") {
+        return;
+    }
+    let script = "
+import toolkit
+from toolkit_cases import GivenStream
+from toolkit_shapes import KINDS
+from toolkit_styles import Dice
+plain = lambda kind, it: {'tree': lambda: sorted(map(sorted, it)), 'subset': lambda: sorted(it)}.get(kind, lambda: it)()
+for seed in range(60):
+    dice = Dice(seed)
+    n = 3 + dice.any_scale(200)
+    for name, kind in KINDS.items():
+        arguments = (n, 1 + dice.below(n)) if name == 'subset' else (n,)
+        for shape in kind.shapes.values():
+            value = shape(dice, *arguments)
+            for value in (value, kind.changed(dice, list(value), *arguments)):
+                toolkit._described.draw_from(GivenStream(kind.draws_of(value, *arguments)))
+                assert kind.drawn(*arguments) == plain(name, value), (name, value)
+";
+    let here = Sandbox::new();
+    here.write("check.py", script);
+    here.shell(&format!(
+        "PYTHONPATH='{}' python3 -B check.py",
+        repository("src/model/python/host").display()
+    ))
+    .exits(0);
+}
+
+#[test]
+fn it_fills_a_run_with_tests_within_the_sums() {
+    let Some(here) = model("tests='t:1..500', opening='n:1..1000', sums={'n': 20000}", "pass", "False")
+    else {
+        return;
+    };
+    let solver = "sh -c 'read t; while [ $t -gt 0 ]; do read n; echo ! 1; t=$((t - 1)); done'";
+    let reached =
+        &here.run(&format!("stress rules.py --json --runs 200 -- {solver}")).exits(0).json()["reached"];
+    assert_eq!((&reached["most_tests"], &reached["largest_n"]), (&json!(500), &json!(1000)));
+}
+
+/// The solver spends a query on each bit of the secret that agrees with a number of its own.
+const LOCK: &str = "from toolkit import *
+rules(budget=22)
+@case
+def hide(s): s.bits = [draw(0, 1) for _ in range(24)]
+@query('? i:0..23 -> bit:0|1')
+def look(s, i): return s.bits[i]
+@query('all cost 0 -> number:int')
+def whole(s): return sum(bit << at for at, bit in enumerate(s.bits))
+@answer('!')
+def judge(s): return True
+";
+
+fn unlucky_with(key: &str) -> String {
+    let body = "echo all; read x; for i in $(seq 0 23); do [ $(((x ^ key) >> i & 1)) = 1 ] || { echo ? $i; read r; }; done";
+    format!("key={key}; {body}; echo !")
+}
+
+#[test]
+fn it_climbs_against_a_fixed_solver_but_not_against_fresh_chance() {
+    if !has("python3") {
+        return;
+    }
+    let here = Sandbox::new();
+    here.write("rules.py", LOCK).write("fixed.sh", unlucky_with("11695797"));
+    here.write("random.sh", unlucky_with("$TOOLKIT_SEED"));
+    let search = |flags: &str| here.run(&format!("stress rules.py --runs 900 --no-shrink {flags}"));
+    search("-o fixed.ron -- sh fixed.sh").exits(1).says("climbed to this case");
+    search("-o random.ron -- sh random.sh").exits(0);
+    search("-o pinned.ron --adaptive -- sh random.sh").exits(1).says("pinned randomness");
+    here.run("replay pinned.ron -- sh random.sh").exits(1).says("identical");
+}
+
+#[test]
+fn a_model_s_search_is_the_same_on_any_number_of_threads() {
+    if !has("python3") {
+        return;
+    }
+    let [one, several] = [1, 5].map(|jobs| {
+        let here = Sandbox::new();
+        here.write("rules.py", LOCK.replace("22", "24")).write("fixed.sh", unlucky_with("5"));
+        here.run(&format!("stress rules.py --runs 150 -j {jobs} -- sh fixed.sh")).exits(0).stdout
+    });
+    assert_eq!(one, several);
+}
+
+#[test]
+fn the_report_claims_only_what_was_done() {
+    let every_secret = |opening: &str| -> Option<Value> {
+        let here = model(opening, "s.x = draw(1, s.n)", "False")?;
+        let report = search(&here, "--runs 60").exits(0).says("an adaptive jury").json();
+        Some(report["reached"]["every_secret_up_to"].clone())
+    };
+    let Some(reached) = every_secret("opening='n:1..99'") else { return };
+    assert!(reached.as_u64() > Some(3));
+    assert_eq!(every_secret("opening='n:1..99 k:1..10**6'"), Some(json!(null)));
+}
+
+#[test]
+fn a_mended_failure_is_checked_first() {
+    let Some(here) = model("opening='n:1..10**6'", "pass", "s.n == 10**6") else { return };
+    search(&here, "--runs 50").exits(1);
+    here.write("rules.py", here.read("rules.py").replace("s.n == 10**6", "False"));
+    here.run("stress rules.py --for 1s -- echo ! 1").exits(0).says("rules-failure.ron now passes");
+}
+
+#[test]
+fn scores_are_climbed_down_and_compared() {
+    if !has("python3") {
+        return;
+    }
+    let here = Sandbox::new();
+    let judge = "@answer('! y:int')\ndef judge(s, y):\n    s.score = abs(s.x - y)\n    return True\n";
+    here.write(
+        "rules.py",
+        format!("from toolkit import *\nrules()\n@case\ndef hide(s): s.x = draw(0, 10**6)\n{judge}"),
+    );
+    let report = here.run("stress rules.py --runs 600 --json -- echo ! 377123").exits(0).json();
+    assert!(report["reached"]["worst_score"].as_f64().unwrap() < 50.0, "{report}");
+    let against = |rival: &str| {
+        here.run(&format!("stress rules.py --uniform --runs 40 --against '{rival}' -- echo ! 0"))
+    };
+    against("echo ! 9000000").exits(0).says("9000000 scores better, by more than chance");
+    against("echo ! 1000000").says("could be chance");
+}
+
+#[test]
+fn shrinking_reaches_the_least_size_through_a_loop_that_draws_again() {
+    let case = "s.a = [0, 0]\n    while len(set(s.a)) < s.n: s.a = [draw(1, 10**6) for _ in range(s.n)]";
+    let Some(here) = model("opening='n:2..400'", case, "s.n > 33") else { return };
+    assert_eq!(search(&here, "").exits(1).json()["failure"]["n"], 34);
+}
+
+#[test]
+fn a_failure_outlives_an_interrupt_or_an_error_while_it_is_shrunk() {
+    for mishap in ["os.kill(os.getppid(), 2); time.sleep(5)", "1 / 0"] {
+        let case = format!("import os, time\n    if os.path.exists('seen'): {mishap}");
+        let Some(here) = model("opening='n:1..10**6'", &case, "s.n > 1000 and not open('seen', 'w').close()")
+        else {
+            return;
+        };
+        search(&here, "-j 1 -o bug.ron").says("shrinking stopped");
+        here.run("check bug.ron").exits(1);
+    }
+}
+
+#[test]
+fn seeds_and_draws_of_the_last_release_keep_their_meaning() {
+    if !has("python3") {
+        return;
+    }
+    let here = Sandbox::new();
+    here.copy("tests/seeds");
+    for seed in [1, 2] {
+        let stored = format!("seeds/seed-{seed}.ron");
+        here.run(&format!("record seeds/rules.py --n 80 --seed {seed} -o again.ron -- echo !")).exits(0);
+        here.run(&format!("diff {stored} again.ron --json")).exits(0).has(json!({"same_case": true}));
+        // A search tries an earlier failure only if its draws still make its secret.
+        here.run(&format!("stress seeds/rules.py --runs 1 -o {stored} -- echo !"))
+            .exits(0)
+            .says("now passes");
+    }
+}
