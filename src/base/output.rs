@@ -161,6 +161,16 @@ pub(crate) fn is_stream(path: &Path) -> bool {
         || fs::metadata(path).is_ok_and(|it| !it.is_file())
 }
 
+/// Fails if one command's outputs would land on each other.
+pub(crate) fn require_distinct(paths: &[&PathBuf]) -> Result<()> {
+    for (index, path) in paths.iter().enumerate() {
+        if !is_stream(path) && paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
+            return Err(Error::in_file(path, "two outputs would both go here; give each a name of its own"));
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     real_path(one) == real_path(other)
 }

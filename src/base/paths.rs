@@ -91,6 +91,13 @@ pub(crate) fn portable(text: &str) -> String {
         Ok(home) if home.contains(' ') => text.replace(&format!("{home}/"), "/tmp/"),
         _ => text.to_owned(),
     };
+    // A panic in Rust names its thread's id.
+    let text = &match text.split_once(") panicked at ") {
+        Some((before, after)) if let Some((thread, _id)) = before.rsplit_once("' (") => {
+            format!("{thread}' panicked at {after}")
+        }
+        _ => text.clone(),
+    };
     let ends_word = |c: char| c.is_whitespace() || "\"'=:;,|&<>()".contains(c);
     // A jury's "/a/b" may be no path at all, so its first folder must exist.
     let is_path = |word: &str| {

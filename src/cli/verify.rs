@@ -9,7 +9,7 @@ use super::options::{CaseOptions, ChildOptions};
 use super::package::{repeated_flags, runner_for};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::InterruptGuard;
-use crate::base::output::{Destination, Overwrite};
+use crate::base::output::{Destination, Overwrite, require_distinct, require_writable};
 use crate::base::parallel::{self, Shard};
 use crate::ops::package::PackageJudge;
 use crate::ops::search::Progress;
@@ -51,7 +51,7 @@ pub(super) struct VerifyArgs {
     /// Run only the I-th of N shares of the submissions
     #[arg(long, value_name = "I/N", value_parser = super::options::shard)]
     shard: Option<Shard>,
-    /// Fail on a warning, a false sample or an interactor that mishandles a bad solver, too
+    /// Fail on a warning too
     #[arg(long)]
     strict: bool,
     #[arg(long, value_enum, default_value = "terminal")]
@@ -89,6 +89,10 @@ impl VerifyArgs {
         let output = console::optional_file(self.output.as_deref(), kind, overwrite)?;
         let junit = console::optional_file(self.junit.as_deref(), kinds::JUNIT, overwrite)?;
         let folder = self.transcript_folder(&package)?;
+        require_writable(&folder.join("a.ron"))?;
+        let paths =
+            Vec::from_iter([self.output.as_ref(), self.junit.as_ref(), Some(&folder)].into_iter().flatten());
+        require_distinct(&paths)?;
         let runner = runner_for(&package, &self.child)?;
         let jobs = self.jobs.map(usize::from).unwrap_or_else(parallel::cores);
 
@@ -163,10 +167,11 @@ impl VerifyArgs {
 
     fn exit(&self, verification: &Verification) -> ExitKind {
         let results = &verification.results;
-        if results.iter().any(SubmissionResult::blames_jury) || self.strict && verification.has_weak_jury() {
+        if results.iter().any(SubmissionResult::blames_jury) || verification.has_weak_jury() {
             return ExitKind::JuryFault;
         }
         let has_surprise = results.iter().any(|result| result.is_as_expected() == Some(false));
-        ExitKind::failure_if(has_surprise || self.strict && !verification.warnings.is_empty())
+        let least = if verification.has_run_nothing() { ExitKind::Unjudged } else { ExitKind::Success };
+        least.max(ExitKind::failure_if(has_surprise || self.strict && !verification.warnings.is_empty()))
     }
 }

@@ -16,9 +16,9 @@ use crate::base::verdict::{Outcome, Verdict};
 use crate::model::Oracle;
 use crate::players::cms::{ManagerGame, Party};
 use crate::players::interactor::{Interactor, Staging};
-use crate::players::{FunctionSolver, Observed, PersonSolver, Script, StdioSolver};
-use crate::session::{JuryPlayer, Played, Precedent, SolverPlayer, converse};
-use crate::transcript::{CaseSpec, Instance, Players};
+use crate::players::{ChildSolver, FunctionSolver, Observed, PersonSolver, Script, StdioSolver};
+use crate::session::{JuryPlayer, Played, SolverPlayer, converse};
+use crate::transcript::{CaseSpec, Instance, Kind, Players};
 
 impl Runner {
     pub fn play(&self, case: &Case, jury: &JuryChoice, solver: &SolverChoice) -> Result<Report> {
@@ -40,9 +40,7 @@ impl Runner {
                 self.manage(case, game, solver, pin)?
             }
             _ => match seat(case, jury, self.limits)? {
-                Oracle::Honest(mut player) => {
-                    self.converse(case, player.as_mut(), precedent(case, jury)?, solver, pin)?
-                }
+                Oracle::Honest(mut player) => self.converse(case, jury, player.as_mut(), solver, pin)?,
                 Oracle::Dishonest(judgement) => return Ok(stored::refuse_to_play(case, *judgement)),
             },
         };
@@ -72,12 +70,12 @@ impl Runner {
     fn converse(
         &self,
         case: &Case,
+        choice: &JuryChoice,
         jury: &mut dyn JuryPlayer,
-        precedent: Option<&Precedent>,
         solver: &SolverChoice,
         pin: Option<u64>,
     ) -> Result<(Played, Option<Observed>)> {
-        let watcher = self.live.map(|live| live.event);
+        let (precedent, watcher) = (precedent(case, choice)?, self.live.map(|live| live.event));
         let mut against_jury =
             |solver: &mut dyn SolverPlayer| converse(case.rules(), jury, precedent, solver, watcher);
         let played = match solver {
@@ -90,7 +88,8 @@ impl Runner {
                 against_jury(&mut Script::new(&case.file.stored.events, mishap(case)?))?
             }
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
-                let mut child = self.child(case, program, pin);
+                let mut child =
+                    ChildSolver { has_passes: has_passes(case, choice), ..self.child(case, program, pin) };
                 return Ok((against_jury(&mut child)?, Some(child.observed)));
             }
         };
@@ -139,6 +138,15 @@ fn instance_as_played(case: &Case, jury: &JuryChoice, played: &Played) -> Result
         _ if instance.test_secrets().is_some() => Instance { seed: instance.seed, ..Instance::default() },
         _ => Instance { secret: None, shape: None, adaptive: false, ..instance },
     })
+}
+
+fn has_passes(case: &Case, jury: &JuryChoice) -> bool {
+    match jury.interactor() {
+        Some(interactor) => {
+            interactor.max_passes > Some(1) || matches!(interactor.staging, Staging::Twice(_))
+        }
+        None => case.file.stored.events.iter().any(|event| event.kind == Kind::NextPass),
+    }
 }
 
 fn mishap(case: &Case) -> Result<Option<Outcome>> {

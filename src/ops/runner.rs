@@ -56,7 +56,7 @@ impl Runner {
     pub(super) fn child<'a>(&self, case: &Case, program: &'a Program, pin: Option<u64>) -> ChildSolver<'a> {
         let limits = self.limits.widened_for_sanitizers();
         let (seed, echo) = (solvers_seed(case), self.live.map(|live| live.stderr));
-        ChildSolver { program, limits, seed, pin, echo, observed: Observed::default() }
+        ChildSolver { program, limits, seed, pin, echo, has_passes: false, observed: Observed::default() }
     }
 }
 

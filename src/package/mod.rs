@@ -17,8 +17,8 @@ use std::path::Path;
 
 pub(crate) use cms::with_stub;
 pub(crate) use model::{
-    Judging, Package, PackageFormat, SampleText, SecondRun, StatementSample, Submission, TestAnswer,
-    TestCase, TestInput,
+    InputValidator, Judging, Package, PackageFormat, SampleText, SecondRun, StatementSample, Submission,
+    TestAnswer, TestCase, TestInput,
 };
 pub(crate) use source::ProgramSource;
 

@@ -26,6 +26,9 @@ pub(crate) struct Package {
     pub samples: Vec<StatementSample>,
     /// Samples that are only shown in the statement, and have no input to run.
     pub without_input: Vec<String>,
+    /// Submissions are started by a file that the package includes, so a sample need not show the wire.
+    pub has_included_driver: bool,
+    pub input_validators: Vec<InputValidator>,
     /// In seconds.
     pub time_limit: Option<f64>,
     /// In MiB.
@@ -112,6 +115,13 @@ pub(crate) enum SecondRun {
     Batch,
 }
 
+/// It reads a test's input on its stdin.
+pub(crate) struct InputValidator {
+    pub source: ProgramSource,
+    /// How it says that the input is valid; `None` if that is not known.
+    pub good_exit: Option<i32>,
+}
+
 #[derive(Clone)]
 pub(crate) struct TestCase {
     /// Such as `secret/small/01`, `07` or `003`.
@@ -121,13 +131,23 @@ pub(crate) struct TestCase {
     /// What the jury gets after its protocol's own arguments.
     pub jury_arguments: Vec<String>,
     pub solver_arguments: Vec<String>,
+    /// What an input validator gets: the one with this name, or with no name, each.
+    pub validator_arguments: Vec<(Option<String>, Vec<String>)>,
     /// A folder whose files the solver finds where it runs.
     pub files: Option<PathBuf>,
 }
 
 impl TestCase {
     pub(super) fn new(name: String, input: TestInput, answer: TestAnswer) -> Self {
-        Self { name, input, answer, jury_arguments: Vec::new(), solver_arguments: Vec::new(), files: None }
+        Self {
+            name,
+            input,
+            answer,
+            jury_arguments: Vec::new(),
+            solver_arguments: Vec::new(),
+            validator_arguments: Vec::new(),
+            files: None,
+        }
     }
 }
 

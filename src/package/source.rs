@@ -11,6 +11,7 @@ use bstr::ByteSlice;
 
 use super::constants::Constants;
 use super::entry;
+use super::yaml::read_settings;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
 use crate::base::paths::files_under;
@@ -20,6 +21,7 @@ use crate::project::build::{Language, tool};
 
 const BUILD_SCRIPT: &str = "build";
 const RUN_SCRIPT: &str = "run";
+const PYPY: &str = "pypy3";
 
 #[derive(Clone)]
 pub(crate) struct ProgramSource {
@@ -35,6 +37,10 @@ pub(crate) struct ProgramSource {
     pub(super) constants: Constants,
     /// A macro that the format's judge defines for C and C++.
     pub(super) macro_name: Option<&'static str>,
+    /// The C++ standard that its judge builds it with, as in `gnu++17`.
+    pub(super) cpp_standard: Option<String>,
+    /// Its judge runs Python with PyPy, and so do we if that is installed.
+    pub(super) wants_pypy: bool,
 }
 
 impl ProgramSource {
@@ -49,6 +55,8 @@ impl ProgramSource {
             entry: None,
             constants: Constants::default(),
             macro_name: None,
+            cpp_standard: None,
+            wants_pypy: false,
         };
         if found.is_dir() {
             for name in files_under(path, &|_| true)? {
@@ -94,7 +102,23 @@ impl ProgramSource {
     }
 
     pub(super) fn is_bare(&self) -> bool {
-        self.files.len() == 1 && self.macro_name.is_none()
+        self.files.len() == 1 && self.macro_name.is_none() && !self.runs_under_pypy()
+    }
+
+    fn runs_under_pypy(&self) -> bool {
+        self.wants_pypy && self.language() == Some(Language::Python) && tool::is_installed(PYPY)
+    }
+
+    /// Whether it runs under another Python than its judge's, and so takes another time.
+    pub fn lacks_pypy(&self) -> bool {
+        self.wants_pypy && self.language() == Some(Language::Python) && !tool::is_installed(PYPY)
+    }
+
+    /// The text of its own files, for the comments that say what is expected of it.
+    pub(super) fn text(&self) -> String {
+        let own =
+            self.code.iter().map(|name| &self.files[name]).filter(|origin| origin.starts_with(&self.path));
+        own.map(|origin| read_settings(origin).unwrap_or_default() + "\n").collect()
     }
 
     fn has_scripts(&self) -> bool {
@@ -142,14 +166,14 @@ impl ProgramSource {
     fn compile(&self, project: &Project, folder: &Path) -> Result<Vec<OsString>> {
         let (main, others) = entry::sources(project, folder, &self.code, self.entry.as_deref())
             .map_err(|cause| Error::in_file(&self.path, cause))?;
-        let builder = match self.macro_name {
-            Some(name) => &project.builder.with_macro(name),
-            None => &project.builder,
-        };
+        let builder = project.builder.for_judge(self.macro_name, self.cpp_standard.as_deref());
         let mut argv = builder.prepare_several(&main, &others, &self.path)?;
         // Python would leave a __pycache__ beside each module that it imports.
         if argv[0] == Language::Python.tool() {
             argv.insert(1, "-B".into());
+            if self.runs_under_pypy() {
+                argv[0] = PYPY.into();
+            }
         }
         Ok(argv)
     }

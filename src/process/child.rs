@@ -30,8 +30,8 @@ pub(crate) const REACTION: Duration = Duration::from_millis(300);
 /// A child that is not seen reading has finished with a line, or with its output, after this long.
 pub(crate) const PAUSE: Duration = Duration::from_millis(500);
 
-/// What a pipe holds, with the buffer of the program at its other end.
-const PIPE_BYTES: usize = 72 << 10;
+/// What a judge's pipe holds, with the buffer of the program at its other end.
+const PIPE_BYTES: usize = (1 << 20) + (8 << 10);
 
 /// What ended a wait.
 #[derive(Clone, Copy, PartialEq)]

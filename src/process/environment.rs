@@ -19,6 +19,9 @@ const SEED_VARIABLE: &str = "TOOLKIT_SEED";
 const UNBUFFERING: [&str; 4] =
     ["PYTHONUNBUFFERED", "_STDBUF_O", "GFORTRAN_UNBUFFERED_ALL", "GFORTRAN_UNBUFFERED_PRECONNECTED"];
 
+/// Each makes some runtime colour its error output, which we read.
+const COLOURING: [&str; 3] = ["FORCE_COLOR", "PYTHON_COLORS", "CLICOLOR_FORCE"];
+
 /// The memory limit mostly comes first. Where it is higher, an endless recursion should not fill the machine.
 const STACK_MIB: u64 = 1024;
 /// Java and Node keep to a stack limit of their own, and judges commonly give them this.
@@ -44,6 +47,9 @@ impl Program {
         program.argv.splice(1..1, runtime_options(&self.argv, limits));
         let mut command = program.command();
         command.env(SEED_VARIABLE, seed.to_string());
+        for name in COLOURING {
+            command.env_remove(name);
+        }
         if !limits.tuning.keeps_unbuffered {
             for name in UNBUFFERING {
                 command.env_remove(name);

@@ -50,8 +50,8 @@ impl Source {
         // A newer file may have fields that this release doesn't know, so its version comes first.
         let version = syntax::field_value(text, "version").find(|token| token.class == Class::Number);
         if let Some(token) = version
-            && let Ok(version) = ron::from_str::<u128>(&text[token.span.clone()])
-            && !(1..=VERSION.into()).contains(&version)
+            && let Ok(version) = ron::from_str::<u64>(&text[token.span.clone()])
+            && !(1..=VERSION).contains(&version)
         {
             return Err(Error::at(Place::new(&self.path, text, token.span), unknown_version(version)));
         }
@@ -63,7 +63,7 @@ impl Source {
         }
         let mut fields = parsed?;
         if let Some(version) = fields.version.filter(|version| !(1..=VERSION).contains(version)) {
-            return Err(self.field_error("version", unknown_version(version.into())));
+            return Err(self.field_error("version", unknown_version(version)));
         }
         if fields.names_two_problems() {
             let message = "`outside` is for a problem that is not built in; drop it or `problem`";
@@ -124,7 +124,7 @@ impl Source {
     }
 }
 
-fn unknown_version(version: u128) -> String {
+fn unknown_version(version: u64) -> String {
     match version {
         0 => "there is no format version 0; the first is 1".to_owned(),
         _ => format!(

@@ -33,7 +33,7 @@ int main() {
         if (!solver) {
             std::string parent = std::to_string(getppid());
             std::ifstream children("/proc/" + parent + "/task/" + parent + "/children");
-            while (children >> solver && solver == getpid()) {}
+            for (int child; children >> child; ) if (child != getpid()) solver = child;
         }
         turns_held += cores(0) == 1;
         solvers_least = std::min(solvers_least, cores(solver));

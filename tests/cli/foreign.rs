@@ -100,3 +100,22 @@ fn what_pasting_and_old_editors_leave_behind_changes_nothing() {
         .exits(0);
     here.write("toolkit.ron", "(time_limit: 2,5)").run("replay case.ron").exits(2).complains("not a comma");
 }
+
+#[test]
+fn markup_around_a_sample_is_no_part_of_it() {
+    for sample in [
+        "| Input | Output |\n|:-:|-|\n| 3 | |\n| | ? 1 2 |\n| 0 | |\n| | ! 2 |\n",
+        "| Input | Output |\n|-|-|\n| <code>3</code> | |\n| | <code>? 1 2</code> |\n| 0 | |\n| | ! 2 |\n",
+        "```text\n3\n        ? 1 2\n0\n        ! 2\n```\n",
+        "```\n<3\n>? 1 2\n<0\n>! 2\n```\n",
+        "3\n>>> ? 1 2\n0\n>>> ! 2\n",
+    ] {
+        let here = Sandbox::new();
+        here.write("sample.txt", sample).run("import sample.txt -o a.ron").exits(0);
+        assert_eq!(
+            here.run("export a.ron --format interaction").stdout,
+            "<3\n>? 1 2\n<0\n>! 2\n",
+            "{sample}"
+        );
+    }
+}

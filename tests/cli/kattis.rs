@@ -247,7 +247,7 @@ fn stress_takes_its_jury_from_the_package() {
 #[test]
 fn a_script_as_windows_saves_it_runs_and_gets_its_constants() {
     let here = kattis("type: interactive\nconstants: {right: 42}\nlimits: {time_limit: 9}\n", &["secret/1"]);
-    let script = b"\xef\xbb\xbf#!/bin/sh\r\n# Jos\xe9\r\necho 1; read n; [ $n = 1 ] && exit {{right}}\r\n";
+    let script = b"\xef\xbb\xbf#!/bin/sh\r\n# Jos\xe9\r\necho 1; read n; [ \"$n\" = 1 ] && exit {{right}}\r\nexit 43\r\n";
     here.write("p/output_validator/run", script).run("verify p").exits(0).says("1 of 1");
 }
 
@@ -276,5 +276,5 @@ fn settings_are_read_in_any_usual_spelling() {
     here.run("record --package p -o runs --json").exits(0).says("z.sh");
     here.write("p/submissions/wrong_answer/a.sh", "# @EXPECTED_RESULTS@:\tTIMELIMIT\necho 0");
     here.write("p/data/sample/1.interaction", "<1\n1\n");
-    here.run("verify p").exits(1).says("1.interaction:2: a line starts with");
+    here.run("verify p").exits(3).says("1.interaction:2: a line starts with");
 }

@@ -32,6 +32,7 @@ mod planted;
 mod polygon;
 mod project;
 mod randomness;
+mod ready;
 mod record;
 mod replay;
 mod rules;

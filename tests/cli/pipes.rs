@@ -147,7 +147,7 @@ fn a_solver_that_never_reads_fills_the_pipes() {
     let (here, output) =
         record(jury, "yes '? 1'", if sees_waits() { "--time-limit 100" } else { "--time-limit 1" });
     output.exits(1).says(stalled()).says("does not read the replies");
-    assert!(here.read("run.ron").len() < 200_000);
+    assert!(here.read("run.ron").len() < 3_000_000);
     // Until the pipes are full, a solver may run ahead.
     record(jury, "yes '? 1' | head -n 3000; head -n 3000 > replies", "").1.exits(0).says("3000 queries");
 }

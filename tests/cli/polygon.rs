@@ -162,7 +162,7 @@ fn stress_gives_the_checker_the_main_solution_s_answer() {
         .exits(1)
         .says("not 0");
     here.run("replay p-failure.ron --package p --solver main.sh").exits(0).says("accepted");
-    here.write("p/solutions/main.sh", "exit 5");
+    here.write("p/solutions/main.sh", "exit 5").write("mine.sh", ECHO);
     here.run("stress --package p --solver mine.sh")
         .exits(2)
         .complains("the main solution solutions/main.sh gets crashed");
@@ -174,7 +174,7 @@ fn the_statement_s_example_is_checked() {
     here.write("p/statements/english/example.01", "1\r\n\r\n")
         .write("p/statements/english/example.01.a", "\r\n1\r\n");
     here.write("p/statements/russian/example.01", "1\n").write("p/statements/russian/example.01.a", "2\n");
-    let samples = summary(&here.run("verify p --json").exits(0))["samples"].clone();
+    let samples = summary(&here.run("verify p --json").exits(3))["samples"].clone();
     assert_eq!((&samples[0]["real"], &samples[1]["real"]), (&json!(true), &json!(false)));
 }
 

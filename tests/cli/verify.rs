@@ -98,13 +98,13 @@ fn each_submission_is_held_to_its_folder() {
 #[test]
 fn a_surprise_is_kept_with_the_command_that_replays_it() {
     let here = plain();
-    here.write("p/submissions/accepted/it's bad.sh", echo_unless("2|3", "n=0"));
+    here.write("p/submissions/accepted/bad.sh", echo_unless("2|3", "n=0"));
     let output =
         here.run("verify p").exits(1).says("only AC is permitted, but secret/1 gets wrong-answer (not 0)");
     let output = output.says("1 of 2 submissions as expected, 1 surprise");
-    assert!(here.path("p-surprises/accepted/it's bad.sh/secret/2.ron").exists());
+    assert!(here.path("p-surprises/accepted/bad.sh/secret/2.ron").exists());
     here.run(&replay_command(&output)).exits(1).says("not 0").says("identical to the recording");
-    here.write("p/submissions/accepted/it's bad.sh", ECHO).run(&replay_command(&output)).exits(0);
+    here.write("p/submissions/accepted/bad.sh", ECHO).run(&replay_command(&output)).exits(0);
 
     here.write("p/submissions/wrong_answer/right.sh", ECHO);
     let output = here.run("verify p --transcripts kept").exits(1).says("no case gets WA");
@@ -220,7 +220,8 @@ fn a_package_with_no_time_limit_gets_the_format_s() {
 
 fn hostile() -> Sandbox {
     let here = plain();
-    here.write("p/submissions/accepted/a|<b>.sh", "read n; printf '<img src=x>```\\033[2J]]>\\n'");
+    here.write("p/submissions/accepted/a|<b>.sh", ECHO);
+    here.write("p/submissions/accepted/marks.sh", "read n; printf '<img src=x>```\\033[2J]]>\\n'");
     here
 }
 
@@ -230,14 +231,14 @@ fn reports_keep_the_package_s_text_as_text() {
     here.run("verify p --junit report.xml").exits(1).never_says("\x1b");
     let xml = here.read("report.xml");
     assert!(
-        xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#) && !xml.contains("<img"),
+        xml.contains(r#"tests="3" skipped="1""#) && xml.contains(r#"failures="1""#) && !xml.contains("<img"),
         "{xml}"
     );
     let markdown = here
         .run("verify p --format markdown")
         .exits(1)
         .says("| `submissions/accepted/echo.sh` | `accepted` | AC | AC |");
-    markdown.says("a&#124;&#60;b&#62;.sh").says("````text");
+    markdown.says("a|<b>.sh is ignored").says("````text");
     here.run("verify p --format html").exits(1).says("&lt;img src=x&gt;").never_says("<img");
 }
 

@@ -10,13 +10,16 @@ fn a_sample_must_be_what_the_interactor_says() {
     let here = plain();
     let check = |text: &str| {
         here.write("p/data/sample/1.interaction", text);
-        summary(&here.run("verify p --json").exits(0))["samples"][0]["message"].clone()
+        let output = here.run("verify p --json");
+        let message = summary(&output)["samples"][0]["message"].clone();
+        output.exits(if message.is_null() { 0 } else { 3 });
+        message
     };
     assert_eq!(check("< 1 \n\n> 1\n"), Value::Null);
     assert_eq!(check("<2\n>2\n"), "the jury's line 1 is \"2\", but the interactor says \"1\"");
     assert_eq!(check("<1\n>5\n"), "its solver gets wrong-answer: not 5");
     assert_eq!(check("<1\n>1\n<well done\n"), "the interactor never says \"well done\"");
-    here.run("verify p --strict").exits(3).says("sample/1 differs");
+    here.run("verify p").exits(3).says("sample/1 differs");
 
     here.write("p/data/sample/2.interaction", "<3\n>3\n").write("p/data/sample/3.interaction", "<9\n>9\n");
     here.run("verify p")
@@ -29,17 +32,17 @@ fn a_reply_that_a_sample_shows_too_early_is_found() {
     let here = plain();
     here.write("p/output_validator/run", "cat $1; read line; echo heard; exit 42");
     here.write("p/data/sample/1.interaction", "<1\n<heard\n>1\n");
-    here.run("verify p").exits(0).says("\"heard\", comes before the line that it replies to");
+    here.run("verify p").exits(3).says("\"heard\", comes before the line that it replies to");
 }
 
 #[test]
 fn an_interactor_that_a_bad_solver_breaks_is_reported_with_a_transcript() {
     let here = plain();
-    here.run("verify p --strict").exits(0).says("it survives");
+    here.run("verify p").exits(0).says("it survives");
     let fragile = "cat $1; read -r line || while :; do sleep 1; done; [ \"$line\" = x ] && kill -ABRT $$\n\
                    [ \"$line\" = \"$(cat $1)\" ] && exit 42; exit 43";
     here.write("p/output_validator/run", fragile);
-    let found = summary(&here.run("verify p --json --strict").exits(3));
+    let found = summary(&here.run("verify p --json").exits(3));
     let weaknesses = found["weaknesses"].as_array().unwrap();
     let told: Vec<Value> = weaknesses.iter().map(|it| json!([it["kind"], it["mutation"]])).collect();
     let expected = [
@@ -62,7 +65,7 @@ fn lenient() -> Sandbox {
 }
 
 fn accepted_mutations(here: &Sandbox, flags: &str, code: i32) -> Vec<String> {
-    let found = summary(&here.run(&format!("verify p --json --strict {flags}")).exits(code));
+    let found = summary(&here.run(&format!("verify p --json {flags}")).exits(code));
     let weaknesses = found["weaknesses"].as_array().unwrap();
     assert!(weaknesses.iter().all(|weakness| weakness["kind"] == "acceptance"), "{found}");
     weaknesses.iter().map(|weakness| weakness["mutation"].as_str().unwrap().to_owned()).collect()
@@ -91,7 +94,7 @@ fn each_acceptance_that_the_rules_forbid_is_reported() {
         found[0].ends_with("without its last token") && has("-1") && has("2") && has("x") && !has("0"),
         "{found:?}"
     );
-    here.run("verify p --rules rules.ron").exits(0).says("wrongly accepted").says("of the budget of 3");
+    here.run("verify p --rules rules.ron").exits(3).says("wrongly accepted").says("of the budget of 3");
     here.run("check p-surprises/mutations/02.ron --rules rules.ron").exits(1).says("illegal-query");
 
     here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"}, interactors: {"p": (rules: "rules.ron")})"#);

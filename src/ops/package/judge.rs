@@ -100,10 +100,20 @@ impl PackageJudge {
     }
 
     pub fn play(&self, index: usize, contender: &Contender, limits: Limits) -> Result<Report> {
+        self.play_case(index, &self.case(index)?, contender, limits)
+    }
+
+    /// As the real judge would, which knows no rules but the interactor.
+    pub fn play_without_rules(&self, index: usize, contender: &Contender, limits: Limits) -> Result<Report> {
+        let bare = Case::resolve(self.case(index)?.file, &CaseFlags::default(), &Default::default())?;
+        self.play_case(index, &bare, contender, limits)
+    }
+
+    fn play_case(&self, index: usize, case: &Case, contender: &Contender, limits: Limits) -> Result<Report> {
         let test = &self.package.cases[index];
         let (solver, _folder) = contender.on(test)?;
         let jury = JuryChoice::Interactor(self.interactor_for(test));
-        Runner { limits, ..self.runner.clone() }.play(&self.case(index)?, &jury, &solver)
+        Runner { limits, ..self.runner.clone() }.play(case, &jury, &solver)
     }
 
     /// The test whose settings hold for a case from elsewhere: one with its input, else a typical one.

@@ -10,4 +10,4 @@ pub(crate) use contender::Contender;
 pub(crate) use judge::PackageJudge;
 pub(crate) use record::{PackageRecording, PackageRun};
 pub(crate) use stress::package_generator;
-pub(crate) use tool::grade_with;
+pub(crate) use tool::{grade_with, run_tool};

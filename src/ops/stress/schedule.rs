@@ -19,7 +19,7 @@ const ROUND_WORK: u64 = 400_000;
 const MOST_IN_A_ROUND: u64 = 16;
 /// The largest size goes first until it has had this many runs, or this much work.
 const FIRST_LARGE_RUNS: usize = 20;
-const FIRST_LARGE_WORK: u64 = 45_000_000;
+const FIRST_LARGE_WORK: u64 = 60_000_000;
 /// The most work in a run that is filled with tests, and in one test of a middle size.
 const MANY_TESTS_WORK: u64 = 2_000_000;
 const MIDDLE_WORK: u64 = 200_000;
@@ -78,11 +78,15 @@ impl Schedule {
         let kind = self.next_kind(runs_left);
         let Spent { runs, work } = self.spent(kind);
         let count = match kind {
-            CaseKind::Small | CaseKind::Tiny if runs == 0 => MOST_IN_A_ROUND,
             _ if runs == 0 => 2,
             // Each step builds on the last, so they are taken a few at a time.
             CaseKind::Climbed => (ROUND_WORK * runs as u64 / work.max(1)).clamp(2, MOST_IN_A_ROUND / 2),
             _ => (ROUND_WORK * runs as u64 / work.max(1)).clamp(2, MOST_IN_A_ROUND),
+        };
+        let most = if kind == CaseKind::Tiny {
+            most
+        } else {
+            most.min(runs_left.saturating_sub(self.tiny.len())).max(1)
         };
         (kind, (runs..runs + most.min(count as usize)).map_while(|turn| self.plan(kind, turn)).collect())
     }
@@ -96,6 +100,10 @@ impl Schedule {
         let large = self.spent(Large);
         if self.is_uniform || large.runs == 0 && runs_left <= 2 {
             return Large;
+        }
+        // Most bugs show at once, and are quickest to show and to shrink in a small case.
+        if self.spent(Small).runs < SMALL.min(runs_left / 4) && self.spent(Small).work < 2 * ROUND_WORK {
+            return Small;
         }
         // A search of so many runs is to list its tiny cases all the same.
         if 2 * self.tiny.len() >= runs_left && large.runs > 0 {

@@ -16,7 +16,7 @@ use crate::ops::search::{Progress, SearchSpace, Tester};
 use crate::transcript::{CaseSpec, Instance};
 
 /// The default search ends at this much counted work, or this many runs; with a generator, fewer.
-const WORK: u64 = 70_000_000;
+const WORK: u64 = 85_000_000;
 const RUNS: usize = 10_000;
 const GENERATED_RUNS: usize = 1000;
 /// A solver's or a model's own thinking is not counted, so the clock ends a search whose runs took this long.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::shown_lines::ShownLines;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
@@ -9,23 +10,20 @@ use crate::package::Judging;
 use crate::package::grade::{CaseMark, Grade, Points};
 use crate::package::scoring::{Scoring, Tally};
 use crate::session::Ruling;
-use crate::transcript::{Events, Kind};
-
-/// How many lines an excerpt has from each end of a conversation, and how wide they are.
-const EXCERPT_LINES: usize = 40;
-const EXCERPT_WIDTH: usize = 160;
+use crate::turns::BudgetUse;
 
 #[derive(Clone)]
 pub(crate) struct Attempt {
     pub verdict: Verdict,
     pub message: String,
     pub queries: usize,
-    pub budget: Option<usize>,
+    /// The test that came closest to its budget.
+    pub closest: Option<BudgetUse>,
     /// The CPU time that the limit is on, in seconds.
     pub cpu: f64,
     pub mark: CaseMark,
-    /// The first and last lines, each with its index; empty unless a page is to show them.
-    pub excerpt: Vec<(usize, Kind, String)>,
+    /// Empty unless a page is to show them.
+    pub shown: ShownLines,
     pub stderr: String,
     /// Why the real judge might not agree.
     pub caveat: Option<String>,
@@ -34,10 +32,21 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     /// `case` is the run's index in the package, and `scoring` says what it may earn there.
-    pub(super) fn new(report: &Report, judging: &Judging, scoring: &Scoring, case: usize) -> Self {
+    /// `is_only_against_the_rules` says that the interactor alone would have accepted the run.
+    pub(super) fn new(
+        report: &Report,
+        judging: &Judging,
+        scoring: &Scoring,
+        case: usize,
+        is_only_against_the_rules: bool,
+    ) -> Self {
         let (run, observed) = (&report.run, report.run.observed.as_ref());
         let mark = mark(report, judging);
-        let jurys_fault = jurys_fault(report).or_else(|| Tally::grade_alone(scoring, case, &mark).err());
+        let jurys_fault = if is_only_against_the_rules {
+            Some(format!("the interactor accepts a run that the rules reject: {}", run.message()))
+        } else {
+            jurys_fault(report).or_else(|| Tally::grade_alone(scoring, case, &mark).err())
+        };
         let (verdict, message, mark) = match jurys_fault {
             Some(cause) => (Verdict::JuryError, cause, CaseMark { grade: Grade::JuryError, ..mark }),
             None => (run.verdict(), run.message().to_owned(), mark),
@@ -47,22 +56,13 @@ impl Attempt {
             verdict,
             message,
             queries: run.queries(),
-            budget: run.judgement.budget,
+            closest: run.judgement.closest_to_budget(),
             cpu: observed.map_or(0.0, |observed| observed.longest_pass.as_secs_f64()),
             mark,
-            excerpt: Vec::new(),
+            shown: ShownLines::default(),
             stderr: clipped(last_of_stderr.unwrap_or_default(), 200),
             caveat: report.ruling.as_ref().and_then(|ruling| ruling.evidence.caveat.clone()),
             transcript: None,
-        }
-    }
-
-    pub(super) fn keep_excerpt(&mut self, events: &Events) {
-        let head = events.len().min(EXCERPT_LINES);
-        let tail = events.len().saturating_sub(EXCERPT_LINES).max(head);
-        for index in (0..head).chain(tail..events.len()) {
-            let event = events.get(index);
-            self.excerpt.push((index, event.kind, clipped(event.line, EXCERPT_WIDTH)));
         }
     }
 }

@@ -18,6 +18,18 @@ pub(super) struct Mutation {
 }
 
 impl Mutation {
+    /// How many of the solver's lines that are not blank come before it.
+    pub fn lines_before(&self, good: &Events) -> usize {
+        good.range(0..self.start)
+            .filter(|it| it.kind == Kind::Solver && !it.line.trim_ascii().is_empty())
+            .count()
+    }
+
+    /// Whether the solver says nothing at all in its first pass.
+    pub fn is_silence(&self, good: &Events) -> bool {
+        self.lines.is_empty() && self.lines_before(good) == 0
+    }
+
     /// `good`, spoilt. The jury's lines stay only to say when the solver speaks.
     pub fn apply(&self, good: &Events) -> Events {
         let mut events = Events::default();

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::attempt::Attempt;
+use super::inputs::{InputCheck, InputFinding};
 use super::robustness::Robustness;
-use super::samples::SampleCheck;
+use super::samples::{SampleCheck, SampleFinding};
 use super::time_limit::TimeLimit;
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
@@ -20,6 +21,9 @@ pub(crate) struct Verification<'a> {
     /// How many of the package's cases were asked for.
     pub cases: usize,
     pub time_limit: TimeLimit,
+    /// Whether the samples, the inputs and the interactor were to be checked.
+    pub includes_the_jury: bool,
+    pub inputs: Vec<InputCheck>,
     pub samples: Vec<SampleCheck>,
     pub robustness: Option<Robustness>,
     pub warnings: Vec<String>,
@@ -126,7 +130,7 @@ impl Verification<'_> {
     /// The largest share of the budget, where there is one; else the most queries.
     pub fn most_queries(&self) -> Option<Extreme<'_>> {
         let share =
-            |run: &Extreme| run.attempt.queries as f64 / run.attempt.budget.unwrap_or(1).max(1) as f64;
+            |run: &Extreme| run.attempt.closest.map_or(run.attempt.queries as f64, |used| used.share());
         self.accepted_runs().into_iter().rev().max_by(|a, b| share(a).total_cmp(&share(b)))
     }
 
@@ -136,7 +140,7 @@ impl Verification<'_> {
             self.results.iter().filter(|it| it.submission.expectation.is_accepted(self.package.cases.len()))
         {
             for (test, attempt) in self.package.cases.iter().zip(&result.attempts) {
-                if let Some(attempt) = attempt {
+                if let Some(attempt) = attempt.as_ref().filter(|attempt| attempt.verdict.passes()) {
                     runs.push(Extreme { submission: result.label(), case: &test.name, attempt });
                 }
             }
@@ -144,9 +148,28 @@ impl Verification<'_> {
         runs
     }
 
-    /// Whether the samples or the interactor failed their own checks.
+    /// Whether a sample, an input or the interactor failed its own check.
     pub fn has_weak_jury(&self) -> bool {
         self.samples.iter().any(SampleCheck::differs)
+            || self.inputs.iter().any(InputCheck::fails)
             || self.robustness.as_ref().is_some_and(|robustness| !robustness.weaknesses.is_empty())
+    }
+
+    pub fn has_run_nothing(&self) -> bool {
+        !self.results.iter().any(|result| matches!(result.participation, Participation::Ran))
+    }
+
+    /// The parts of the package of which nothing is known to be right or wrong.
+    pub fn unchecked(&self) -> Vec<&'static str> {
+        let has_unknown_sample =
+            self.samples.iter().any(|it| matches!(it.finding, SampleFinding::Unknown(_)));
+        let has_unknown_input = self.inputs.iter().any(|it| matches!(it.finding, InputFinding::Unknown(_)));
+        let parts = [
+            ("the submissions", self.has_run_nothing()),
+            ("the inputs", self.inputs.is_empty() || has_unknown_input),
+            ("the samples", has_unknown_sample || self.samples.len() < self.package.samples.len()),
+            ("the interactor", self.robustness.as_ref().is_none_or(|robustness| robustness.tried == 0)),
+        ];
+        parts.into_iter().filter(|&(_, is_unchecked)| is_unchecked).map(|(part, _)| part).collect()
     }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::mutations::{Mutation, mutations};
 use super::runs::{Contest, Entrant};
 use super::samples::recite;
+use super::shown_lines::{ShownLines, nth_line};
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::base::verdict::Verdict;
@@ -15,6 +16,7 @@ use crate::ops::report::Report;
 use crate::ops::search::Progress;
 use crate::players::interactor::Interactor;
 use crate::process::Limits;
+use crate::transcript::Kind;
 
 /// With fewer queries than this, a run shows too little of the interactor.
 const ENOUGH_QUERIES: usize = 2;
@@ -37,6 +39,7 @@ pub(crate) struct Weakness {
     pub mutation: String,
     pub message: String,
     pub transcript: PathBuf,
+    pub shown: ShownLines,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -45,7 +48,7 @@ pub(crate) enum WeaknessKind {
     /// It died, or blamed itself, where it should have rejected the run.
     Crash,
     Hang,
-    /// It accepted what the rules forbid.
+    /// It accepted silence, or what the rules forbid.
     Acceptance,
 }
 
@@ -80,11 +83,25 @@ pub(super) fn test(
         let tried =
             recite(judge, case, interactor.clone(), Arc::new(mutation.apply(&good.transcript.events)));
         Some(tried.and_then(|report| {
-            let Some((kind, message)) = weakness(contest, case, &report)? else { return Ok(None) };
+            // A scoring problem may well accept silence, with fewer points.
+            let is_as_good = report.verdict().passes() && report.run.score() == good.score();
+            let (kind, message) = match weakness(contest, case, &report)? {
+                Some(weakness) => weakness,
+                None if is_as_good && mutation.is_silence(&good.transcript.events) => (
+                    WeaknessKind::Acceptance,
+                    "the interactor accepted a solver that says nothing".to_owned(),
+                ),
+                None => return Ok(None),
+            };
+            let events = &report.run.transcript.events;
+            let shown = ShownLines::of(
+                events,
+                nth_line(events, Kind::Solver, mutation.lines_before(&good.transcript.events)),
+            );
             hangs.fetch_add(usize::from(kind == WeaknessKind::Hang), Ordering::Relaxed);
             let name = Path::new("mutations").join(format!("{number:02}"));
             let transcript = contest.keep_as(&name, &report.run.transcript)?;
-            Ok(Some(Weakness { kind, mutation: mutation.description.clone(), message, transcript }))
+            Ok(Some(Weakness { kind, mutation: mutation.description.clone(), message, transcript, shown }))
         }))
     });
     let outcomes = outcomes.into_iter().flatten().collect::<Result<Vec<_>>>()?;

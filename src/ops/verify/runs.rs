@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::attempt::Attempt;
+use super::shown_lines::ShownLines;
 use crate::base::error::Result;
 use crate::base::output::Overwrite;
 use crate::base::verdict::Verdict;
@@ -78,11 +79,25 @@ impl Contest<'_> {
         {
             return Ok(verdict);
         }
+        let judgement = &report.run.judgement;
+        let is_only_against_the_rules = self.judge.flags.rules.is_some()
+            && judgement.is_in_the_lines
+            && !verdict.blames_jury()
+            && self.judge.play_without_rules(twins[0], &entrant.contender, limits)?.verdict().passes();
         let mut has_failed = false;
         for &case in twins {
-            let mut attempt = Attempt::new(&report, &self.judge.package.judging, self.scoring, case);
+            let mut attempt = Attempt::new(
+                &report,
+                &self.judge.package.judging,
+                self.scoring,
+                case,
+                is_only_against_the_rules,
+            );
             if self.keeps_excerpts {
-                attempt.keep_excerpt(&report.run.transcript.events);
+                attempt.shown = ShownLines::of(
+                    &report.run.transcript.events,
+                    judgement.spot.as_ref().map(|spot| spot.event),
+                );
             }
             let grade = Tally::grade_alone(self.scoring, case, &attempt.mark).unwrap_or(Grade::JuryError);
             let expectation = &entrant.submission.expectation;

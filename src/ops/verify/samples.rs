@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::runs::Contest;
+use super::shown_lines::{ShownLines, nth_line};
 use crate::base::error::Result;
 use crate::base::input::{read_bytes, read_text};
 use crate::base::text::{quoted, tokens};
@@ -31,6 +32,8 @@ pub(crate) enum SampleFinding {
     Differs {
         how: String,
         transcript: Option<PathBuf>,
+        /// What the interactor made of it.
+        shown: ShownLines,
     },
     /// Why it can't be checked.
     Unknown(&'static str),
@@ -54,6 +57,7 @@ pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<Sampl
             return found(SampleFinding::Differs {
                 how: format!("it can't be read: {}", error.located()),
                 transcript: None,
+                shown: ShownLines::default(),
             });
         }
     };
@@ -66,10 +70,16 @@ pub(super) fn check(contest: &Contest, sample: &StatementSample) -> Result<Sampl
         let report = recite(judge, case, judge.interactor_for(test), Arc::clone(&shown))?;
         match difference(&sample.text, &shown, &report) {
             None => return found(SampleFinding::Real(test.name.clone())),
-            Some(how) if sample.case.is_some() => {
+            Some(_) if judge.package.has_included_driver => {
+                return found(SampleFinding::Unknown(
+                    "it shows what a submission sees, and an included file stands between that and the interactor",
+                ));
+            }
+            Some((how, fault)) if sample.case.is_some() => {
                 let transcript =
                     contest.keep_as(&Path::new("statement").join(&sample.name), &report.run.transcript)?;
-                return found(SampleFinding::Differs { how, transcript: Some(transcript) });
+                let shown = ShownLines::of(&report.run.transcript.events, fault);
+                return found(SampleFinding::Differs { how, transcript: Some(transcript), shown });
             }
             Some(_) => {}
         }
@@ -123,39 +133,42 @@ fn replies(events: &Events) -> Vec<(&[u8], usize)> {
     replies
 }
 
-fn difference(text: &SampleText, shown: &Events, report: &Report) -> Option<String> {
+/// How the sample differs from the real conversation, and at which event of that.
+fn difference(text: &SampleText, shown: &Events, report: &Report) -> Option<(String, Option<usize>)> {
     let real = &report.run.transcript.events;
     let (shown_replies, real_replies) = (replies(shown), replies(real));
+    let at_reply = |index: usize, how: String| Some((how, nth_line(real, Kind::Jury, index)));
     for (index, (&(line, heard), &(real_line, really_heard))) in
         shown_replies.iter().zip(&real_replies).enumerate()
     {
-        let number = index + 1;
+        let name = format!("the jury's line {}", index + 1);
         if !tokens(line).eq(tokens(real_line)) {
-            return Some(format!(
-                "the jury's line {number} is {}, but the interactor says {}",
-                quoted(line),
-                quoted(real_line)
-            ));
+            return at_reply(
+                index,
+                format!("{name} is {}, but the interactor says {}", quoted(line), quoted(real_line)),
+            );
         }
         if heard < really_heard && matches!(text, SampleText::Interaction(_)) {
-            return Some(format!(
-                "the jury's line {number}, {}, comes before the line that it replies to",
-                quoted(line)
-            ));
+            return at_reply(
+                index,
+                format!("{name}, {}, comes before the line that it replies to", quoted(line)),
+            );
         }
     }
+    let at_the_end =
+        |how: String| Some((how, (0..real.len()).rfind(|&index| real.get(index).kind == Kind::Solver)));
     if !report.verdict().passes() {
-        return Some(format!("its solver gets {}: {}", report.verdict(), report.run.message()));
+        return at_the_end(format!("its solver gets {}: {}", report.verdict(), report.run.message()));
     }
     if let Some((line, _)) = shown_replies.get(real_replies.len()) {
-        return Some(format!("the interactor never says {}", quoted(line)));
+        return at_the_end(format!("the interactor never says {}", quoted(line)));
     }
     if let Some((line, _)) = real_replies.get(shown_replies.len()) {
-        return Some(format!("the interactor goes on to say {}", quoted(line)));
+        return at_reply(shown_replies.len(), format!("the interactor goes on to say {}", quoted(line)));
     }
     let solver_lines = |events: &Events| events.iter().filter(|event| event.kind == Kind::Solver).count();
     if solver_lines(real) < solver_lines(shown) {
-        return Some("it has more passes than the interactor asks for".to_owned());
+        return at_the_end("it has more passes than the interactor asks for".to_owned());
     }
     None
 }

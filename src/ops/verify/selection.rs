@@ -30,6 +30,11 @@ impl Selection {
         let names: Vec<Vec<&str>> = all.iter().map(|submission| vec![&*submission.source.label]).collect();
         let chosen = chosen("submission", &self.submissions, &package.folder, &names)?;
         let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        if chosen.len() < number {
+            return Err(Error::new(format!(
+                "shard {number}/{count} is empty; there are fewer submissions than shards"
+            )));
+        }
         Ok(chosen.into_iter().skip(number - 1).step_by(count).collect())
     }
 

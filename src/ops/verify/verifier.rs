@@ -9,7 +9,7 @@ use super::runs::{Contest, Entrant, LimitIs, twins};
 use super::selection::Selection;
 use super::time_limit::{self, LimitOrigin, TimeLimit};
 use super::warnings::add_warnings;
-use super::{robustness, samples};
+use super::{inputs, robustness, samples};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::verdict::Verdict;
@@ -87,8 +87,12 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
         })?;
         warnings.extend(thin.into_iter().flatten());
     }
-    let (mut samples, mut robustness) = (Vec::new(), None);
-    if options.selection.includes_the_jury() && !interrupt::requested() {
+    let (mut inputs, mut samples, mut robustness) = (Vec::new(), Vec::new(), None);
+    let includes_the_jury = options.selection.includes_the_jury();
+    if includes_the_jury && !interrupt::requested() {
+        for validator in &package.input_validators {
+            inputs.push(inputs::check(judge, validator, options.jobs, options.progress)?);
+        }
         samples = verifier
             .stage("checking the samples", &package.samples, |it| samples::check(&verifier.contest, it))?;
         robustness = robustness::test(&verifier.contest, &all, limits, options.jobs, options.progress)?;
@@ -105,6 +109,8 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
         results,
         cases: cases.len(),
         time_limit,
+        includes_the_jury,
+        inputs,
         samples,
         robustness,
         warnings,

@@ -32,9 +32,13 @@ pub(super) fn add_warnings(verification: &mut Verification, submissions: &[Submi
         {
             warnings.push(format!("{} is accepted, but scores {score} and not {best}", result.label()));
         }
-        if let Some(caveat) = result.attempts.iter().flatten().find_map(|attempt| attempt.caveat.clone()) {
-            warnings.push(caveat);
+        if result.submission.source.lacks_pypy() && package.format == PackageFormat::Polygon {
+            warnings.push(format!(
+                "{} is for PyPy, which is not installed, so it ran under CPython",
+                result.label()
+            ));
         }
+        warnings.extend(result.attempts.iter().flatten().find_map(|attempt| attempt.caveat.clone()));
         let is_kattis = matches!(package.format, PackageFormat::KattisLegacy | PackageFormat::Kattis2025);
         if is_kattis
             && !scoring.has_scores

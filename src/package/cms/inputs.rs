@@ -157,10 +157,12 @@ impl TestList<'_> {
     }
 
     fn add_tests_of(&mut self, name: &str) -> Result<(), String> {
-        let Some(other) = self.subtasks.iter().find(|subtask| subtask.name == name) else {
+        let named: Vec<_> =
+            self.subtasks.iter().filter(|subtask| subtask.name == name || name == "*").collect();
+        if named.is_empty() {
             return Err(format!("no earlier subtask is called {}", quoted(name)));
-        };
-        let added = other.cases.clone();
+        }
+        let added: Vec<usize> = named.iter().flat_map(|subtask| subtask.cases.clone()).collect();
         let cases = &mut self.current()?.cases;
         cases.extend(added);
         cases.sort_unstable();

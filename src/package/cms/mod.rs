@@ -9,7 +9,7 @@ use std::path::Path;
 pub(crate) use solutions::with_stub;
 
 use self::solutions::programs_in;
-use super::model::{Judging, MEBIBYTES, Package, PackageFormat, SECONDS, short_name};
+use super::model::{InputValidator, Judging, MEBIBYTES, Package, PackageFormat, SECONDS, short_name};
 use super::source::ProgramSource;
 use super::yaml::Yaml;
 use crate::base::error::{Error, Result};
@@ -23,8 +23,11 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
     if settings.is_empty() {
         return Err(Error::in_file(settings.path(), "the file is empty"));
     }
+    if let Some(node) = settings.get("output_only").filter(|node| node.is_true()) {
+        return Err(settings.error(node, "`output_only` is not supported; such a task runs no solver"));
+    }
     let manager = manager(folder)?;
-    let has_stub = !programs_in(&folder.join("sol"), "stub")?.is_empty();
+    let has_stub = !solutions::stubs(folder)?.is_empty();
     let user_io = match settings.choice("user_io", &UserIo::NAMES)? {
         Some(user_io) => user_io,
         None if has_stub && !settings.path().ends_with(ORIGINAL) => UserIo::Fifos,
@@ -61,6 +64,8 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
         without_input: Vec::new(),
         objective: None,
         generators: Vec::new(),
+        has_included_driver: false,
+        input_validators: input_validators(folder)?,
         time_limit,
         memory_limit,
         jury_time: None,
@@ -84,6 +89,16 @@ fn task_name(folder: &Path, settings: &Yaml) -> String {
         Some(name) => name.replace('/', "_"),
         None => short_name(folder),
     }
+}
+
+/// The tools disagree on a validator's arguments, so it is only named as something that was not run.
+fn input_validators(package: &Path) -> Result<Vec<InputValidator>> {
+    let mut validators = Vec::new();
+    for name in ["validator", "valida"] {
+        let source = solutions::jury_program(package, &package.join("gen"), name)?;
+        validators.extend(source.map(|source| InputValidator { source, good_exit: None }));
+    }
+    Ok(validators)
 }
 
 fn manager(package: &Path) -> Result<ProgramSource> {

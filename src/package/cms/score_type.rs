@@ -1,4 +1,4 @@
-//! CMS's score types: Sum, GroupMin and GroupMul.
+//! The score types of CMS and of task-maker.
 
 use regex::Regex;
 
@@ -20,10 +20,18 @@ enum ScoreType {
     Sum,
     GroupMin,
     GroupMul,
+    GroupThreshold,
+    /// That of task-maker.
+    Min,
 }
 
-const SCORE_TYPES: [(&str, ScoreType); 3] =
-    [("Sum", ScoreType::Sum), ("GroupMin", ScoreType::GroupMin), ("GroupMul", ScoreType::GroupMul)];
+const SCORE_TYPES: [(&str, ScoreType); 5] = [
+    ("Sum", ScoreType::Sum),
+    ("GroupMin", ScoreType::GroupMin),
+    ("GroupMul", ScoreType::GroupMul),
+    ("GroupThreshold", ScoreType::GroupThreshold),
+    ("min", ScoreType::Min),
+];
 
 pub(super) fn read(
     settings: &Yaml,
@@ -31,29 +39,28 @@ pub(super) fn read(
     listed: &[ListedSubtask],
     warnings: &mut Vec<String>,
 ) -> Result<Scoring> {
+    let mut rule: fn(f64) -> ScoreRule = ScoreRule::LowestShare;
+    // task-maker's `sum` differs from CMS's `Sum` in its letter case, and in taking no parameters.
+    let is_task_makers_sum = settings.get("score_type").and_then(Node::text) == Some("sum");
     match (settings.choice("score_type", &SCORE_TYPES)?, settings.get(PARAMETERS), settings.get("n_input")) {
+        (None | Some(ScoreType::Min), ..) => {}
         (Some(ScoreType::Sum), Some(_), Some(_)) => {
             let each = settings.number(PARAMETERS, 0.0..=1e15, POINTS)?.unwrap_or_default();
             return Ok(by_test(cases.len(), each));
         }
-        (Some(ScoreType::GroupMin), Some(node), Some(_)) => {
-            return Ok(by_subtask(&subtasks(settings, node, cases, listed)?, ScoreRule::LowestShare));
-        }
-        (Some(ScoreType::GroupMul), Some(node), Some(_)) => {
-            return Ok(by_subtask(&subtasks(settings, node, cases, listed)?, ScoreRule::ProductOfShares));
-        }
+        (Some(ScoreType::Sum), ..) if is_task_makers_sum => rule = ScoreRule::MeanShare,
+        (Some(kind), Some(node), Some(_)) => return by_parameters(settings, kind, node, cases, listed),
         (Some(_), ..) => {
             warnings.push(format!(
                 "as in CMS, `score_type` is ignored without both `{PARAMETERS}` and `n_input`"
             ));
         }
-        (None, ..) => {}
     }
     if listed.is_empty() {
         let total = settings.number("total_value", 0.0..=1e15, POINTS)?.unwrap_or(100.0);
         return Ok(by_test(cases.len(), total / cases.len() as f64));
     }
-    let scoring = by_subtask(listed, ScoreRule::LowestShare);
+    let scoring = by_subtask(listed, |_, points| (rule(points), Worth::UpTo(1.0)));
     if scoring.best != Some(100.0) {
         warnings.push("the subtasks of gen/GEN do not add up to 100 points, which CMS demands".to_owned());
     }
@@ -65,12 +72,51 @@ fn by_test(count: usize, each: f64) -> Scoring {
     scoring(vec![Group::new(ALL_TESTS, ScoreRule::Sum, members)], each * count as f64)
 }
 
-fn by_subtask(subtasks: &[ListedSubtask], rule: fn(f64) -> ScoreRule) -> Scoring {
-    let group = |subtask: &ListedSubtask| {
-        let members = subtask.cases.iter().map(|&case| Member::Case(case, Worth::UpTo(1.0))).collect();
-        Group::new(&subtask.name, rule(subtask.points), members)
+/// `rule` is given a subtask's index and points, and says how it adds up and what each test is worth.
+fn by_subtask(subtasks: &[ListedSubtask], rule: impl Fn(usize, f64) -> (ScoreRule, Worth)) -> Scoring {
+    let group = |(index, subtask): (usize, &ListedSubtask)| {
+        let (rule, worth) = rule(index, subtask.points);
+        Group::new(&subtask.name, rule, subtask.cases.iter().map(|&case| Member::Case(case, worth)).collect())
     };
-    scoring(subtasks.iter().map(group).collect(), subtasks.iter().map(|subtask| subtask.points).sum())
+    scoring(
+        subtasks.iter().enumerate().map(group).collect(),
+        subtasks.iter().map(|subtask| subtask.points).sum(),
+    )
+}
+
+fn by_parameters(
+    settings: &Yaml,
+    kind: ScoreType,
+    parameters: &Node,
+    cases: &[TestCase],
+    listed: &[ListedSubtask],
+) -> Result<Scoring> {
+    let subtasks = subtasks(settings, parameters, cases, listed)?;
+    let mut thresholds = Vec::new();
+    if let ScoreType::GroupThreshold = kind {
+        for item in parameters.items().unwrap_or_default() {
+            let threshold =
+                settings.number_at(parameter(item, 2, "threshold"), "threshold", 0.0..=1e15, POINTS)?;
+            thresholds.push(
+                threshold.ok_or_else(|| settings.error(item, "expected `[points, tests, threshold]`"))?,
+            );
+        }
+    }
+    Ok(by_subtask(&subtasks, |index, points| match kind {
+        ScoreType::GroupThreshold => {
+            (ScoreRule::AllAtMost { points, threshold: thresholds[index] }, Worth::Measure)
+        }
+        ScoreType::GroupMul => (ScoreRule::ProductOfShares(points), Worth::UpTo(1.0)),
+        _ => (ScoreRule::LowestShare(points), Worth::UpTo(1.0)),
+    }))
+}
+
+/// A subtask is written as a list or as a map.
+fn parameter<'a>(subtask: &'a Node, place: usize, key: &str) -> Option<&'a Node> {
+    match subtask.items() {
+        Some(items) => items.get(place),
+        None => subtask.get(key),
+    }
 }
 
 fn scoring(groups: Vec<Group>, best: f64) -> Scoring {
@@ -95,7 +141,10 @@ fn subtasks(
     let mut subtasks = Vec::new();
     let mut counted = 0;
     for (index, item) in items.iter().enumerate() {
-        let Some([points, tests, ..]) = item.items() else { return Err(wrong(item)) };
+        let (Some(points), Some(tests)) = (parameter(item, 0, "max_score"), parameter(item, 1, "testcases"))
+        else {
+            return Err(wrong(item));
+        };
         let chosen = match tests.text().unwrap_or_default().parse::<usize>() {
             Ok(count) if !tests.is_quoted => {
                 let range = counted..counted + count.min(cases.len() + 1);

@@ -87,12 +87,17 @@ pub(super) fn read(package: &Path, task: &str, scoring: &Scoring) -> Result<Vec<
             continue;
         }
         let source = in_task(package, task, ProgramSource::at(package, file)?)?;
-        let lacks_a_stub = source.entry.is_none() && files.iter().any(|file| is_called(file, "stub"));
+        let lacks_a_stub = source.entry.is_none() && !stubs(package)?.is_empty();
         let skipped =
             if lacks_a_stub { Some("the task has no stub in its language".to_owned()) } else { None };
         submissions.push(Submission { source, expectation: expectation(file, scoring)?, skipped });
     }
     Ok(submissions)
+}
+
+pub(super) fn stubs(package: &Path) -> Result<Vec<PathBuf>> {
+    let folder = package.join("sol");
+    Ok([programs_in(&folder, "stub")?, programs_in(&folder, "grader")?].concat())
 }
 
 /// With a stub, the solution takes the task's name.
@@ -102,7 +107,7 @@ pub(super) fn in_task(package: &Path, task: &str, mut source: ProgramSource) -> 
         None => stub.extension() == file.extension(),
         language => Language::of(stub) == language,
     };
-    if let Some(stub) = programs_in(&folder, "stub")?.into_iter().find(is_its_stub) {
+    if let Some(stub) = stubs(package)?.into_iter().find(is_its_stub) {
         source.rename(Path::new(task).with_added_extension(file.extension().unwrap_or_default()));
         add_stub(&mut source, &stub);
     }
@@ -117,9 +122,11 @@ pub(crate) fn with_stub(solution: &Path, stub: &Path) -> Result<ProgramSource> {
 }
 
 fn add_stub(source: &mut ProgramSource, stub: &Path) {
-    // A stub for task-maker imports the solution by this name.
-    if source.language() == Some(Language::Python) {
-        source.add_resource(Path::new("solution.py"), &source.path.clone());
+    // A stub for task-maker imports the solution by these names.
+    match source.language() {
+        Some(Language::Python) => source.add_resource(Path::new("solution.py"), &source.path.clone()),
+        Some(Language::Rust) => source.add_resource(Path::new("source.rs"), &source.path.clone()),
+        _ => {}
     }
     source.add_code(file_name(stub), stub);
     source.entry = Some(file_name(stub).to_owned());

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
-use crate::base::paths::{files_under, has_suffix};
+use crate::base::paths::{files_under, has_suffix, shown};
 use crate::package::constants::Constants;
 use crate::package::model::{SampleText, StatementSample, TestAnswer, TestCase, TestInput};
-use crate::package::yaml::{Yaml, read_settings};
+use crate::package::yaml::{Node, Yaml, read_settings};
 
 pub(super) const SAMPLE: &str = "sample";
 pub(super) const SECRET: &str = "secret";
-const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const VALIDATOR_KEYS: [&str; 3] = ["output_validator_args", "output_validator_flags", "validator_flags"];
 
 pub(super) struct DataFolder {
@@ -20,6 +20,8 @@ pub(super) struct DataFolder {
     pub cases: Vec<TestCase>,
     pub samples: Vec<StatementSample>,
     pub without_input: Vec<String>,
+    /// Files of cases whose names the format does not allow.
+    pub ignored: Vec<PathBuf>,
 }
 
 impl DataFolder {
@@ -32,11 +34,19 @@ impl DataFolder {
                 files.extend(found.iter().map(|file| Path::new(group).join(file)));
             }
         }
+        let (mut files, ignored): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| has_allowed_name(file));
         // The order is that of the names, so `a` comes before `a-b`, whatever follows them.
         files.sort_by_key(|file| file.with_extension(""));
 
-        let mut data =
-            Self { folder, constants, cases: Vec::new(), samples: Vec::new(), without_input: Vec::new() };
+        let mut data = Self {
+            folder,
+            constants,
+            cases: Vec::new(),
+            samples: Vec::new(),
+            without_input: Vec::new(),
+            ignored,
+        };
         let for_all = first_words(std::slice::from_ref(settings), &VALIDATOR_KEYS)?;
         for file in files.iter().filter(|file| has_suffix(file, ".in")) {
             let case = data.case(file, &for_all)?;
@@ -87,6 +97,7 @@ impl DataFolder {
         Ok(TestCase {
             jury_arguments: [for_all, &first_words(&settings, &VALIDATOR_KEYS)?].concat(),
             solver_arguments: first_words(&settings, &["args"])?,
+            validator_arguments: input_validator_arguments(&settings)?,
             files: if files.is_dir() { Some(files) } else { None },
             ..TestCase::new(name_of(file), TestInput::File(input), answer)
         })
@@ -132,6 +143,40 @@ impl DataFolder {
         let start = if group.is_empty() { 0 } else { group.len() + 1 };
         Some(&name[..start + name.get(start..)?.find('/')?])
     }
+}
+
+/// The format has a judge pass over any other file.
+pub(super) fn has_allowed_name(path: &Path) -> bool {
+    let is_allowed = |name: &[u8]| {
+        !name.starts_with(b"-")
+            && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+    };
+    path.iter().all(|name| is_allowed(name.as_encoded_bytes()))
+}
+
+pub(super) fn ignored(path: &Path) -> String {
+    format!("{} is ignored, since the format does not allow such a name", shown(path))
+}
+
+/// They are words for every validator, or a map from a validator's name to its own.
+fn input_validator_arguments(files: &[Yaml]) -> Result<Vec<(Option<String>, Vec<String>)>> {
+    for settings in files {
+        let Some(node) =
+            ["input_validator_args", "input_validator_flags"].iter().find_map(|key| settings.get(key))
+        else {
+            continue;
+        };
+        return match (node.get("name").and_then(Node::text), node.get("flags")) {
+            (Some(name), Some(flags)) => Ok(vec![(Some(name.to_owned()), settings.words(flags)?)]),
+            _ if node.is_map() => node
+                .entries()
+                .iter()
+                .map(|(name, words)| Ok((Some(name.clone()), settings.words(words)?)))
+                .collect(),
+            _ => Ok(vec![(None, settings.words(node)?)]),
+        };
+    }
+    Ok(Vec::new())
 }
 
 fn is_case_file(path: &Path) -> bool {

@@ -3,6 +3,7 @@
 //! Real packages mix the two, so each file and folder is accepted whichever version the package claims.
 
 mod data_folder;
+mod generators;
 mod groups;
 mod legacy_groups;
 mod programs;
@@ -12,7 +13,7 @@ mod submissions;
 
 use std::path::Path;
 
-use self::data_folder::{DataFolder, SECRET};
+use self::data_folder::{DataFolder, ignored};
 use self::settings::Kinds;
 use super::constants::Constants;
 use super::model::{Judging, MEBIBYTES, Package, PackageFormat, short_name};
@@ -37,16 +38,14 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
     let validator = programs::validator(folder, &data.constants)?;
 
     let mut warnings = settings::warnings(&settings, &kinds);
-    if folder.join("static_validator").exists() {
-        warnings.push("the static validator is not run, and its points are not given".to_owned());
-    }
-    if folder.join("generators/generators.yaml").exists() && data.cases_in(SECRET).is_empty() {
-        let warning =
-            "data/secret has no case, and generators.yaml is not read; run BAPCtools' `bt generate` first";
-        warnings.push(warning.to_owned());
-    }
+    generators::check(folder, &data, &mut warnings)?;
+    warnings.extend(data.ignored.iter().map(|file| ignored(&Path::new("data").join(file))));
     let objective = settings::objective(&settings);
     let scoring = match format {
+        _ if folder.join("static_validator").exists() => Err(Error::in_file(
+            &folder.join("static_validator"),
+            "a static validator can change verdicts and scores, and is not supported",
+        )),
         PackageFormat::KattisLegacy => legacy_groups::read(folder, &data, objective, &kinds, &mut warnings),
         _ => groups::read(&data, &kinds, &mut warnings),
     };
@@ -61,6 +60,8 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
         },
         objective,
         generators: Vec::new(),
+        has_included_driver: submissions::has_included_driver(folder)?,
+        input_validators: programs::input_validators(folder, &data.constants)?,
         time_limit,
         memory_limit,
         jury_time: settings::validation_time(&settings)?,

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::data_folder::has_allowed_name;
 use crate::base::error::{Error, Result};
-use crate::base::paths::{files_under, shown};
+use crate::base::paths::{files_under, has_suffix, shown};
 use crate::package::constants::Constants;
+use crate::package::model::InputValidator;
 use crate::package::source::{ProgramSource, is_script};
 use crate::project::build::Language;
 
@@ -17,6 +19,27 @@ pub(super) fn validator(package: &Path, constants: &Constants) -> Result<Program
         ));
     };
     only_program(package, folder, "validator", constants)
+}
+
+/// Each file or folder under `input_validators/` is one, but for a header that the others include.
+pub(super) fn input_validators(package: &Path, constants: &Constants) -> Result<Vec<InputValidator>> {
+    let mut validators = Vec::new();
+    for folder in ["input_validators", "input_format_validators"].map(|name| package.join(name)) {
+        if !folder.is_dir() {
+            continue;
+        }
+        let is_no_program =
+            |file: &Path| [".h", ".hpp", ".md", ".txt", ".pyc"].iter().any(|it| has_suffix(file, it));
+        let files = files_under(&folder, &|file| has_allowed_name(file) && !is_no_program(file))?;
+        let mut names: Vec<_> = files.iter().filter_map(|file| file.iter().next()).collect();
+        names.dedup();
+        for name in names {
+            let mut source = ProgramSource::at(package, &folder.join(name))?;
+            source.constants = constants.clone();
+            validators.push(InputValidator { source, good_exit: Some(42) });
+        }
+    }
+    Ok(validators)
 }
 
 pub(super) fn grader(package: &Path, constants: &Constants) -> Result<ProgramSource> {

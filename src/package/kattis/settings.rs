@@ -42,6 +42,12 @@ impl Kinds {
             }
             kinds.0.extend(words.iter().flat_map(|word| word.split([',', ' '])).map(str::to_owned));
         }
+        if kinds.has("submit-answer") {
+            return Err(settings.error(
+                nodes[nodes.len() - 1],
+                "`submit-answer` is not supported; its submissions are no programs",
+            ));
+        }
         if kinds.has("interactive") || kinds.has("multi-pass") {
             return Ok(kinds);
         }

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::data_folder::DataFolder;
+use super::data_folder::{DataFolder, SECRET, has_allowed_name, ignored};
 use super::requirements::{PatternRule, RulesFile};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::paths::{files_under, shown};
-use crate::base::text::quoted;
+use crate::base::text::{counted, quoted};
 use crate::package::entry::named_main;
 use crate::package::expectation::{Demand, Expectation};
+use crate::package::grade::Grade;
 use crate::package::model::{PackageFormat, Submission};
 use crate::package::scoring::Scoring;
 use crate::package::source::ProgramSource;
-use crate::package::yaml::{Node, Yaml, read_settings};
+use crate::package::yaml::{Node, Yaml};
 use crate::project::build::Language;
 
 /// The format's code for each language that needs no setup, and an extension of that language.
@@ -60,7 +61,9 @@ pub(super) fn read(
     let file = if path.exists() { Yaml::read(&path)? } else { Yaml::parse(&path, "")? };
     let rules = RulesFile { file: &file, data, scoring };
 
-    let names = names_in(&folder)?;
+    let (names, others): (Vec<_>, Vec<_>) =
+        names_in(&folder)?.into_iter().partition(|name| has_allowed_name(name.as_ref()));
+    warnings.extend(others.iter().map(|name| ignored(&Path::new("submissions").join(name))));
     for (pattern, node) in file.entries() {
         let mut is_used = PatternRule::of_folder(pattern, format).is_some();
         for name in &names {
@@ -109,12 +112,7 @@ impl SubmissionReader<'_> {
             }
         }
         let setting = |key| entries.iter().rev().find_map(|(_, node)| node.get(key));
-        let text = if source.path.is_file() {
-            read_settings(&source.path).unwrap_or_default()
-        } else {
-            String::new()
-        };
-
+        let text = source.text();
         let mut expectation = self.expectation(name, &entries, &text)?;
         expectation.is_main = setting("model_solution").is_some_and(Node::is_true);
         let language = language(&mut source, setting("language").and_then(Node::text), &text);
@@ -158,8 +156,44 @@ impl SubmissionReader<'_> {
         if let Some(rule) = defaults {
             rule.add_to(&mut expectation, None, &everything);
         }
+        self.add_comments(name, text, &mut expectation)?;
         Ok(expectation)
     }
+
+    /// DOMjudge's `@EXPECTED_SCORE@: 50`, and Kodsport's `@EXPECTED_GRADES@ AC WA` with a grade for each group.
+    fn add_comments(&self, name: &str, text: &str, expectation: &mut Expectation) -> Result<()> {
+        let data = self.rules.data;
+        let wrong = |cause: String| Error::in_file(&self.package.join("submissions").join(name), cause);
+        if let Some(words) = words_after(text, "@EXPECTED_SCORE@") {
+            let Some(Ok(score)) = words.first().map(|word| word.parse::<f64>()) else {
+                return Err(wrong("@EXPECTED_SCORE@ must be followed by a number".to_owned()));
+            };
+            expectation.require(None, &Vec::from_iter(0..data.cases.len()), Demand::Score(score, score));
+        }
+        let Some(mut codes) = words_after(text, "@EXPECTED_GRADES@") else { return Ok(()) };
+        codes.retain(|code| code.chars().all(char::is_alphabetic));
+        let mut groups: Vec<&str> =
+            data.cases_in(SECRET).into_iter().filter_map(|case| data.subgroup_of(case, SECRET)).collect();
+        groups.dedup();
+        if codes.len() != groups.len() || codes.iter().any(|code| Grade::of_kattis_code(code).is_none()) {
+            let wanted = counted(groups.len(), "group");
+            return Err(wrong(format!(
+                "@EXPECTED_GRADES@ must give AC, WA, TLE or RTE for each of {wanted}"
+            )));
+        }
+        for (group, code) in groups.into_iter().zip(codes) {
+            let grades = Grade::of_kattis_code(code).unwrap_or_default().to_vec();
+            let demand = if code == "AC" { Demand::Only(grades) } else { Demand::AtLeastOnce(grades) };
+            expectation.require(Some(group), &data.cases_in(group), demand);
+        }
+        Ok(())
+    }
+}
+
+/// The rest of the line on which `tag` first stands.
+fn words_after<'a>(text: &'a str, tag: &str) -> Option<Vec<&'a str>> {
+    let line = text.split_once(tag)?.1.lines().next().unwrap_or_default();
+    Some(line.split([':', ',', ' ', '\t']).filter(|word| !word.is_empty()).collect())
 }
 
 /// The format's code for the program's language. The error is why it can't be run.
@@ -211,6 +245,8 @@ fn expected_results(text: &str) -> Option<String> {
 
 /// A file in the language's own folder takes the place of one in `include/default`, as in problemtools.
 fn include(package: &Path, source: &mut ProgramSource, language: Option<&str>) -> Result<()> {
+    // Kattis, problemtools and BAPCtools all run `python3` with PyPy.
+    source.wants_pypy = language == Some("python3");
     let mut included = BTreeMap::new();
     for folder in ["default", language.unwrap_or("default")].map(|name| package.join("include").join(name)) {
         if folder.is_dir() {
@@ -246,4 +282,9 @@ pub(super) fn with_included_files(package: &Path, mut source: ProgramSource) -> 
     let language = language(&mut source, None, "").unwrap_or_default();
     include(package, &mut source, language)?;
     Ok(source)
+}
+
+pub(super) fn has_included_driver(package: &Path) -> Result<bool> {
+    let folder = package.join("include");
+    Ok(folder.is_dir() && !files_under(&folder, &|file| Language::of(file).is_some())?.is_empty())
 }

@@ -9,7 +9,9 @@ mod xml;
 use std::path::Path;
 
 use self::xml::XmlElement;
-use super::model::{Judging, MEBIBYTES, Package, PackageFormat, SecondRun, Submission, short_name};
+use super::model::{
+    InputValidator, Judging, MEBIBYTES, Package, PackageFormat, SecondRun, Submission, short_name,
+};
 use super::source::ProgramSource;
 use super::yaml::read_settings;
 use crate::base::error::Result;
@@ -56,6 +58,8 @@ pub(super) fn read(folder: &Path) -> Result<Package> {
         generators: testset::generators(problem, testset),
         samples: testset::samples(problem, testset),
         without_input: Vec::new(),
+        has_included_driver: false,
+        input_validators: input_validators(problem, &mut warnings),
         time_limit: Some(milliseconds / 1000.0),
         memory_limit: Some(bytes / mebibyte),
         jury_time: None,
@@ -75,6 +79,18 @@ fn testset<'a>(problem: XmlElement<'a>, warnings: &mut Vec<String>) -> Result<Xm
         warnings.push(format!("the testset {} is not run", quoted(other.get("name").unwrap_or_default())));
     }
     Ok(*chosen)
+}
+
+/// A package that was cut down may lack their sources, which matters to nothing else.
+fn input_validators(problem: XmlElement, warnings: &mut Vec<String>) -> Vec<InputValidator> {
+    let mut validators = Vec::new();
+    for validator in problem.all("assets/validators/validator") {
+        match programs::jury_program(problem, validator) {
+            Ok(source) => validators.push(InputValidator { source, good_exit: Some(0) }),
+            Err(error) => warnings.push(format!("an input validator is not run: {}", error.located())),
+        }
+    }
+    validators
 }
 
 fn judging(problem: XmlElement) -> Result<Judging> {

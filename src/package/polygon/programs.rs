@@ -63,7 +63,22 @@ fn is_of_type(kind: &str, pattern: &str) -> bool {
 
 fn source_of(program: XmlElement) -> Result<ProgramSource> {
     let source = program.child("source")?;
-    ProgramSource::at(program.package(), &source.locate(source.attribute("path")?)?)
+    let kind = source.get("type").unwrap_or_default();
+    let mut found = ProgramSource::at(program.package(), &source.locate(source.attribute("path")?)?)?;
+    (found.cpp_standard, found.wants_pypy) = (cpp_standard(kind), kind.contains("pypy"));
+    Ok(found)
+}
+
+/// From a type such as `cpp.g++17` or `cpp.gcc14-64-msys2-g++23`. Older compilers know only a draft's name.
+fn cpp_standard(kind: &str) -> Option<String> {
+    let year = match kind.rsplit_once("g++") {
+        Some((_, "20")) => "2a",
+        Some((_, "23")) => "2b",
+        Some((_, year @ ("11" | "14" | "17"))) => year,
+        _ if kind == "cpp.ms2017" => "17",
+        _ => return None,
+    };
+    Some(format!("gnu++{year}"))
 }
 
 fn file_name(path: &Path) -> &Path {

@@ -36,7 +36,10 @@ pub(super) fn read(problem: XmlElement, testset: XmlElement) -> Result<Vec<TestC
                 answer = TestAnswer::File(path);
             }
         }
-        cases.push(TestCase::new(name_of(index), input, answer));
+        let mut words = vec!["--testset", testset.get("name").unwrap_or_default()];
+        words.extend(test.get("group").into_iter().flat_map(|group| ["--group", group]));
+        let validator_arguments = vec![(None, words.into_iter().map(str::to_owned).collect())];
+        cases.push(TestCase { validator_arguments, ..TestCase::new(name_of(index), input, answer) });
     }
     Ok(cases)
 }

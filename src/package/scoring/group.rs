@@ -59,6 +59,13 @@ pub(crate) enum ScoreRule {
     LowestShare(f64),
     /// These points, times the product of those shares.
     ProductOfShares(f64),
+    /// These points, times the mean of those shares.
+    MeanShare(f64),
+    /// These points if every member passes with a score of at most the threshold, else none.
+    AllAtMost {
+        points: f64,
+        threshold: f64,
+    },
     /// The package's grader, with these arguments, gives both verdict and score.
     Grader(Vec<String>),
 }

@@ -173,6 +173,11 @@ impl Adder<'_> {
             ScoreRule::AllOrNothing(_) => 0.0,
             ScoreRule::LowestShare(points) => points * shares.fold(1.0, f64::min),
             ScoreRule::ProductOfShares(points) => points * shares.product::<f64>(),
+            ScoreRule::MeanShare(points) => points * shares.sum::<f64>() / members.len() as f64,
+            ScoreRule::AllAtMost { points, threshold } => {
+                let is_within = |member: &GroupResult| member.grade.passes() && member.score <= *threshold;
+                if members.iter().all(is_within) { *points } else { 0.0 }
+            }
             ScoreRule::Grader(arguments) => {
                 let graded = self.ask_grader(arguments, members);
                 return graded.map_err(|cause| format!("on {}, the grader {cause}", group.name));

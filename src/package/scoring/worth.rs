@@ -16,6 +16,8 @@ pub(crate) enum Worth {
     Usually(f64),
     /// These points, of which the jury's number is a percentage.
     Percent(f64),
+    /// The jury's number is a measure of any size, which the group holds to a threshold.
+    Measure,
     /// Kattis's legacy `accept_score` and `reject_score`.
     Legacy { accepted: f64, rejected: f64, score_file: ScoreFile },
 }
@@ -57,6 +59,8 @@ impl Worth {
             |score: f64, most: f64| Ok((score, if most > 0.0 { (score / most).min(1.0) } else { 1.0 }));
         match (self, mark.points) {
             (Self::Nothing, _) | (Self::PassOrFail, None) => whole(0.0),
+            (Self::Measure, Some(Points::Absolute(measure) | Points::Fraction(measure))) => whole(measure),
+            (Self::Measure, None) => whole(0.0),
             (Self::PassOrFail, Some(_)) => Err("the jury gave a score in a pass-fail group".to_owned()),
             (Self::UpTo(most) | Self::Usually(most) | Self::Percent(most), None) => whole(most),
             (Self::UpTo(most) | Self::Usually(most) | Self::Percent(most), Some(Points::Fraction(share))) => {

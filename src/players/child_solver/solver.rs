@@ -30,13 +30,21 @@ pub(crate) struct ChildSolver<'a> {
     pub seed: u64,
     pub pin: Option<u64>,
     pub echo: Option<fn(&[u8])>,
+    /// There may be several passes, so each runs in a new folder, and no file gets from one to the next.
+    pub has_passes: bool,
     pub observed: Observed,
 }
 
 impl SolverPlayer for ChildSolver<'_> {
     fn play(&mut self, session: &mut Session) -> Result<Option<Outcome>> {
         let limits = self.limits;
-        let mut command = self.program.as_solver(&limits, self.seed);
+        // A path that leads out of its folder would lead nowhere from a new one.
+        let program = if self.has_passes { &self.program.anchored() } else { self.program };
+        let mut command = program.as_solver(&limits, self.seed);
+        let own_folder = if self.has_passes { Some(self.program.mirror_of_its_folder()?) } else { None };
+        if let Some(folder) = &own_folder {
+            command.current_dir(folder.path());
+        }
         let pin = self.pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
         let mut child = Child::spawn(command, ChildRole::Solver, "the solver")?;
         child.stderr.echo = self.echo;

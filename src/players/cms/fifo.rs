@@ -12,7 +12,8 @@ pub(super) struct Fifo {
     pub path: PathBuf,
     /// A second name for our own use, so that a watch on the folder of `path` sees only the programs.
     own_path: PathBuf,
-    pub reader: File,
+    /// While this is open, nobody gets a broken pipe.
+    pub reader: Option<File>,
     /// While this is open, nobody sees an end of file.
     pub writer: Option<File>,
 }
@@ -31,18 +32,18 @@ impl Fifo {
         }
         fs::create_dir_all(own_path.with_file_name(""))?;
         fs::hard_link(&path, &own_path)?;
-        let reader = open(&own_path, OpenOptions::new().read(true))?;
+        let reader = Some(open(&own_path, OpenOptions::new().read(true))?);
         let writer = Some(open(&own_path, OpenOptions::new().write(true))?);
         Ok(Self { path, own_path, reader, writer })
     }
 
     pub fn holds_bytes(&self) -> bool {
-        ioctl_fionread(&self.reader).is_ok_and(|count| count > 0)
+        self.reader.as_ref().is_some_and(|reader| ioctl_fionread(reader).is_ok_and(|count| count > 0))
     }
 
     /// How many bytes came: 0 if it has no writer left, and `None` if it is only empty.
     pub fn read(&mut self, buffer: &mut [u8]) -> Option<usize> {
-        self.reader.read(buffer).ok()
+        self.reader.as_ref()?.read(buffer).ok()
     }
 
     /// How many of the bytes it took.

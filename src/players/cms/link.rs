@@ -37,6 +37,7 @@ pub(super) struct Link {
     is_closed: bool,
     /// By [`End`]: its process has exited.
     has_gone: [bool; 2],
+    is_solver_recorded: bool,
 }
 
 impl Link {
@@ -50,6 +51,7 @@ impl Link {
             has_carried: false,
             is_closed: false,
             has_gone: [false; 2],
+            is_solver_recorded: false,
         })
     }
 
@@ -72,6 +74,7 @@ impl Link {
     /// The solver is a recording, which needs no reply. So what the manager writes is only passed to the log.
     pub fn play_a_recording(&mut self) {
         self.has_gone[End::Solver as usize] = true;
+        self.is_solver_recorded = true;
     }
 
     /// Writes as that solver, and says how many of the bytes were taken.
@@ -109,6 +112,11 @@ impl Link {
             self.has_carried |= count > 0;
             self.queue.extend(&buffer[..count]);
         }
+        // In CMS, a manager that writes to a solver which has left gets SIGPIPE.
+        let has_solver_left = self.has_gone[End::Solver as usize] && !self.is_solver_recorded;
+        if source == End::Manager && has_solver_left && self.has_carried {
+            self.fifos[source as usize].reader = None;
+        }
         let sink = &mut self.fifos[source.other() as usize];
         if self.has_gone[source.other() as usize] {
             self.queue.clear();
@@ -137,11 +145,15 @@ impl Link {
     /// What must become ready for [`Self::carry`] to have work.
     pub fn awaited(&self) -> Vec<(BorrowedFd<'_>, PollFlags)> {
         let Some(source) = self.source else {
-            return self.fifos.iter().map(|fifo| (fifo.reader.as_fd(), PollFlags::IN)).collect();
+            let readers = self.fifos.iter().flat_map(|fifo| &fifo.reader);
+            return readers.map(|reader| (reader.as_fd(), PollFlags::IN)).collect();
         };
         let mut awaited = Vec::new();
-        if self.queue.len() < ROOM && !self.is_closed {
-            awaited.push((self.fifos[source as usize].reader.as_fd(), PollFlags::IN));
+        if let Some(reader) = &self.fifos[source as usize].reader
+            && self.queue.len() < ROOM
+            && !self.is_closed
+        {
+            awaited.push((reader.as_fd(), PollFlags::IN));
         }
         if let Some(writer) = &self.fifos[source.other() as usize].writer
             && !self.queue.is_empty()

@@ -153,7 +153,7 @@ fn read_feedback(folder: &Path, name: &str) -> Option<String> {
     if !path.is_file() {
         return None;
     }
-    File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
+    File::open(path).ok()?.take(16 << 20).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).trim().to_owned())
 }
 

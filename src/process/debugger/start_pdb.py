@@ -12,6 +12,7 @@ import runpy
 import signal
 import sys
 import sysconfig
+import threading
 import traceback
 from types import FrameType, TracebackType
 
@@ -22,14 +23,24 @@ def is_own(frame: FrameType) -> bool:
     return not frame.f_code.co_filename.startswith(LIBRARIES)
 
 
+def working_frame(interrupted: FrameType | None) -> FrameType | None:
+    """Many solvers work in a thread, for its larger stack, while the main one only waits for it."""
+    frames = sys._current_frames()
+    for thread in reversed(threading.enumerate()):
+        if thread is not threading.main_thread() and not thread.daemon and thread.ident in frames:
+            return frames[thread.ident]
+    return interrupted
+
+
 class Debugger(pdb.Pdb):
     quitting = False
     stoplineno: int
 
-    def pause(self, _signal: int, frame: FrameType | None) -> None:
+    def pause(self, _signal: int, interrupted: FrameType | None) -> None:
+        if any(frame.f_code.co_name == "interaction" for frame, _ in traceback.walk_stack(interrupted)):
+            raise KeyboardInterrupt
+        frame = working_frame(interrupted)
         while frame is not None and not is_own(frame):
-            if frame.f_code.co_name == "interaction":
-                raise KeyboardInterrupt
             frame = frame.f_back
         if frame is None:
             return
@@ -61,6 +72,10 @@ class Debugger(pdb.Pdb):
             self.interaction(None, own[0])
         self.leave()
 
+    def examine_thread(self, death: threading.ExceptHookArgs) -> None:
+        if death.exc_value is not None and not isinstance(death.exc_value, SystemExit):
+            self.examine(death.exc_value)
+
     def leave(self) -> None:
         self.stdout.flush()
         os._exit(0)
@@ -70,6 +85,7 @@ def main() -> None:
     commands, screen = os.fdopen(int(sys.argv[1])), os.fdopen(int(sys.argv[2]), "w", buffering=1)
     debugger = Debugger(stdin=commands, stdout=screen, nosigint=True)
     signal.signal(signal.SIGINT, debugger.pause)
+    threading.excepthook = debugger.examine_thread
     sys.argv = sys.argv[3:]
     sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
     try:

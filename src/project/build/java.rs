@@ -1,5 +1,8 @@
 //! What Java needs to know of a source: the file name that it must have, and the class to start.
 
+/// What a source with no public class is built as. From Java 25, a `main` outside any class is in this one.
+pub(super) const UNNAMED: &str = "Main";
+
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Classes {
     /// The public top-level class, which `javac` wants the file to be named after.
@@ -9,13 +12,14 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    pub fn of(source: &str) -> Self {
+    /// Of several classes with a `main`, a judge starts the one that the file is named after.
+    pub fn of(source: &str, file_stem: &str) -> Self {
         let tokens = tokens(source);
         let mut classes = Self::default();
         let mut package = String::new();
         // For each open brace, the class whose body it starts.
         let mut open: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut is_public) = (None, false);
+        let (mut declared, mut is_public, mut best_claim) = (None, false, 0);
         for (index, &token) in tokens.iter().enumerate() {
             match (token, &tokens[index + 1..]) {
                 ("package", rest) => {
@@ -32,15 +36,21 @@ impl Classes {
                 ("}", _) => drop(open.pop()),
                 ("void", ["main", "(", ..]) => {
                     let path: Vec<&str> = open.iter().flatten().copied().collect();
-                    let Some(&outermost) = path.first() else { continue };
-                    if classes.main.is_none()
-                        || path.len() == 1 && classes.public.as_deref() == Some(outermost)
-                    {
-                        classes.main = Some(format!("{package}{}", path.join("$")));
+                    let (claim, name) = match path[..] {
+                        [] => (4, UNNAMED.to_owned()),
+                        [only] if classes.public.as_deref() == Some(only) => (3, only.to_owned()),
+                        [only] if only == file_stem => (2, only.to_owned()),
+                        _ => (1, path.join("$")),
+                    };
+                    if claim > best_claim {
+                        (best_claim, classes.main) = (claim, Some(format!("{package}{name}")));
                     }
                 }
                 _ => {}
             }
+        }
+        if best_claim == 4 {
+            classes.public = None;
         }
         classes
     }
@@ -87,6 +97,7 @@ mod tests {
             r#"package a.b; // public class Wrong {
             class Helper { char c = '{'; String s = "\" void main( }"; Object o = Helper.class; }
             /* void main( */ public final class Right { static class Inner { static void main(String[] a) {} } }"#,
+            "sol",
         );
         assert_eq!(classes.public.as_deref(), Some("Right"));
         assert_eq!(classes.main.as_deref(), Some("a.b.Right$Inner"));
@@ -94,7 +105,7 @@ mod tests {
 
     #[test]
     fn the_public_class_is_preferred() {
-        let classes = Classes::of("class A { void main() {} } public class B { void main() {} }");
+        let classes = Classes::of("class A { void main() {} } public class B { void main() {} }", "sol");
         assert_eq!(classes.main.as_deref(), Some("B"));
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::cache::CacheKey;
 use super::dependencies::{self, Reports};
-use super::java::Classes;
+use super::java::{Classes, UNNAMED};
 use super::language::{NEWEST_STANDARD, newest_cpp_standard};
 use super::mode::BuildMode;
 use super::settings::BuildSettings;
@@ -20,6 +20,7 @@ const OUTPUT: &str = "program";
 /// One collector thread keeps the CPU time honest.
 const JAVA: [&str; 3] = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
+#[derive(Clone)]
 pub(super) struct BuildJob<'a> {
     pub command: Vec<String>,
     /// Where the command runs. Sources are named from there, so no absolute path gets into the program.
@@ -57,11 +58,37 @@ impl BuildJob<'_> {
         Ok(vec![cache.join(OUTPUT).into()])
     }
 
+    /// `go build` passes over a file whose name marks it as a test or as hidden, so such a file is built as a copy.
+    pub fn build_go(&self) -> Result<Vec<OsString>> {
+        let name = self.sources[0].file_name().unwrap_or_default().to_string_lossy();
+        if self.sources.len() > 1 || !name.ends_with("_test.go") && !name.starts_with(['_', '.']) {
+            return self.build_executable();
+        }
+        let cache = self.cached(OUTPUT, |cache| {
+            let copy = cache.join("main.go");
+            fs::copy(&self.sources[0], &copy).map_err(|error| Error::io("write", &copy, &error))?;
+            self.run(cache, &[copy])
+        })?;
+        Ok(vec![cache.join(OUTPUT).into()])
+    }
+
+    /// Judges offer both editions, and neither takes all that the other does.
+    pub fn build_rust(&self) -> Result<Vec<OsString>> {
+        let command = self.command.iter().map(|word| word.replace("--edition=2021", "--edition=2024"));
+        let newer = BuildJob { command: command.collect(), ..self.clone() };
+        let cache = self.cached(OUTPUT, |cache| match self.run(cache, &self.sources) {
+            Err(error) => newer.run(cache, &self.sources).or(Err(error)),
+            built => built,
+        })?;
+        Ok(vec![cache.join(OUTPUT).into()])
+    }
+
     pub fn build_classes(&self) -> Result<Vec<OsString>> {
         let text = to_utf8(self.name, read_bytes(&self.sources[0])?)?;
-        let classes = Classes::of(&String::from_utf8_lossy(&text));
+        let file_stem = self.sources[0].file_stem().unwrap_or_default().to_string_lossy();
+        let classes = Classes::of(&String::from_utf8_lossy(&text), &file_stem);
         let cache = self.cached(OUTPUT, |cache| {
-            let copy = cache.join(format!("{}.java", classes.public.as_deref().unwrap_or("Main")));
+            let copy = cache.join(format!("{}.java", classes.public.as_deref().unwrap_or(UNNAMED)));
             let prepared = fs::write(&copy, &text).and_then(|()| fs::create_dir(cache.join(OUTPUT)));
             prepared.map_err(|error| Error::io("write", &copy, &error))?;
             self.run(cache, &[&[copy], &self.sources[1..]].concat())

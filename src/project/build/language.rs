@@ -63,11 +63,11 @@ impl Language {
         let arguments = match self {
             Self::C => "-O2 -std=gnu17 -idirafter . -o {output} -x c {source} -lm",
             Self::Cpp => "-O2 -pthread -idirafter . -o {output} -x c++ {source}",
-            Self::Rust => "-O --edition 2021 --crate-name main -o {output} {source}",
+            Self::Rust => "-O --edition=2021 --crate-name main -o {output} {source}",
             Self::Java => "-encoding UTF-8 -proc:none -sourcepath . -cp {output} -d {output} {source}",
             Self::Go => "build -o {output} {source}",
             Self::Kotlin => "-nowarn -include-runtime -d {output}.jar {source}",
-            Self::Python => "-X pycache_prefix={output} -m py_compile {source}",
+            Self::Python => "-I -X pycache_prefix={output} -m py_compile {source}",
             Self::JavaScript => "--check {source}",
         };
         let mut command = vec![self.tool().to_owned()];

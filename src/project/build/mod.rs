@@ -1,5 +1,6 @@
 //! Source files made into commands: built once, and kept by their content.
 
+mod all_headers;
 pub(crate) mod cache;
 mod dependencies;
 mod includes;
@@ -51,11 +52,16 @@ impl Builder {
         tool::run(tool::command(argv, folder, subject)?, subject, self.settings.time_limit, str::to_owned)
     }
 
-    /// For a judge that makes itself known by this macro, and not by `ONLINE_JUDGE`.
-    pub fn with_macro(&self, name: &str) -> Self {
+    /// For a judge that makes itself known by another macro than `ONLINE_JUDGE`, or names a C++ standard.
+    pub fn for_judge(&self, macro_name: Option<&str>, cpp_standard: Option<&str>) -> Self {
         let mut builder = self.clone();
-        builder.settings.defines.retain(|define| define != "ONLINE_JUDGE");
-        builder.settings.defines.push(name.to_owned());
+        if let Some(name) = macro_name {
+            builder.settings.defines.retain(|define| define != "ONLINE_JUDGE");
+            builder.settings.defines.push(name.to_owned());
+        }
+        if let Some(standard) = cpp_standard {
+            builder.settings.cpp_standard = Some(standard.to_owned());
+        }
         builder
     }
 
@@ -93,6 +99,9 @@ impl Builder {
             (None, Some(language)) => (language.build_command(&self.settings), main.with_file_name("")),
             (None, None) => return Err(Error::in_file(name, "no build command is known for this extension")),
         };
+        if own_command.is_none() && language == Some(Language::Cpp) && all_headers::is_wanted_by(&sources) {
+            command.extend(["-idirafter".to_owned(), all_headers::folder(self.key())?]);
+        }
         let has_output = command.iter().any(|word| word.contains("{output}"));
         if self.settings.mode != BuildMode::default() && has_output {
             match self.settings.mode.applied_to(&command) {
@@ -115,6 +124,8 @@ impl Builder {
                 Ok(vec![language.tool().into(), main.into()])
             }
             _ if !has_output => job.interpret(),
+            Some(Language::Go) if own_command.is_none() => job.build_go(),
+            Some(Language::Rust) if own_command.is_none() => job.build_rust(),
             Some(Language::Java) => job.build_classes(),
             Some(Language::Kotlin) if own_command.is_none() => job.build_jar(),
             _ => job.build_executable(),

@@ -1,13 +1,14 @@
 //! The page of `verify`: the table, in which a cell opens its conversation.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use maud::{Markup, html};
 
 use super::page::Page;
 use super::summary::verdict_badge;
 use crate::base::text::{counted, visible};
-use crate::ops::verify::{Attempt, SubmissionResult, Verification};
+use crate::ops::verify::{SampleFinding, ShownLines, SubmissionResult, Verification};
 use crate::package::grade::Grade;
 use crate::render::Tone;
 use crate::render::verify::{Cell, Replayer, Section, SectionLine, Sheet, headline, outcome, sections};
@@ -19,7 +20,7 @@ const MOST_LINES: usize = 60_000;
 pub(crate) fn verification(verification: &Verification, replayer: &Replayer) -> String {
     let sheet = Sheet::new(verification);
     let attempts = verification.results.iter().flat_map(|result| result.attempts.iter().flatten());
-    let has_room = attempts.map(|attempt| attempt.excerpt.len() + 4).sum::<usize>() <= MOST_LINES;
+    let has_room = attempts.map(|attempt| attempt.shown.lines.len() + 4).sum::<usize>() <= MOST_LINES;
     let mut shown = BTreeSet::new();
     for (row, cells) in sheet.rows.iter().enumerate() {
         for cell in cells {
@@ -27,6 +28,7 @@ pub(crate) fn verification(verification: &Verification, replayer: &Replayer) -> 
             shown.extend(cases.iter().chain(&cell.telling).map(|&case| (row, case)));
         }
     }
+    let faults = jury_faults(verification);
     let (outcome, tone) = outcome(verification);
     let body = html! {
         p.outcome.toned.(class(tone)) { (outcome) }
@@ -35,12 +37,13 @@ pub(crate) fn verification(verification: &Verification, replayer: &Replayer) -> 
                 thead { tr { @for title in &sheet.titles { th.count[title.is_number] { (title.text) } } } }
                 tbody {
                     @for (row, cells) in sheet.rows.iter().enumerate() {
-                        tr { @for it in cells { (cell(verification, row, it, &shown)) } }
+                        tr { @for (it, title) in cells.iter().zip(&sheet.titles) { (cell(verification, row, it, &title.text, &shown)) } }
                     }
                 }
             }
         }
-        @for it in sections(verification, replayer) { (section(&it)) }
+        @for it in sections(verification, replayer) { (section(&it, &faults)) }
+        @for (index, fault) in faults.iter().enumerate() { (fault_panel(index, fault, replayer)) }
         @for &(row, case) in &shown { (conversation(verification, row, case, replayer)) }
     };
     let page = Page {
@@ -67,14 +70,21 @@ fn anchor(row: usize, case: usize) -> String {
     format!("run-{row}-{case}")
 }
 
-fn cell(verification: &Verification, row: usize, cell: &Cell, shown: &BTreeSet<(usize, usize)>) -> Markup {
+fn cell(
+    verification: &Verification,
+    row: usize,
+    cell: &Cell,
+    title: &str,
+    shown: &BTreeSet<(usize, usize)>,
+) -> Markup {
     let Some(telling) = cell.telling else {
-        return html! { td.toned.(class(cell.tone)).count[cell.is_number].name[cell.is_quotation] { (cell.text) } };
+        return html! { td.toned.(class(cell.tone)).count[cell.is_number].name[cell.is_quotation] data-title=(title) { (cell.text) } };
     };
     let result = &verification.results[row];
     html! {
-        td.group {
+        td.group data-title=(title) {
             a.verdict.(class(cell.tone)) href={ "#" (anchor(row, telling)) } { (cell.text) }
+            @for other in &cell.other_failures { " " span.soft { "+" (other.to_string()) } }
             .ticks {
                 @for &case in &cell.cases {
                     @let grade = result.tally.grades[case].unwrap_or(Grade::JuryError);
@@ -100,7 +110,49 @@ fn tone_of(result: &SubmissionResult, case: usize, grade: Grade) -> &'static str
     }
 }
 
-fn section(section: &Section) -> Markup {
+/// A false sample or a mishandled mutation.
+struct JuryFault<'a> {
+    /// The section that lists it.
+    section: &'static str,
+    title: &'a str,
+    message: &'a str,
+    transcript: &'a Path,
+    shown: &'a ShownLines,
+}
+
+fn jury_faults<'a>(verification: &'a Verification) -> Vec<JuryFault<'a>> {
+    let mut faults = Vec::new();
+    for sample in &verification.samples {
+        if let SampleFinding::Differs { how, transcript: Some(transcript), shown } = &sample.finding {
+            faults.push(JuryFault {
+                section: "samples",
+                title: &sample.name,
+                message: how,
+                transcript,
+                shown,
+            });
+        }
+    }
+    for it in verification.robustness.iter().flat_map(|robustness| &robustness.weaknesses) {
+        let (title, message, transcript, shown) = (&it.mutation, &it.message, &it.transcript, &it.shown);
+        faults.push(JuryFault { section: "interactor", title, message, transcript, shown });
+    }
+    faults
+}
+
+fn fault_panel(index: usize, fault: &JuryFault, replayer: &Replayer) -> Markup {
+    html! {
+        section.card.run id={ "fault-" (index) } {
+            header { h2 { (visible(fault.title)) } a href="#closed" { "Close" } }
+            p { (visible(fault.message)) }
+            pre { (replayer.command(fault.transcript, None)) }
+            (lines(fault.shown))
+        }
+    }
+}
+
+fn section(section: &Section, faults: &[JuryFault]) -> Markup {
+    let own = Vec::from_iter(faults.iter().enumerate().filter(|(_, fault)| fault.section == section.title));
     html! {
         section.card.remarks {
             h2.toned.(class(section.tone)) { (section.title) }
@@ -109,6 +161,9 @@ fn section(section: &Section) -> Markup {
                     SectionLine::Words(text) => p { (text) },
                     SectionLine::Command(text) => pre { (text) },
                 }
+            }
+            @if !own.is_empty() {
+                ul.faults { @for (index, fault) in own { li { a href={ "#fault-" (index) } { "Open " (visible(fault.title)) } } } }
             }
         }
     }
@@ -131,23 +186,21 @@ fn conversation(verification: &Verification, row: usize, case: usize, replayer: 
             @if !attempt.message.is_empty() { p { (visible(&attempt.message)) } }
             @if !attempt.stderr.is_empty() { p.soft { "stderr: " (attempt.stderr) } }
             @if let Some(file) = &attempt.transcript { pre { (replayer.command(file, Some(result.label()))) } }
-            (lines(attempt))
+            (lines(&attempt.shown))
         }
     }
 }
 
-fn lines(attempt: &Attempt) -> Markup {
-    let gap_before = |place: usize| {
-        if place == 0 { 0 } else { attempt.excerpt[place].0 - attempt.excerpt[place - 1].0 - 1 }
-    };
+fn lines(ShownLines { lines, fault }: &ShownLines) -> Markup {
+    let gap_before = |place: usize| if place == 0 { 0 } else { lines[place].0 - lines[place - 1].0 - 1 };
     html! {
         ol.lines {
-            @for (place, (_, kind, text)) in attempt.excerpt.iter().enumerate() {
+            @for (place, (index, kind, text)) in lines.iter().enumerate() {
                 @if gap_before(place) > 0 { li.gap { (gap_before(place)) " more lines" } }
                 @match kind {
-                    Kind::Jury => li.jury { (text) },
+                    Kind::Jury => li.jury.fault[*fault == Some(*index)] { (text) },
                     Kind::NextPass => li.gap { "next pass or process" },
-                    _ => li.solver { (text) },
+                    _ => li.solver.fault[*fault == Some(*index)] { (text) },
                 }
             }
         }

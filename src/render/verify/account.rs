@@ -1,6 +1,6 @@
 //! What stands under the table, in words: surprises, margins, and the checks of the jury.
 
-use super::robustness::{interactor, samples};
+use super::checks::checks;
 use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::verify::{Extreme, LimitOrigin, Participation, SubmissionResult, Verification};
@@ -37,19 +37,24 @@ pub(crate) fn outcome(verification: &Verification) -> (String, Tone) {
     if open > 0 {
         parts.push(format!("{open} skipped or undecided"));
     }
-    if verification.results.iter().any(SubmissionResult::blames_jury) {
+    let is_jury_at_fault =
+        verification.results.iter().any(SubmissionResult::blames_jury) || verification.has_weak_jury();
+    if is_jury_at_fault {
         parts.push("the jury is at fault".to_owned());
-    } else if verification.has_weak_jury() {
-        parts.push("but see the checks of the jury".to_owned());
     }
     if verification.is_interrupted {
         parts.push("interrupted".to_owned());
     }
-    let is_clean = open == 0 && verification.warnings.is_empty() && !verification.has_weak_jury();
-    let tone = match unmet {
-        0 if is_clean => Tone::Good,
-        0 => Tone::Warning,
-        _ => Tone::Bad,
+    let unchecked = verification.unchecked();
+    if !unchecked.is_empty() {
+        parts.push(format!("not checked: {}", unchecked.join(", ")));
+    }
+    let tone = if unmet > 0 || is_jury_at_fault || verification.has_run_nothing() {
+        Tone::Bad
+    } else if open > 0 || !verification.warnings.is_empty() || !unchecked.is_empty() {
+        Tone::Warning
+    } else {
+        Tone::Good
     };
     (parts.join(", "), tone)
 }
@@ -74,17 +79,11 @@ pub(crate) fn sections(verification: &Verification, replayer: &Replayer) -> Vec<
         add("the jury", Tone::Bad, vec![words(format!("it fails on {others}; --submission tells of each"))]);
     }
     add("margins", Tone::Strong, margins(verification));
-    let has_false_sample = verification.samples.iter().any(|sample| sample.differs());
-    add(
-        "samples",
-        if has_false_sample { Tone::Warning } else { Tone::Strong },
-        samples(verification, replayer),
-    );
-    if let Some(robustness) = &verification.robustness {
-        let tone = if robustness.weaknesses.is_empty() { Tone::Strong } else { Tone::Warning };
-        add("interactor", tone, interactor(robustness, replayer));
-    }
-    add("warnings", Tone::Warning, verification.warnings.iter().map(words).collect());
+    sections.extend(checks(verification, replayer));
+    let warnings = verification.warnings.iter().map(words).collect();
+    sections.push(Section { title: "warnings".to_owned(), tone: Tone::Warning, lines: warnings });
+    sections.retain(|section| !section.lines.is_empty());
+
     sections
 }
 
@@ -168,10 +167,11 @@ fn margins(verification: &Verification) -> Vec<SectionLine> {
         && run.attempt.queries > 0
     {
         let queries = counted(run.attempt.queries, "query");
-        lines.push(words(match run.attempt.budget {
-            Some(budget) => {
-                let share = share(run.attempt.queries as f64, budget.max(1) as f64);
-                format!("the longest takes {queries}, {share} of the budget of {budget}: {}", place(&run))
+        lines.push(words(match run.attempt.closest {
+            Some(used) => {
+                let (spent, budget, share) =
+                    (counted(used.spent, "query"), used.budget, share(used.share(), 1.0));
+                format!("the longest takes {spent}, {share} of the budget of {budget}: {}", place(&run))
             }
             None => format!("the longest takes {queries}: {}", place(&run)),
         }));

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::section::Replayer;
 use crate::ops::verify::{
-    Extreme, LimitOrigin, Participation, Robustness, SampleFinding, SubmissionResult, Verification,
-    WeaknessKind,
+    Extreme, InputCheck, InputFinding, LimitOrigin, Participation, Robustness, SampleFinding,
+    SubmissionResult, Verification, WeaknessKind,
 };
 use crate::render::json;
 
@@ -57,6 +57,8 @@ struct PackageJson<'a> {
     time_limit_by_rule: Option<f64>,
     slowest: Option<ExtremeJson<'a>>,
     most_queries: Option<ExtremeJson<'a>>,
+    invalid_inputs: Vec<InvalidInputJson<'a>>,
+    unchecked: Vec<&'static str>,
     samples: Vec<SampleJson<'a>>,
     mutations: Option<usize>,
     weaknesses: Vec<WeaknessJson<'a>>,
@@ -156,15 +158,15 @@ fn package<'a>(verification: &'a Verification, replayer: &Replayer) -> PackageJs
         by: submission,
         case,
         cpu_seconds: attempt.cpu,
-        queries: attempt.queries,
-        budget: attempt.budget,
+        queries: attempt.closest.map_or(attempt.queries, |used| used.spent),
+        budget: attempt.closest.map(|used| used.budget),
     };
     let samples = verification.samples.iter().map(|check| {
         let sample = &check.name;
         match &check.finding {
             SampleFinding::Real(_) => SampleJson { sample, real: Some(true), message: None, file: None },
             SampleFinding::Unknown(why) => SampleJson { sample, real: None, message: Some(why), file: None },
-            SampleFinding::Differs { how, transcript } => {
+            SampleFinding::Differs { how, transcript, .. } => {
                 let file = transcript.as_ref().map(|file| file.to_string_lossy().into_owned());
                 SampleJson { sample, real: Some(false), message: Some(how), file }
             }
@@ -186,10 +188,27 @@ fn package<'a>(verification: &'a Verification, replayer: &Replayer) -> PackageJs
         time_limit_by_rule: verification.time_limit.by_rule,
         slowest: verification.slowest().map(extreme),
         most_queries: verification.most_queries().map(extreme),
+        invalid_inputs: verification.inputs.iter().flat_map(invalid_inputs).collect(),
+        unchecked: verification.unchecked(),
         samples: samples.collect(),
         mutations: verification.robustness.as_ref().map(|&Robustness { tried, .. }| tried),
         weaknesses: weaknesses.collect(),
         warnings: &verification.warnings,
         interrupted: verification.is_interrupted,
     }
+}
+
+#[derive(Serialize)]
+struct InvalidInputJson<'a> {
+    validator: &'a str,
+    case: &'a str,
+    message: &'a str,
+}
+
+fn invalid_inputs(check: &InputCheck) -> Vec<InvalidInputJson<'_>> {
+    let InputFinding::Invalid(cases) = &check.finding else { return Vec::new() };
+    cases
+        .iter()
+        .map(|(case, message)| InvalidInputJson { validator: &check.validator, case, message })
+        .collect()
 }

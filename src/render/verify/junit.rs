@@ -1,10 +1,11 @@
-//! The report as JUnit XML: a test for each submission.
+//! The report as JUnit XML: a test for each submission, and for each check of the jury that did not pass.
 
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::account::{sections, surprises};
+use super::checks::checks;
 use super::section::{Replayer, SectionLine};
 use crate::base::error::{Error, Result};
 use crate::base::text::visible;
@@ -18,6 +19,20 @@ pub(crate) fn junit(verification: &Verification, replayer: &Replayer) -> Result<
         let mut case = TestCase::new(&*visible(result.label()), status(verification, result, replayer));
         let seconds = result.attempts.iter().flatten().map(|attempt| attempt.cpu).sum();
         case.set_classname(&*name).set_time(Duration::from_secs_f64(seconds));
+        suite.add_test_case(case);
+    }
+    for check in
+        checks(verification, replayer).iter().filter(|it| it.tone != Tone::Strong && !it.lines.is_empty())
+    {
+        let has_failed = check.tone == Tone::Bad;
+        let mut status = if has_failed {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        } else {
+            TestCaseStatus::skipped()
+        };
+        status.set_message(joined(&check.lines[..1])).set_description(joined(&check.lines));
+        let mut case = TestCase::new(format!("the {}", check.title), status);
+        case.set_classname(&*name);
         suite.add_test_case(case);
     }
     let mut remarks = String::new();

@@ -1,10 +1,10 @@
 //! What `verify` found, in each format. They share one table and one account in words.
 
 mod account;
+mod checks;
 mod json;
 mod junit;
 mod markdown;
-mod robustness;
 mod section;
 mod sheet;
 mod terminal;

@@ -1,8 +1,10 @@
 //! The table of submissions by groups, as text that any format can lay out.
 
+use std::cmp::Ordering;
+
 use crate::base::text::{clipped, visible};
 use crate::ops::verify::{Participation, SubmissionResult, Verification};
-use crate::package::grade::Grade;
+use crate::package::grade::{Grade, Points};
 use crate::package::scoring::Scoring;
 use crate::render::Tone;
 
@@ -22,6 +24,8 @@ pub(crate) struct Cell {
     /// For a group: the cases that were run, and the one that says most about it.
     pub cases: Vec<usize>,
     pub telling: Option<usize>,
+    /// How its cases fail, besides the way that decides the group.
+    pub other_failures: Vec<Grade>,
 }
 
 impl Cell {
@@ -33,6 +37,7 @@ impl Cell {
             is_quotation: false,
             cases: Vec::new(),
             telling: None,
+            other_failures: Vec::new(),
         }
     }
 
@@ -115,8 +120,20 @@ fn group_cell(result: &SubmissionResult, scoring: &Scoring, name: &str) -> Cell 
         Grade::Accepted => Tone::New,
         _ => Tone::Warning,
     };
-    let longest =
-        cases.iter().copied().rev().max_by_key(|&case| result.attempts[case].as_ref().map(|it| it.queries));
-    let telling = if standing.grade == Grade::Accepted { longest } else { standing.case.or(longest) };
-    Cell { cases, telling: surprising.or(telling), ..Cell::new(text, tone) }
+    let attempt = |case: usize| result.attempts[case].as_ref();
+    let grade = |case: usize| result.tally.grades[case].unwrap_or(Grade::JuryError);
+    // The worst case: a surprise, then one that fails as the group does, then the lowest score, then the longest.
+    let badness = |&case: &usize| {
+        let points = attempt(case)
+            .and_then(|it| it.mark.points)
+            .map(|(Points::Absolute(it) | Points::Fraction(it))| -it);
+        let length = attempt(case).map(|it| (it.queries, it.cpu));
+        (is_surprising(&case), grade(case) == standing.grade, !grade(case).passes(), points, length)
+    };
+    let telling =
+        cases.iter().copied().max_by(|a, b| badness(a).partial_cmp(&badness(b)).unwrap_or(Ordering::Equal));
+    let is_other_failure =
+        |other: &Grade| *other != standing.grade && cases.iter().any(|&case| grade(case) == *other);
+    let other_failures = Grade::FAILURES.into_iter().filter(is_other_failure).collect();
+    Cell { cases, telling, other_failures, ..Cell::new(text, tone) }
 }

@@ -142,7 +142,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         let at = |cause: String| document.error(line.offset, cause);
         let cells = layout.cells(line.text());
         let is_next_pass = index > 0 && cells.iter().filter(|cell| cell.trim() == NEXT_PASS).count() == 2;
-        if heading::is_rule(line.text()) && !is_next_pass && !is_one_cell(&cells) {
+        let is_under_header = is_table && start > 0 && index == 0 && is_markdown_rule(&cells);
+        if is_under_header || heading::is_rule(line.text()) && !is_next_pass && !is_one_cell(&cells) {
             continue;
         }
         let opens_bare_table = start == 0 && sides.is_empty(Kind::Jury) && sides.is_empty(Kind::Solver);
@@ -178,6 +179,12 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Sides<'a>> {
         return Err(document.error(start.saturating_sub(1), cause));
     }
     Ok(sides)
+}
+
+/// One dash in each cell is enough for Markdown.
+fn is_markdown_rule(cells: &[&str]) -> bool {
+    let filled = || cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+    filled().count() >= 2 && filled().all(|cell| cell.trim_matches(':').chars().all(|c| c == '-'))
 }
 
 /// A grid's row of dashes stands in one column. A rule crosses both.
@@ -217,10 +224,12 @@ fn markdown_lines(cell: &str) -> Vec<Cow<'_, str>> {
         ("&nbsp;", " "),
         ("&amp;", "&"),
     ];
-    if !cell.contains(['`', '\\', '&']) && !cell.contains("<br") {
+    const CODE_TAGS: [&str; 6] = ["<code>", "</code>", "<pre>", "</pre>", "<tt>", "</tt>"];
+    if !cell.contains(['`', '\\', '&', '<']) {
         return vec![cell.trim().into()];
     }
     let cell = cell.replace("<br/>", "<br>").replace("<br />", "<br>");
+    let cell = CODE_TAGS.iter().fold(cell, |cell, tag| cell.replace(tag, ""));
     let unquote = |line: &str| {
         let line = line.trim().trim_matches('`').trim().to_owned();
         PLAIN.iter().fold(line, |line, (quoted, plain)| line.replace(quoted, plain)).into()

@@ -43,7 +43,8 @@ impl<'a> Document<'a> {
         if !bytes.contains(&b'\n') {
             bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
-        let document = Self { path, bytes };
+        let mut document = Self { path, bytes };
+        document.take_off_the_fence();
         if document.lines().all(FileLine::is_blank) {
             return Err(Error::in_file(path, "the file is empty"));
         }
@@ -56,6 +57,18 @@ impl<'a> Document<'a> {
         }
         drop(from_marker);
         Ok(document)
+    }
+
+    /// Drops a Markdown code fence that stands around the whole text. Lines keep their numbers.
+    fn take_off_the_fence(&mut self) {
+        let is_fence = |line: &FileLine| ["```", "~~~"].iter().any(|fence| line.text().starts_with(fence));
+        let filled = || self.lines().filter(|line| !line.is_blank());
+        let (Some(first), Some(last)) = (filled().next(), filled().last()) else { return };
+        if is_fence(&first) && is_fence(&last) && filled().filter(is_fence).count() == 2 {
+            let (opening, end) = (first.offset..first.offset + first.bytes.len(), last.offset);
+            self.bytes.truncate(end);
+            self.bytes.drain(opening);
+        }
     }
 
     /// The text without the invisible characters that come along from a web page or a PDF.

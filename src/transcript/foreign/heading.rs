@@ -89,7 +89,10 @@ pub(super) fn is_rule(text: &str) -> bool {
     let is_stroke = |c: char| matches!(c, '-' | '=' | '─' | '═');
     let is_frame =
         |c: char| is_stroke(c) || matches!(c, '+' | '|' | ':' | ' ' | '\t' | '\u{2500}'..='\u{257f}');
-    text.chars().all(is_frame) && text.split(|c| !is_stroke(c)).any(|run| run.chars().nth(2).is_some())
+    // In Markdown a colon that aligns a column may stand for a stroke, as in `|:-:|`.
+    let is_aligned = text.contains('|') && (text.contains(":-") || text.contains("-:"));
+    let has_long_stroke = || text.split(|c| !is_stroke(c)).any(|run| run.chars().nth(2).is_some());
+    text.chars().all(is_frame) && (is_aligned || has_long_stroke())
 }
 
 /// The words that matter, in lower case; `None` if this can be no heading.

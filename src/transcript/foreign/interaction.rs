@@ -5,7 +5,31 @@ use super::marks::NEXT_PASS;
 use crate::base::error::Result;
 use crate::transcript::{Events, Kind};
 
+/// DMOJ's samples start the solver's lines with this, and leave the jury's bare.
+const ARROWS: &[u8] = b">>> ";
+
+pub(super) fn is_in_dmoj_style(document: &Document) -> bool {
+    let marked = || document.lines().filter(|line| line.bytes.starts_with(b">"));
+    let has_bare_line = document.lines().any(|line| !line.is_blank() && split(line).is_none());
+    has_bare_line && marked().next().is_some() && marked().all(|line| line.bytes.starts_with(ARROWS))
+}
+
+fn read_dmoj_style(document: &Document) -> Result<Events> {
+    let mut collector = Collector::default();
+    for line in document.lines().filter(|line| !line.is_blank()) {
+        let (kind, text) = match line.bytes.strip_prefix(ARROWS) {
+            Some(text) => (Kind::Solver, text),
+            None => (Kind::Jury, line.bytes),
+        };
+        collector.push(kind, text.trim_ascii()).map_err(|cause| document.error(line.offset, cause))?;
+    }
+    Ok(collector.events)
+}
+
 pub(super) fn read(document: &Document) -> Result<Events> {
+    if is_in_dmoj_style(document) {
+        return read_dmoj_style(document);
+    }
     let lines = || document.lines().filter(|line| !line.is_blank());
     // Spaces that all of a side's lines have after the prefix are layout. A solver must not be sent them.
     let margin = |side| {

@@ -82,7 +82,7 @@ fn recognise(document: &Document) -> Result<Format> {
     if runpipe::starts(document) {
         return Ok(Format::Runpipe);
     }
-    if lines().next().is_some_and(|line| has_prefix(&line)) {
+    if lines().next().is_some_and(|line| has_prefix(&line)) || interaction::is_in_dmoj_style(document) {
         return Ok(Format::Interaction);
     }
     if lines().any(|line| line.bytes.trim_ascii_start().starts_with(b"Solver(\"")) {

@@ -164,15 +164,17 @@ def _draws_of_tree(edges: list[list[int]], n: int) -> list[int]:
 
 TREE = Kind(
     {
-        "path": _grown(lambda _, v, n: v - 1),
-        "star": _grown(lambda _, v, n: 0),
+        "path in order": lambda _, n: [[vertex, vertex + 1] for vertex in range(1, n)],
+        "star at vertex 1": lambda _, n: [[1, vertex] for vertex in range(2, n + 1)],
         "binary tree": _grown(lambda _, v, n: (v - 1) // 2),
+        "path": _grown(lambda _, v, n: v - 1),
         "caterpillar": _grown(lambda dice, v, n: v - 1 if v <= n // 2 else dice.below(n // 2)),
         "broom": _grown(lambda _, v, n: min(v, n // 2) - 1),
         "long and leafy": _grown(lambda dice, v, n: max(0, v - 1 - dice.below(4))),
         "spider": _grown(lambda _, v, n: max(0, v - math.isqrt(n))),
         "random tree": _grown(lambda dice, v, n: dice.below(v)),
         "comb": _grown(lambda _, v, n: v - 1 if v % 2 else v - 2),
+        "star": _grown(lambda _, v, n: 0),
         "two stars": _grown(lambda _, v, n: min(v - 1, v % 2)),
         "three legs": _grown(lambda _, v, n: max(0, v - 3)),
         "ternary tree": _grown(lambda _, v, n: (v - 1) // 3),
