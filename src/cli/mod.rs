@@ -114,6 +114,9 @@ fn parse() -> Result<Cli, clap::Error> {
 
 /// The whole of the `toolkit` binary. It is no part of the library's promised surface.
 pub fn main() -> ExitCode {
+    if let Some(exit) = crate::process::stand_in::run_if_named() {
+        return exit;
+    }
     let command = match parse() {
         Ok(cli) => cli.command,
         Err(error) => help::with_advice(error).exit(),

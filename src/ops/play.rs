@@ -17,6 +17,7 @@ use crate::model::Oracle;
 use crate::players::cms::{ManagerGame, Party};
 use crate::players::interactor::{Interactor, Staging};
 use crate::players::{ChildSolver, FunctionSolver, Observed, PersonSolver, Script, StdioSolver};
+use crate::problem::Protocol;
 use crate::session::{JuryPlayer, Played, SolverPlayer, converse};
 use crate::transcript::{CaseSpec, Instance, Kind, Players};
 
@@ -48,6 +49,14 @@ impl Runner {
             && let Some(fault) = changed_reply(case, interactor.protocol, &played.reading.exchanges)?
         {
             played.reading.add_fault(fault);
+        }
+        // Any program exits with 0, but Kattis's 42 is meant.
+        if let (Some(interactor), Some(word)) = (jury.interactor(), &mut played.word)
+            && interactor.protocol != Protocol::Kattis
+            && word.verdict == Verdict::Accepted
+            && played.reading.exchanges.events().is_empty()
+        {
+            *word = Outcome::new(Verdict::JuryError, "the jury accepted, though neither side said anything");
         }
         let ruling = played.ruling.take();
         let as_played =
@@ -142,6 +151,7 @@ fn instance_as_played(case: &Case, jury: &JuryChoice, played: &Played) -> Result
 
 fn has_passes(case: &Case, jury: &JuryChoice) -> bool {
     match jury.interactor() {
+        _ if case.spec.rules.as_ref().is_some_and(|rules| rules.next_pass.is_some()) => true,
         Some(interactor) => {
             interactor.max_passes > Some(1) || matches!(interactor.staging, Staging::Twice(_))
         }

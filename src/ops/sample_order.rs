@@ -4,8 +4,14 @@ use std::path::Path;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
+use crate::rules::Forms;
 use crate::session::{Referee, Rules};
 use crate::transcript::{Events, Kind};
+
+/// Where a reply may be left out, or a pass may end, the forms alone don't say who speaks next.
+pub(super) fn is_fixed_by(forms: &Forms) -> bool {
+    forms.next_pass.is_none() && forms.replies().all(|reply| reply.silence().is_none())
+}
 
 /// `sides` has each side's lines in their own order.
 pub(super) fn by_rules(sides: &Events, rules: &Rules, path: &Path) -> Result<Events> {

@@ -5,7 +5,7 @@ use super::jury_choice::JuryChoice;
 use super::stored;
 use crate::base::error::Result;
 use crate::model::Oracle;
-use crate::players::interactor::{Interactor, InteractorInput, InteractorJury};
+use crate::players::interactor::{Interactor, InteractorInput, InteractorJury, ToolJury};
 use crate::players::{MarkedJury, PersonJury, Recording, RecordingByForms};
 use crate::process::Limits;
 use crate::session::Precedent;
@@ -28,7 +28,7 @@ pub(super) fn seat<'a>(case: &'a Case, jury: &'a JuryChoice, limits: Limits) -> 
         (_, None) => Oracle::Honest(Box::new(Recording::new(file, run, case.rules().query_rule))),
     };
     Ok(match oracle {
-        Oracle::Honest(player) if file.events.has_marks() => {
+        Oracle::Honest(player) if file.events.has_marks_of_pipes() => {
             Oracle::Honest(Box::new(MarkedJury::new(player, &file.events)))
         }
         other => other,
@@ -50,7 +50,14 @@ fn interactor<'a>(case: &'a Case, interactor: &'a Interactor, limits: Limits) ->
         input: case.spec.input.as_deref(),
         answer: case.spec.jury_answer.as_deref(),
         seed: case.spec.instance.seed.unwrap_or(0),
-        recorded_passes: 1 + case.file.stored.events.iter().filter(|it| it.kind == Kind::NextPass).count(),
+        recorded_passes: match case.problem.forms() {
+            Some(forms) if forms.next_pass.is_some() => forms.passes().count(),
+            _ => 1 + case.file.stored.events.iter().filter(|it| it.kind == Kind::NextPass).count(),
+        },
     };
-    Ok(Oracle::Honest(Box::new(InteractorJury::new(interactor, input, limits.widened_for_sanitizers())?)))
+    let limits = limits.widened_for_sanitizers();
+    if interactor.starts_the_solver() {
+        return Ok(Oracle::Honest(Box::new(ToolJury::new(interactor, input, limits)?)));
+    }
+    Ok(Oracle::Honest(Box::new(InteractorJury::new(interactor, input, limits)?)))
 }

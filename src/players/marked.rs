@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::session::{JuryPlayer, Ruling, Said, Turn, Until};
 use crate::transcript::{Events, Kind, Mark, Secret};
-use crate::turns::Part;
+use crate::turns::{Part, Position};
 
 /// Says the file's very bytes while the solver does. The oracle listens along, and takes over if it doesn't.
 pub(crate) struct MarkedJury<'a> {
@@ -96,9 +96,9 @@ impl JuryPlayer for MarkedJury<'_> {
         self.say_recorded(events)
     }
 
-    fn speak(&mut self, part: Part, test: usize, events: &mut Events) -> Turn {
+    fn speak(&mut self, part: Part, position: Position, events: &mut Events) -> Turn {
         self.next = None;
-        self.oracle.speak(part, test, events)
+        self.oracle.speak(part, position, events)
     }
 
     fn reacts_to(&mut self, start_of_line: &[u8]) -> bool {

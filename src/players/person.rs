@@ -6,7 +6,7 @@ use crate::base::verdict::Outcome;
 use crate::process::OwnPipes;
 use crate::session::{JuryPlayer, Said, Session, SolverPlayer, Turn, Until};
 use crate::transcript::{Event, Events, Kind};
-use crate::turns::Part;
+use crate::turns::{Part, Position};
 
 /// How the person is shown the other side's lines, and asked for their own.
 #[derive(Clone, Copy)]
@@ -61,7 +61,11 @@ impl JuryPlayer for PersonJury {
         Turn::Listening
     }
 
-    fn speak(&mut self, _part: Part, _test: usize, events: &mut Events) -> Turn {
+    fn replies_at_once(&self) -> bool {
+        false
+    }
+
+    fn speak(&mut self, _part: Part, _position: Position, events: &mut Events) -> Turn {
         self.ask(events)
     }
 

@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::base::text::{first_mark, push_tokens, quoted};
 use crate::base::verdict::Verdict;
 use crate::session::{JuryPlayer, Ruling, Said, StoredRun, Turn};
-use crate::transcript::{Events, Kind, Transcript};
-use crate::turns::{Exchange, Exchanges, Message, Part};
+use crate::transcript::{Events, Kind, Mark, Transcript};
+use crate::turns::{Exchange, Exchanges, Message, Part, Position};
 
 type ReplyLines<'a> = Vec<&'a [u8]>;
 
@@ -84,6 +84,13 @@ impl<'a> RecordingByForms<'a> {
         let next = self.ahead.as_ref().and_then(|ahead| self.exchanges.get(ahead.clone().next()?));
         let Some(exchange) = next.filter(|&exchange| is_wanted(exchange)) else { return false };
         self.reply_of(exchange).into_iter().for_each(|line| events.push(Kind::Jury, line));
+        if self
+            .file
+            .events
+            .has_mark(exchange.jury_events().end.max(exchange.solver_events().end), Mark::TestEnds)
+        {
+            events.mark(Mark::TestEnds);
+        }
         self.ahead = self.ahead.take().map(|ahead| ahead.start + 1..ahead.end);
         true
     }
@@ -129,6 +136,9 @@ impl<'a> RecordingByForms<'a> {
 
 impl JuryPlayer for RecordingByForms<'_> {
     fn open(&mut self, events: &mut Events) -> Result<Turn> {
+        if !events.is_empty() && !self.follow(|exchange| exchange.is_next_pass(), &mut Events::default()) {
+            return Ok(unanswered("the file has no next pass for what the solver has said".to_owned()));
+        }
         if self.file.events.is_empty() {
             self.file.table.opening.iter().for_each(|line| events.push_lines(Kind::Jury, line.as_bytes()));
         }
@@ -138,7 +148,7 @@ impl JuryPlayer for RecordingByForms<'_> {
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn {
         push_tokens(&mut self.pending, said.line);
         let Some(message) = said.message else { return Turn::Listening };
-        self.enter(message.position.test);
+        self.enter(message.position.section());
         // Whatever the jury says unasked is out by now, even if the file's marks made another say it.
         while self.follow(|exchange| exchange.is_opening(), &mut Events::default()) {}
         let tokens = std::mem::take(&mut self.pending);
@@ -151,23 +161,29 @@ impl JuryPlayer for RecordingByForms<'_> {
         if message.part == Part::Setup {
             self.replies = Some(HashMap::new());
         }
-        if said.awaits_reply { self.look_up(&tokens, message, events) } else { Turn::Listening }
+        if said.expects_reply { self.look_up(&tokens, message, events) } else { Turn::Listening }
     }
 
-    fn speak(&mut self, part: Part, test: usize, events: &mut Events) -> Turn {
-        self.enter(test);
+    fn speak(&mut self, part: Part, position: Position, events: &mut Events) -> Turn {
+        self.enter(position.section());
         if part != Part::Reply && self.follow(|exchange| exchange.is_opening(), events) {
             return Turn::Listening;
         }
         unanswered(match part {
             Part::Reply => "the file ends before the reply to this query".to_owned(),
             Part::Prompt => "the file has no prompt for this point of the conversation".to_owned(),
-            _ => format!("the file has no opening for test {}", test.max(1)),
+            _ => format!("the file has no opening for test {}", position.test.max(1)),
         })
     }
 
     fn hang_up(&mut self, _failure: Option<Verdict>, _events: &mut Events) -> Option<Ruling> {
-        if self.has_strayed && !self.file.events.is_empty() {
+        let mut of_the_test = self.exchanges.of_test(self.test).filter_map(|index| self.exchanges.get(index));
+        if of_the_test.any(|exchange| exchange.is_next_pass()) {
+            if self.has_strayed {
+                self.ahead = None;
+            }
+            Some(Ruling { another_pass: true, ..Ruling::new(Verdict::Unjudged, "") })
+        } else if self.has_strayed && !self.file.events.is_empty() {
             Some(Ruling::new(Verdict::Unjudged, LEFT_THE_RECORDING))
         } else if self.has_precedent {
             Some(Ruling::new(Verdict::Unjudged, OTHER_BYTES))

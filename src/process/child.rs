@@ -106,6 +106,16 @@ impl Child {
         })
     }
 
+    /// From now on these stand for its stdin and its stdout.
+    pub fn talk_through(&mut self, stdin: OwnedFd, stdout: OwnedFd) {
+        for pipe in [&stdin, &stdout] {
+            let _ = ioctl_fionbio(pipe, true);
+        }
+        self.probe = os::Probe::new(self.pid, stdin.as_fd());
+        (self.stdin, self.stdout) = (Outbox::new(stdin.into()), stdout.into());
+        self.lines = Lines::with_tail(if self.has_exited() { Tail::Kept } else { Tail::Held });
+    }
+
     /// Queues bytes for its stdin.
     pub fn send(&mut self, bytes: &[u8]) {
         self.stdin.push(bytes);

@@ -20,6 +20,7 @@ mod program;
 mod redirect;
 mod role;
 pub(crate) mod spin;
+pub(crate) mod stand_in;
 mod stderr;
 mod stopwatch;
 mod sys;

@@ -12,8 +12,9 @@ pub(crate) fn conversation(screen: Screen, run: &Report, extent: Extent) -> Stri
     let mut out = report::full(screen, run) + &case(transcript, width) + "\n";
     let exchanges = run.run.exchanges();
     let mut labels = exchanges.iter().filter(|it| it.is_query()).peekable();
-    let mut tests = (1..=exchanges.tests().unwrap_or(0))
+    let mut tests = (1..)
         .map_while(|test| exchanges.get(exchanges.of_test(test).next()?))
+        .filter(|first| first.test_title().is_some())
         .peekable();
     for (index, event) in transcript.events.iter().enumerate() {
         while let Some(first) = tests.next_if(|first| first.first_event() <= index) {

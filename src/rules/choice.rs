@@ -1,7 +1,7 @@
-//! Which move a message is, by its first tokens. Bounds and later tokens never choose.
+//! Which move a message is, or which shape a reply has, by its first tokens. Bounds and later tokens never choose.
 
 use super::scalar::{LetterCase, looks_like_integer, real_of};
-use super::{Element, Item, Move, RulesError, Scalar, Type};
+use super::{Element, Item, MessageForm, Reply, RulesError, Scalar, Type};
 use crate::base::text::quoted;
 
 /// How a move starts.
@@ -30,9 +30,9 @@ pub(crate) enum Choice {
 }
 
 impl Start {
-    pub fn of(known: &Move) -> Self {
+    pub fn of(form: &MessageForm) -> Self {
         let mut literals = Vec::new();
-        for item in known.form.spoken() {
+        for item in form.spoken() {
             match item {
                 Item::Literal(word, _) => literals.push(word.clone()),
                 _ => return Self { literals, first: first_of(item) },
@@ -47,6 +47,8 @@ impl Start {
             _ if !self.literals.is_empty() => return quoted(&self.literals.join(" ")),
             First::Words(words) => return words.iter().map(quoted).collect::<Vec<_>>().join(" or "),
             First::Integer => "an integer",
+            First::Anything => "a word",
+            First::Nothing => "nothing",
             _ => "a number",
         };
         first.to_owned()
@@ -136,14 +138,38 @@ pub(crate) fn choose<'t>(
     }
 }
 
+fn starts_of(reply: &Reply) -> Vec<Start> {
+    reply.shapes.iter().map(|shape| Start::of(&shape.form)).collect()
+}
+
+/// The index of the shape that a line of the jury's starts, if it starts one.
+pub(crate) fn choose_shape<'t>(
+    reply: &Reply,
+    tokens: impl Iterator<Item = &'t [u8]> + Clone,
+    case: LetterCase,
+) -> Option<usize> {
+    let starts = starts_of(reply);
+    let Choice::Move(index) = choose(&starts, tokens.clone(), case) else { return None };
+    let start = &starts[index];
+    let fits = !start.literals.is_empty() || start.rank(tokens.clone().next(), case).is_some();
+    if fits { Some(index) } else { None }
+}
+
+/// `"here" or an integer`.
+pub(crate) fn shapes_in_words(reply: &Reply) -> String {
+    starts_of(reply).iter().map(Start::describe).collect::<Vec<_>>().join(" or ")
+}
+
+/// `noun` is what the forms are of: a move, or a shape.
 pub(super) fn check_distinct_starts(
-    moves: &[Move],
-    starts: &[Start],
+    forms: &[&MessageForm],
+    noun: &str,
     case: LetterCase,
 ) -> Result<(), RulesError> {
     let same = |a: &String, b: &String| case.matches(a, b.as_bytes());
+    let starts = Vec::from_iter(forms.iter().map(|form| Start::of(form)));
     for (index, later) in starts.iter().enumerate() {
-        for (earlier, start) in moves.iter().zip(&starts[..index]) {
+        for (earlier, start) in forms.iter().zip(&starts[..index]) {
             let same_literals = start.literals.len() == later.literals.len()
                 && start.literals.iter().zip(&later.literals).all(|(a, b)| same(a, b));
             let same_first = match (&start.first, &later.first) {
@@ -153,13 +179,27 @@ pub(super) fn check_distinct_starts(
                 (this, that) => this == that,
             };
             if same_literals && same_first {
-                return Err(moves[index].form.at.error(format!(
-                    "this move can't be told from `{}`: only the literals at the start choose a move, and then \
+                return Err(forms[index].at.error(format!(
+                    "this {noun} can't be told from `{}`: only the literals at the start choose a {noun}, and then \
                      the kind of the first value; write a fixed token as a literal, as in `1 x:1..n` and `2 x:1..n`",
-                    earlier.form.at.text()
+                    earlier.at.text()
                 )));
             }
         }
     }
     Ok(())
+}
+
+/// Whether some token could be the first of both forms.
+pub(super) fn may_start_alike(one: &MessageForm, other: &MessageForm, case: LetterCase) -> bool {
+    let [Some(one), Some(other)] = [one, other].map(|form| form.spoken().next().map(first_of)) else {
+        return false;
+    };
+    match (one, other) {
+        (First::Words(words), first) | (first, First::Words(words)) => {
+            let start = Start { literals: Vec::new(), first };
+            words.iter().any(|word| start.rank(Some(word.as_bytes()), case).is_some())
+        }
+        _ => true,
+    }
 }

@@ -88,10 +88,36 @@ pub(crate) struct Move {
     pub reply: Option<Reply>,
 }
 
+/// What the jury may say in reply to a move, or as a prompt.
 #[derive(Clone, Debug)]
 pub(crate) struct Reply {
+    /// Never empty. A form with no items stands for silence.
+    pub shapes: Vec<ReplyShape>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReplyShape {
     pub form: MessageForm,
     pub until: Option<Formula>,
+}
+
+impl Reply {
+    pub fn of(form: MessageForm) -> Self {
+        Self { shapes: vec![ReplyShape { form, until: None }] }
+    }
+
+    pub fn only_shape(&self) -> Option<&ReplyShape> {
+        if let [only] = &self.shapes[..] { Some(only) } else { None }
+    }
+
+    /// The index of the shape in which nothing is said.
+    pub fn silence(&self) -> Option<usize> {
+        self.shapes.iter().position(|shape| shape.form.items.is_empty())
+    }
+
+    pub fn may_end_the_test(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.until.is_some())
+    }
 }
 
 impl Item {
@@ -110,6 +136,12 @@ impl MessageForm {
         self.items.iter().filter(|item| !matches!(item, Item::Break))
     }
 
+    /// The literals that it starts with.
+    pub fn marks(&self) -> impl Iterator<Item = &str> {
+        self.spoken()
+            .map_while(|item| if let Item::Literal(word, _) = item { Some(word.as_str()) } else { None })
+    }
+
     /// Its fields' values, in order.
     pub fn values(&self, own: &[Value]) -> Vec<Value> {
         self.fields().map(|field| own[field.slot].clone()).collect()
@@ -119,5 +151,11 @@ impl MessageForm {
 impl Move {
     pub fn plain(kind: MoveKind, form: MessageForm) -> Self {
         Self { kind, form, cost: None, limit: None, times: None, reply: None }
+    }
+
+    pub fn may_end_the_test(&self) -> bool {
+        self.kind == MoveKind::Answer
+            || self.times.is_some()
+            || self.reply.iter().any(Reply::may_end_the_test)
     }
 }

@@ -1,4 +1,4 @@
-//! Reads forms and moves.
+//! Reads forms, their types and their clauses.
 
 use std::sync::Arc;
 
@@ -6,10 +6,7 @@ use super::expression::{Expression, Operator};
 use super::expression_parser::{KEYWORDS, integer_formula, number_formula};
 use super::names::{Sort, VisibleNames};
 use super::scalar::integer_of;
-use super::{
-    Element, Excerpt, Field, Formula, Item, ListType, MessageForm, Move, MoveKind, Reply, RulesError, Scalar,
-    Type, Value,
-};
+use super::{Element, Excerpt, Field, Formula, Item, ListType, MessageForm, RulesError, Scalar, Type, Value};
 use crate::base::text::{is_space, quoted};
 
 const CLAUSES: [&str; 5] = ["where", "cost", "limit", "times", "until"];
@@ -17,11 +14,11 @@ const DEEPEST_LIST: usize = 8;
 const DEFAULT_DIGITS: usize = 9;
 const TYPES: &str = "a type is LO..HI, int, real, a|b|c, word, chars('01', n), perm(n) or [TYPE]*COUNT";
 
-type Parsed<T> = Result<T, RulesError>;
+pub(super) type Parsed<T> = Result<T, RulesError>;
 
 /// The words of a form, and the clauses that follow them.
-struct Half {
-    at: Excerpt,
+pub(super) struct Half {
+    pub at: Excerpt,
     words: Vec<Excerpt>,
     /// Each keyword, with the words after it.
     clauses: Vec<(Excerpt, Vec<Excerpt>)>,
@@ -29,7 +26,7 @@ struct Half {
 
 impl Half {
     /// `near` is marked if there are no words.
-    fn new(words: &[Excerpt], near: &Excerpt) -> Parsed<Self> {
+    pub fn new(words: &[Excerpt], near: &Excerpt) -> Parsed<Self> {
         let (mut form, mut clauses) = (Vec::new(), Vec::<(Excerpt, Vec<Excerpt>)>::new());
         for word in words {
             match clauses.last_mut() {
@@ -46,13 +43,13 @@ impl Half {
         }
     }
 
-    fn form(&mut self, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
-        let items = items(&self.words, in_sight, 0)?;
+    pub fn form(&mut self, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
+        let items = if self.is_silence() { Arc::default() } else { items(&self.words, in_sight, 0)? };
         let condition = self.clause("where", in_sight)?;
         Ok(MessageForm { items, condition, slots: in_sight.own_slots, size: None, at: self.at.clone() })
     }
 
-    fn clause(&mut self, keyword: &str, in_sight: &VisibleNames) -> Parsed<Option<Formula>> {
+    pub fn clause(&mut self, keyword: &str, in_sight: &VisibleNames) -> Parsed<Option<Formula>> {
         let Some(index) = self.clauses.iter().position(|(word, _)| word.text() == keyword) else {
             return Ok(None);
         };
@@ -66,53 +63,30 @@ impl Half {
         }
     }
 
+    pub fn is_silence(&self) -> bool {
+        self.at.text() == "()"
+    }
+
+    /// Takes its `until`, if that has no condition but only words with `or` between them, which all pass `is_mark`.
+    pub fn until_marks(&mut self, is_mark: impl Fn(&Excerpt) -> bool) -> Vec<Excerpt> {
+        let marks =
+            |words: &[Excerpt]| Vec::from_iter(words.iter().filter(|word| word.text() != "or").cloned());
+        let names_marks = |(keyword, words): &(Excerpt, Vec<Excerpt>)| {
+            keyword.text() == "until" && !words.is_empty() && marks(words).iter().all(&is_mark)
+        };
+        match self.clauses.iter().position(names_marks) {
+            Some(index) => marks(&self.clauses.remove(index).1),
+            None => Vec::new(),
+        }
+    }
+
     /// Refuses the clauses that nobody took.
-    fn finish(self, allowed: &str) -> Parsed<()> {
+    pub fn finish(self, allowed: &str) -> Parsed<()> {
         match self.clauses.first() {
             Some((word, _)) => Err(word.error(format!("`{}` is out of place: {allowed}", word.text()))),
             None => Ok(()),
         }
     }
-}
-
-/// What the jury says unasked.
-pub(super) fn jury_form(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
-    let words = text.words()?;
-    if let Some(arrow) = words.iter().find(|word| word.text() == "->") {
-        return Err(arrow.error("this is the jury's own line, so it has no reply; as a token it is '->'"));
-    }
-    let mut half = Half::new(&words, text)?;
-    let form = half.form(in_sight)?;
-    half.finish("the jury's own line takes only one `where`")?;
-    Ok(form)
-}
-
-pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Move> {
-    let words = text.words()?;
-    let arrows: Vec<usize> = (0..words.len()).filter(|&at| words[at].text() == "->").collect();
-    if let Some(&second) = arrows.get(1) {
-        return Err(words[second].error("a move has one reply; as a token this is '->'"));
-    }
-    let mut half = Half::new(&words[..arrows.first().copied().unwrap_or(words.len())], text)?;
-    let mut parsed = Move::plain(kind, half.form(in_sight)?);
-    if kind == MoveKind::Setup {
-        half.finish("the setup takes only one `where`")?;
-    } else {
-        parsed.cost = half.clause("cost", in_sight)?;
-        parsed.limit = half.clause("limit", in_sight)?;
-        parsed.times = half.clause("times", in_sight)?;
-        half.finish(
-            "a move takes one each of `where`, `cost`, `limit` and `times`, and `until` follows its reply",
-        )?;
-    }
-    if let Some(&arrow) = arrows.first() {
-        let mut half = Half::new(&words[arrow + 1..], &words[arrow])?;
-        let form = half.form(in_sight)?;
-        let until = if kind == MoveKind::Query { half.clause("until", in_sight)? } else { None };
-        half.finish("a reply takes one `where`, and a query's one `until`; `cost`, `limit` and `times` go before the ->")?;
-        parsed.reply = Some(Reply { form, until });
-    }
-    Ok(parsed)
 }
 
 fn items(words: &[Excerpt], in_sight: &mut VisibleNames, depth: usize) -> Parsed<Arc<[Item]>> {
@@ -239,7 +213,9 @@ fn one_of(text: &Excerpt) -> Parsed<(Type, Sort)> {
             return Err(part.error("put a space on each side of ->"));
         }
         if part.text().contains("..") && !part.text().starts_with('\'') {
-            return Err(part.error("a choice has only words; for -1|1..n write x:-1..n where x != 0"));
+            return Err(part.error(
+                "a choice has only words; for -1|1..n write x:-1..n where x != 0, or in a reply -1 | x:1..n",
+            ));
         }
         if words.contains(&word) {
             return Err(part.error("this word is given twice"));

@@ -1,18 +1,22 @@
 //! A problem's forms, all read and checked against each other.
 
-use super::choice::{Start, check_distinct_starts};
+use std::sync::Arc;
+
+use super::choice::{Start, check_distinct_starts, may_start_alike};
 use super::expression_parser::integer_formula;
-use super::form_parser::{jury_form, solver_move};
+use super::move_parser::{jury_form, prompt, solver_move};
 use super::names::{Sort, VisibleNames};
 use super::scalar::LetterCase;
 use super::{
-    Excerpt, Formula, Item, MessageForm, Move, MoveKind, RulesError, RulesSpec, RulesText, Scalar, Type,
+    Excerpt, Formula, Item, MessageForm, Move, MoveKind, Reply, RulesError, RulesSpec, RulesText, Scalar,
+    Type,
 };
 use crate::base::error::{Error, Result};
 
 /// These two bound the work that one token can cause.
 const LONGEST_STRING: usize = 2000;
 const MOST_MOVES: usize = 64;
+const MOST_PASSES: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Forms {
@@ -21,7 +25,7 @@ pub(crate) struct Forms {
     pub tests: Option<MessageForm>,
     pub opening: Option<MessageForm>,
     pub setup: Option<Move>,
-    pub prompt: Option<MessageForm>,
+    pub prompt: Option<Reply>,
     /// The queries, then the answers.
     pub moves: Vec<Move>,
     pub starts: Vec<Start>,
@@ -31,32 +35,67 @@ pub(crate) struct Forms {
     pub sums: Vec<[Formula; 2]>,
     pub case: LetterCase,
     pub warnings: Vec<String>,
+    pub next_pass: Option<Arc<Forms>>,
 }
 
 impl Forms {
     pub fn read(spec: RulesSpec, source: RulesText) -> Result<Self> {
-        if spec.queries.is_empty() && spec.answers.is_empty() {
-            let cause = "the rules give the solver no move; add `queries`, an `answer` or both";
+        let passes = Vec::from_iter(std::iter::successors(Some(&spec), |pass| pass.next_pass.as_deref()));
+        if passes.len() > MOST_PASSES {
+            let cause = format!("the rules have more passes than the limit of {MOST_PASSES}");
             return Err(Error::in_file(&source.path, cause));
         }
-        match Self::compile(&spec) {
-            Ok(forms) => Ok(Self { spec: RulesSpec { name: None, ..spec }, source, ..forms }),
-            Err(error) => Err(source.error(&error)),
+        if passes.iter().any(|pass| pass.queries.is_empty() && pass.answers.is_empty()) {
+            let place = if passes.len() > 1 { " in one pass" } else { "" };
+            let cause =
+                format!("the rules give the solver no move{place}; add `queries`, an `answer` or both");
+            return Err(Error::in_file(&source.path, cause));
         }
+        Self::of_pass(&spec, spec.ignore_case, &source)
+    }
+
+    fn of_pass(spec: &RulesSpec, ignores_case: bool, source: &RulesText) -> Result<Self> {
+        let case = if ignores_case || spec.ignore_case { LetterCase::Any } else { LetterCase::Exact };
+        let mut forms = Self::compile(spec, case).map_err(|error| source.error(&error))?;
+        if let Some(next) = &spec.next_pass {
+            let next = Self::of_pass(next, ignores_case, source)?;
+            forms.warnings.extend_from_slice(&next.warnings);
+            forms.next_pass = Some(Arc::new(next));
+        }
+        Ok(Self { spec: RulesSpec { name: None, ..spec.clone() }, source: source.clone(), ..forms })
+    }
+
+    /// The forms of this pass and of each later one.
+    pub fn passes(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::successors(Some(self), |forms| forms.next_pass.as_deref())
+    }
+
+    /// `index` counts from this pass.
+    pub fn pass(&self, index: usize) -> &Self {
+        self.passes().take(index + 1).last().unwrap_or(self)
+    }
+
+    /// The replies of the moves and of the setup.
+    pub fn replies(&self) -> impl Iterator<Item = &Reply> {
+        self.moves.iter().chain(&self.setup).flat_map(|known| &known.reply)
+    }
+
+    /// Whether no form ends a test, so that only a jury or a model can tell when one is over.
+    pub fn is_open_ended(&self) -> bool {
+        !self.moves.iter().any(Move::may_end_the_test) && !self.prompt.iter().any(Reply::may_end_the_test)
     }
 
     /// Forms that come from no notation.
     pub fn of_moves(opening: MessageForm, moves: Vec<Move>) -> Self {
         Self {
             opening: Some(opening),
-            starts: moves.iter().map(Start::of).collect(),
+            starts: moves.iter().map(|known| Start::of(&known.form)).collect(),
             moves,
             ..Self::default()
         }
     }
 
-    fn compile(spec: &RulesSpec) -> Result<Self, RulesError> {
-        let case = if spec.ignore_case { LetterCase::Any } else { LetterCase::Exact };
+    fn compile(spec: &RulesSpec, case: LetterCase) -> Result<Self, RulesError> {
         let mut forms = Self { case, ..Self::default() };
         let in_sight = &mut VisibleNames::default();
 
@@ -87,7 +126,10 @@ impl Forms {
             let in_sight = if forms.tests.is_some() { &of_the_run } else { &*in_sight };
             forms.total_budget = Some(integer_formula(&excerpt("total_budget", text)?, in_sight)?);
         }
-        forms.prompt = shared_form("prompt", spec.prompt.as_deref(), in_sight)?;
+        if let Some(text) = &spec.prompt {
+            forms.prompt = Some(prompt(&excerpt("prompt", text)?, in_sight)?);
+            in_sight.share_own();
+        }
 
         let queries = spec.queries.iter().map(|text| (MoveKind::Query, "queries", text));
         for (kind, field, text) in
@@ -99,15 +141,44 @@ impl Forms {
             }
             forms.moves.push(solver_move(kind, &text, &mut in_sight.clone())?);
         }
-        forms.starts = forms.moves.iter().map(Start::of).collect();
-        check_distinct_starts(&forms.moves, &forms.starts, case)?;
+        forms.starts = forms.moves.iter().map(|known| Start::of(&known.form)).collect();
+        check_distinct_starts(&Vec::from_iter(forms.moves.iter().map(|known| &known.form)), "move", case)?;
+        for reply in forms.replies().chain(&forms.prompt) {
+            check_distinct_starts(
+                &Vec::from_iter(reply.shapes.iter().map(|shape| &shape.form)),
+                "shape",
+                case,
+            )?;
+        }
+        forms.moves.iter().chain(&forms.setup).try_for_each(|known| forms.check_silence(known))?;
         forms.warnings = warnings(&forms.moves)?;
         Ok(forms)
     }
 
+    /// After a silent reply, the jury's next line must not read as that reply.
+    fn check_silence(&self, known: &Move) -> Result<(), RulesError> {
+        let Some(reply) = &known.reply else { return Ok(()) };
+        let Some(silence) = reply.silence().map(|index| &reply.shapes[index]) else { return Ok(()) };
+        let may_be_last = self.tests.is_some() && (known.times.is_some() || silence.until.is_some());
+        let prompts = self.prompt.iter().flat_map(|prompt| &prompt.shapes).map(|shape| &shape.form);
+        for next in prompts.chain(self.opening.iter().filter(|_| may_be_last)) {
+            if let Some(shape) =
+                reply.shapes.iter().find(|shape| may_start_alike(&shape.form, next, self.case))
+                && silence.form.condition.is_none()
+            {
+                return Err(shape.form.at.error(format!(
+                    "this reply may be left out, and then `{}` would be read in its place; \
+                     say when it is left out, as in `() where x == 0`",
+                    next.at.text()
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a move can cost anything but 1 for a query and 0 for an answer.
     pub fn has_costs(&self) -> bool {
-        self.moves.iter().any(|known| known.cost.is_some())
+        self.passes().flat_map(|pass| &pass.moves).any(|known| known.cost.is_some())
     }
 }
 
@@ -142,7 +213,8 @@ fn warnings(moves: &[Move]) -> Result<Vec<String>, RulesError> {
     let mut warnings = Vec::new();
     let answers = moves.iter().filter(|known| known.kind == MoveKind::Answer);
     for reply in answers.filter_map(|answer| answer.reply.as_ref()) {
-        match reply.form.spoken().collect::<Vec<_>>()[..] {
+        let form = &reply.shapes[0].form;
+        match Vec::from_iter(reply.only_shape().into_iter().flat_map(|only| only.form.spoken()))[..] {
             [Item::Field(field)] if let Type::Scalar(Scalar::OneOf(words)) = &field.of => {
                 if words[0].0 == "0" && words[1].0 == "1" {
                     let written = field.at.text();
@@ -152,21 +224,12 @@ fn warnings(moves: &[Move]) -> Result<Vec<String>, RulesError> {
             }
             [Item::Literal(..)] => {}
             _ => {
-                return Err(reply.form.at.error(
+                return Err(form.at.error(
                     "an answer's reply is a choice of words, the right one first, as in `ok:1|-1`, or one literal; \
                      a move with any other reply is a query, which can end the test with `until` or `times`",
                 ));
             }
         }
-    }
-    let ends_a_test = |known: &Move| {
-        known.kind == MoveKind::Answer
-            || known.times.is_some()
-            || known.reply.as_ref().is_some_and(|it| it.until.is_some())
-    };
-    if !moves.iter().any(ends_a_test) {
-        warnings
-            .push("no move of the rules ends a test; give an `answer`, an `until` or a `times`".to_owned());
     }
     Ok(warnings)
 }

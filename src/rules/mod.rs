@@ -8,15 +8,18 @@ mod form_parser;
 mod forms;
 mod in_python;
 mod message;
+mod move_parser;
 mod names;
 mod notation;
 mod scalar;
 mod spec;
 mod value;
 
-pub(crate) use choice::{Choice, choose};
+pub(crate) use choice::{Choice, choose, choose_shape, shapes_in_words};
 pub(crate) use expression::{Formula, Names, Slot};
-pub(crate) use form::{Element, Field, Item, ListType, MessageForm, Move, MoveKind, Reply, Scalar, Type};
+pub(crate) use form::{
+    Element, Field, Item, ListType, MessageForm, Move, MoveKind, Reply, ReplyShape, Scalar, Type,
+};
 pub(crate) use forms::Forms;
 pub(crate) use message::{Fuel, MessageReader, Misread, NAMELESS};
 pub(crate) use notation::{Excerpt, RulesError, RulesText};

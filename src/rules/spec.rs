@@ -24,6 +24,25 @@ pub(crate) struct RulesSpec {
     pub sums: Vec<(String, String)>,
     #[serde(alias = "ignorecase", with = "As::<DefaultOnNull>")]
     pub ignore_case: bool,
+    /// The rules of the solver's next run, in a new process.
+    #[serde(alias = "nextpass")]
+    pub next_pass: Option<Box<RulesSpec>>,
+}
+
+impl RulesSpec {
+    /// Before format 3, a bar among the jury's words was a token like any other.
+    pub fn quote_bars(&mut self) {
+        let quote = |text: &str| {
+            let words = text.split(' ').map(|word| if word == "|" { "'|'" } else { word });
+            words.collect::<Vec<_>>().join(" ")
+        };
+        for text in self.queries.iter_mut().chain(&mut self.answers).chain(&mut self.setup) {
+            if let Some((asked, replied)) = text.split_once(" -> ") {
+                *text = format!("{asked} -> {}", quote(replied));
+            }
+        }
+        self.prompt = self.prompt.as_deref().map(quote);
+    }
 }
 
 #[derive(Deserialize)]

@@ -63,7 +63,7 @@ pub(crate) fn converse(
         session.hear_what_the_jury_owes();
         let failure = solver.play(&mut session)?;
         let ending = session.part(failure);
-        if ending.leads_to_another_pass() {
+        if ending.leads_to_another_pass() && !session.referee.has_unfinished_pass() {
             session.events.push(Kind::NextPass, b"");
             session.judge_new_events();
             (session.trailing_lines, session.jury_is_mute) = (0, false);
@@ -172,10 +172,12 @@ impl Session<'_> {
             self.count_trailing_line();
         } else {
             let ending = self.events.ending(self.events.len() - 1);
-            let (message, numbers) = (self.referee.heard().first(), self.referee.numbers());
-            let awaits_reply = matches!(self.referee.jury_owes(), Some((Part::Reply, _)));
-            self.turn =
-                self.jury.hear(Said { line, ending, message, awaits_reply, numbers }, &mut self.events);
+            let message =
+                self.referee.heard().iter().find(|it| matches!(it.part, Part::Setup | Part::Move(_)));
+            let (numbers, awaits_reply) = (self.referee.numbers(), self.referee.awaits_reply());
+            let expects_reply = matches!(self.referee.jury_owes(), Some((Part::Reply, _)));
+            let said = Said { line, ending, message, expects_reply, awaits_reply, numbers };
+            self.turn = self.jury.hear(said, &mut self.events);
         }
         self.hear_what_the_jury_owes();
     }
@@ -183,9 +185,16 @@ impl Session<'_> {
     fn hear_what_the_jury_owes(&mut self) {
         self.judge_new_events();
         while self.is_listening()
-            && let Some((part, test)) = self.referee.jury_owes()
+            && let Some((part, position)) = self.referee.jury_owes()
         {
-            self.turn = self.jury.speak(part, test, &mut self.events);
+            // A person says nothing with a blank line.
+            let is_blank = |event: Event| event.kind == Kind::Jury && event.line.is_empty();
+            let is_silent =
+                self.jury.replies_at_once() || self.events.iter().next_back().is_some_and(is_blank);
+            if is_silent && self.referee.take_silence() {
+                continue;
+            }
+            self.turn = self.jury.speak(part, position, &mut self.events);
             if self.judged == self.events.len() {
                 break;
             }
@@ -289,6 +298,7 @@ impl Session<'_> {
             self.judged += 1;
             self.jury_is_mute |= self.events.has_mark(self.judged, Mark::JuryCloses);
         }
+        self.referee.see_marks(&self.events);
     }
 
     /// The solver has gone. Hears the jury out, and gathers who ended first and how.

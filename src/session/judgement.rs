@@ -17,6 +17,8 @@ pub(crate) struct Truth {
     pub doubt: Option<String>,
     /// Whether any reply was one of several true ones.
     pub has_choices: bool,
+    /// The model itself ends the test in which the conversation stops.
+    pub has_ended: bool,
 }
 
 #[derive(Clone)]
@@ -51,9 +53,12 @@ impl Judgement {
     /// `word` is how it ended, where the lines can't show that.
     pub fn new(mut reading: Reading, truth: Option<Truth>, word: Option<Outcome>) -> Self {
         let is_vouched_for = truth.as_ref().is_some_and(|truth| truth.doubt.is_none());
-        let Truth { witness, fault: untruth, doubt, has_choices } = truth.unwrap_or_default();
+        let Truth { witness, fault: untruth, doubt, has_choices, has_ended } = truth.unwrap_or_default();
         let in_the_lines = [untruth, reading.fault.take()].into_iter().flatten().min_by_key(Fault::event);
-        let shortfall = reading.shortfall.take();
+        // Where no form ends a test, only a model or the jury can tell that the last one is not over.
+        let may_be_over = written_rules(&reading)
+            .is_some_and(|read| read.is_in_last_test && (has_ended || read.is_open_ended && !is_vouched_for));
+        let shortfall = reading.shortfall.take().filter(|it| it.verdict != Verdict::NoAnswer || !may_be_over);
         let refusal = refusal(&reading, in_the_lines.as_ref(), word.as_ref());
         let is_in_the_lines = in_the_lines.is_some() && refusal.is_none();
         let finding = match (refusal.or(in_the_lines), word, shortfall) {
@@ -192,9 +197,6 @@ fn of_failure(reading: &Reading, word: Outcome) -> Fault {
 
 fn of_clean_run(reading: &Reading, word: Option<Outcome>, doubt: Option<String>) -> Fault {
     match (word, written_rules(reading)) {
-        (Some(word), _) if word.verdict == Verdict::Accepted && reading.exchanges.events().is_empty() => {
-            Fault::new(Verdict::JuryError, "the jury accepted, though neither side said anything")
-        }
         (Some(word), _) if word.verdict == Verdict::Accepted => Fault::new(word.verdict, word.message),
         (_, Some(read)) if read.is_all_right => Fault::new(Verdict::Accepted, ""),
         _ if let Some(why) = doubt => Fault::new(

@@ -7,7 +7,7 @@ use super::Numbers;
 use crate::base::error::Result;
 use crate::base::verdict::{Outcome, Verdict};
 use crate::transcript::{Events, Secret};
-use crate::turns::{Message, Part};
+use crate::turns::{Message, Part, Position};
 
 /// A jury speaks by adding its lines to `events`.
 pub(crate) trait JuryPlayer {
@@ -16,9 +16,14 @@ pub(crate) trait JuryPlayer {
 
     fn hear(&mut self, said: Said, events: &mut Events) -> Turn;
 
-    /// The forms have it say `part` now, in this test. A jury that runs by itself needs no telling.
-    fn speak(&mut self, _part: Part, _test: usize, _events: &mut Events) -> Turn {
+    /// The forms have it say `part` now. A jury that runs by itself needs no telling.
+    fn speak(&mut self, _part: Part, _position: Position, _events: &mut Events) -> Turn {
         Turn::Listening
+    }
+
+    /// Whether it has said all that it will by the time that `hear` returns.
+    fn replies_at_once(&self) -> bool {
+        self.wake_fd().is_none()
     }
 
     /// The solver waits, in the middle of a line. If the jury has something to say to that much, it will
@@ -74,6 +79,8 @@ pub(crate) struct Said<'a> {
     pub ending: &'a [u8],
     /// The rest is known only under a problem's forms: first, the message that the line completes.
     pub message: Option<&'a Message>,
+    /// A reply may come; and one must.
+    pub expects_reply: bool,
     pub awaits_reply: bool,
     pub numbers: Option<&'a Numbers>,
 }
@@ -138,7 +145,7 @@ pub(crate) struct Ruling {
     pub evidence: Box<Evidence>,
 }
 
-/// What an outside jury left besides its verdict, for a package to judge by.
+/// What a jury left besides its verdict, for a package or a search to go by.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {
     /// Whether it wrote Kattis's `score.txt`, and its `score_multiplier.txt`.
@@ -154,6 +161,9 @@ pub(crate) struct Evidence {
     pub was_stopped: bool,
     /// Why the real judge might not come to this ruling.
     pub caveat: Option<String>,
+    /// From a model with free moves: how many options each pick had, test by test, and the moves that it thought about.
+    pub options: Vec<Vec<u64>>,
+    pub moves_weighed: u64,
 }
 
 impl Ruling {

@@ -18,7 +18,7 @@ impl SizedRules<'_> {
     pub(super) fn forms(&self, n: Option<usize>) -> Forms {
         let opening = Form::named(&["n"], self.problem.sizes()).message_form(None);
         let Some(n) = n else { return Forms::of_moves(opening, Vec::new()) };
-        let reply = Reply { form: self.problem.reply_form(n).message_form(None), until: None };
+        let reply = Reply::of(self.problem.reply_form(n).message_form(None));
         let query = Move::plain(MoveKind::Query, self.problem.query_form(n).message_form(Some("?")));
         let answer = Move::plain(MoveKind::Answer, self.problem.answer_form(n).message_form(Some("!")));
         Forms::of_moves(opening, vec![Move { reply: Some(reply), ..query }, answer])

@@ -33,6 +33,9 @@ pub(crate) struct UnderForms {
     /// The solver's last whole message, and the event that it starts in.
     pub last_move: Option<(Position, usize)>,
     pub is_answered: bool,
+    /// No form ends a test; and the conversation stops between two moves of the very last.
+    pub is_open_ended: bool,
+    pub is_in_last_test: bool,
     /// Every test ended on an answer's reply that says right.
     pub is_all_right: bool,
 }

@@ -8,8 +8,8 @@ use crate::base::limits::{BLANK_LINES, CONVERSATION_BYTES, CONVERSATION_LINES, M
 use crate::base::text::first_mark;
 use crate::base::verdict::Verdict;
 use crate::rules::Forms;
-use crate::transcript::{CaseSpec, Event, Events, Kind};
-use crate::turns::{AnswerState, Counter, Fault, FormReader, Message, Part, QueryRule, Stoppage};
+use crate::transcript::{CaseSpec, Event, Events, Kind, Mark};
+use crate::turns::{AnswerState, Counter, Fault, FormReader, Message, Part, Position, QueryRule, Stoppage};
 
 /// What a problem lets each side say.
 #[derive(Clone)]
@@ -45,6 +45,7 @@ impl<'a> Rules<'a> {
             if !referee.see_plain_exchange(events) {
                 referee.see(events.get(referee.seen));
             }
+            referee.see_marks(events);
         }
         referee.finish(Arc::clone(events))
     }
@@ -55,6 +56,7 @@ impl<'a> Rules<'a> {
         referee.heard().iter().for_each(&mut take);
         for event in events.iter() {
             referee.see(event);
+            referee.see_marks(events);
             referee.heard().iter().for_each(&mut take);
         }
         referee.finish(Arc::clone(events))
@@ -111,7 +113,10 @@ impl<'a> Referee<'a> {
     /// Forgets what it has seen, and sees `events` instead.
     pub(super) fn start_again(&mut self, events: &Events) {
         *self = Self::new(self.rules.clone());
-        events.iter().for_each(|event| self.see(event));
+        for event in events.iter() {
+            self.see(event);
+            self.see_marks(events);
+        }
     }
 
     pub fn has_fault(&self) -> bool {
@@ -137,10 +142,43 @@ impl<'a> Referee<'a> {
         self.reader().map(|reader| &reader.heard[..]).unwrap_or_default()
     }
 
-    /// What the forms have the jury say next, and in which test.
-    pub fn jury_owes(&self) -> Option<(Part, usize)> {
+    /// What the forms have the jury say next, and where.
+    pub fn jury_owes(&self) -> Option<(Part, Position)> {
         let reader = self.reader()?;
-        Some((reader.jury_owes()?, reader.position().test))
+        Some((reader.jury_owes()?, reader.position()))
+    }
+
+    /// Whether a reply is due that can't be left out.
+    pub(super) fn awaits_reply(&self) -> bool {
+        self.by_forms.as_ref().is_some_and(|(forms, reader)| {
+            reader.jury_owes() == Some(Part::Reply) && reader.possible_silence(forms).is_none()
+        })
+    }
+
+    /// The jury has said nothing. Says whether that was a reply.
+    pub(super) fn take_silence(&mut self) -> bool {
+        let (Some((forms, reader)), false) = (&mut self.by_forms, self.gave_up) else { return false };
+        reader.take_silence(forms).unwrap_or_else(|halt| {
+            self.give_up(halt);
+            true
+        })
+    }
+
+    /// Takes the marks that follow the events seen so far. Seeing them twice changes nothing.
+    pub(super) fn see_marks(&mut self, events: &Events) {
+        if events.has_mark(self.seen, Mark::TestEnds)
+            && let (Some((forms, reader)), false) = (&mut self.by_forms, self.gave_up)
+            && let Err(halt) = reader.end_test(forms)
+        {
+            self.give_up(halt);
+        }
+    }
+
+    /// Whether the forms have another pass, which can't begin since this one was cut short.
+    pub(super) fn has_unfinished_pass(&self) -> bool {
+        self.by_forms.as_ref().is_some_and(|(forms, reader)| {
+            forms.next_pass.is_some() && !reader.is_answered() && !reader.may_have_ended(forms)
+        })
     }
 
     pub(super) fn answer_state(&self) -> AnswerState {
@@ -269,6 +307,9 @@ impl<'a> Referee<'a> {
         let queries = reader.position().queries;
         let Some(Grammar::Sized(sized)) = self.rules.grammar else {
             self.queries = queries;
+            if let (Kind::NextPass, Ok(()), Some(next)) = (event.kind, &read, &forms.next_pass) {
+                *forms = Arc::clone(next);
+            }
             return read;
         };
         for message in &reader.heard {
@@ -314,14 +355,17 @@ impl<'a> Referee<'a> {
             awaited_query = self.queries;
             let is_notation = matches!(self.rules.grammar, Some(Grammar::Forms(_)));
             let accounts = reader.accounts();
+            let is_last_pass = forms.next_pass.is_none();
             under_forms = Some(UnderForms {
+                is_open_ended: is_notation && forms.is_open_ended(),
+                is_in_last_test: is_last_pass && reader.is_between_moves_of_the_last_test(),
                 notation: if is_notation { Some(forms) } else { None },
                 tally: accounts.tally,
                 own_budget: self.own_budget.or(accounts.own_budget),
                 largest_budget: self.own_budget.or(accounts.largest_budget),
                 last_move: reader.last_move,
                 is_answered: reader.is_answered(),
-                is_all_right: reader.is_all_right(),
+                is_all_right: is_last_pass && reader.is_all_right(),
             });
         }
         Reading {

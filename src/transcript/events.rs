@@ -34,7 +34,7 @@ pub(crate) struct Event<'a> {
     pub line: &'a [u8],
 }
 
-/// What a pipe carried, or left out, between two events. Only an outside jury makes a difference of it.
+/// What happened between two events. All but the last are about pipes, which only an outside jury has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mark {
     /// The line before had no newline, and the other side got it as it was.
@@ -44,6 +44,8 @@ pub(crate) enum Mark {
     /// A side closed its output, and stayed.
     JuryCloses,
     SolverCloses,
+    /// A model has ended a test that no form ends, as when a game is won.
+    TestEnds,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,8 +84,8 @@ impl Events {
         self.marks.push((self.len(), mark));
     }
 
-    pub fn has_marks(&self) -> bool {
-        !self.marks.is_empty()
+    pub fn has_marks_of_pipes(&self) -> bool {
+        self.marks.iter().any(|&(_, mark)| mark != Mark::TestEnds)
     }
 
     /// The marks that follow the first `count` events.

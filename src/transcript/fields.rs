@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict;
 use crate::rules::RulesSpec;
 
 pub(super) const EVENT_NAMES: &[&str] =
-    &["Jury", "Solver", "Endless", "NextPass", "NoNewline", "JuryCloses", "SolverCloses"];
+    &["Jury", "Solver", "Endless", "NextPass", "NoNewline", "JuryCloses", "SolverCloses", "TestEnds"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,6 +58,7 @@ pub(super) struct Fields {
     jury_answer: Option<Text>,
     secret: Option<Secret>,
     draws: Option<Vec<Vec<u64>>>,
+    picks: Option<Vec<Vec<u64>>>,
     opening: Option<Vec<String>>,
     replies: Option<Rows>,
     events: Option<Events>,
@@ -74,6 +75,12 @@ impl Fields {
             && draws.len() == secret.tests.len() + 1
         {
             Arc::make_mut(secret).draws = draws;
+        }
+        if let (Some(Secret::Tests(secret)), Some(picks)) = (&mut self.secret, self.picks) {
+            Arc::make_mut(secret).picks = picks;
+        }
+        if let (Some(rules), Some(1 | 2)) = (&mut self.rules, self.version) {
+            rules.quote_bars();
         }
         let Self { n, shape, seed, subtask, secret, budget, rules, query_prefix, objective, .. } = self;
         let Self { solver, command, interactor, interactor_args, protocol, checker, .. } = self;
@@ -135,6 +142,7 @@ pub(super) enum WrittenEvent {
     NoNewline,
     JuryCloses,
     SolverCloses,
+    TestEnds,
 }
 
 /// Item by item, so that an error points at its own line and not at the end of the list.
@@ -168,6 +176,7 @@ fn add(events: &mut Events, item: WrittenEvent) -> Result<(), String> {
         WrittenEvent::NoNewline => add_mark(events, Mark::NoNewline)?,
         WrittenEvent::JuryCloses => add_mark(events, Mark::JuryCloses)?,
         WrittenEvent::SolverCloses => add_mark(events, Mark::SolverCloses)?,
+        WrittenEvent::TestEnds => add_mark(events, Mark::TestEnds)?,
     }
     check_count(events.len())
 }

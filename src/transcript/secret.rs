@@ -20,17 +20,28 @@ pub(crate) enum Secret {
 /// Numbers, strings, booleans and lists of these, by name.
 pub(crate) type TestValues = serde_json::Map<String, Json>;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub(crate) struct TestSecrets {
     pub tests: Vec<TestValues>,
     /// The draws that made the values of `tests`, then those of each test. Empty if they are not known.
     pub draws: Vec<Vec<u64>>,
+    /// For each test, the jury's free moves, as places among their options. Past these it plays by itself.
+    #[serde(default)]
+    pub picks: Vec<Vec<u64>>,
 }
 
 impl TestSecrets {
-    /// The largest value called `n` among its tests.
+    pub fn of(tests: Vec<TestValues>) -> Self {
+        Self { tests, ..Self::default() }
+    }
+
+    /// The largest value called `n`, or else `N`, among its tests.
     pub fn largest_n(&self) -> Option<usize> {
-        self.tests.iter().filter_map(|test| test.get("n")?.as_u64()).max().map(|n| n as usize)
+        self.tests
+            .iter()
+            .filter_map(|test| test.get("n").or(test.get("N"))?.as_u64())
+            .max()
+            .map(|n| n as usize)
     }
 }
 
@@ -103,7 +114,7 @@ impl TryFrom<Json> for Secret {
         check_count(values.len() + tests.len())?;
         match first_width {
             _ if tests.is_empty() => Ok(Self::Numbers { values, width: first_width.unwrap_or(1) }),
-            None => Ok(Self::Tests(Arc::new(TestSecrets { tests, draws: Vec::new() }))),
+            None => Ok(Self::Tests(Arc::new(TestSecrets::of(tests)))),
             Some(_) => Err("a secret is a list of numbers or a list of maps, not of both".into()),
         }
     }

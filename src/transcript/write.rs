@@ -97,14 +97,11 @@ impl Transcript {
             }
             Some(Secret::Tests(secret)) => {
                 header.plain("secret", Some(tests_literal(&secret.tests)));
-                header.plain(
-                    "draws",
-                    if secret.draws.is_empty() {
-                        None
-                    } else {
-                        Some(value_literal(&secret.draws.clone().into()))
-                    },
-                );
+                for (name, lists) in [("draws", &secret.draws), ("picks", &secret.picks)] {
+                    if !lists.is_empty() {
+                        header.plain(name, Some(value_literal(&lists.clone().into())));
+                    }
+                }
             }
             None => {}
         }
@@ -156,6 +153,7 @@ impl Transcript {
                 }
                 Mark::JuryCloses => chunk.extend_from_slice(b"        JuryCloses,\n"),
                 Mark::SolverCloses => chunk.extend_from_slice(b"        SolverCloses,\n"),
+                Mark::TestEnds => chunk.extend_from_slice(b"        TestEnds,\n"),
                 Mark::LastLine => {}
             }
         }
@@ -271,6 +269,7 @@ fn rules_literal(rules: &RulesSpec) -> String {
         ("total_budget", rules.total_budget.as_ref().map(amount)),
         ("sums", if sums.is_empty() { None } else { Some(format!("{{{}}}", sums.join(", "))) }),
         ("ignore_case", if rules.ignore_case { Some("true".to_owned()) } else { None }),
+        ("next_pass", rules.next_pass.as_deref().map(|next| rules_literal(next).replace('\n', "\n    "))),
     ];
     let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("        {name}: {},\n", value?)));
     format!("(\n{}    )", lines.collect::<String>())

@@ -46,6 +46,9 @@ pub(crate) struct Accounts {
     /// How often each move has been made in this test.
     made: Vec<usize>,
     sums: Vec<i128>,
+    /// What the earlier passes cost, and whether this test is the one that came closest to its budget.
+    earlier_cost: usize,
+    is_closest: bool,
 }
 
 impl Accounts {
@@ -54,9 +57,14 @@ impl Accounts {
         Self { tally, replacement, sums: vec![0; forms.sums.len()], ..Self::default() }
     }
 
+    pub(super) fn begin_pass(&mut self, forms: &Forms) {
+        (self.tally.tests, self.tally.total_budget) = (0, None);
+        (self.sums, self.earlier_cost) = (vec![0; forms.sums.len()], self.tally.total_cost);
+    }
+
     pub(super) fn begin_test(&mut self) {
         self.tally.tests += 1;
-        (self.spent, self.own_budget) = (0, None);
+        (self.spent, self.own_budget, self.is_closest) = (0, None, false);
         self.made.fill(0);
     }
 
@@ -89,7 +97,8 @@ impl Accounts {
             self.largest_budget = self.largest_budget.max(self.own_budget);
         }
         if let Some(budget) = &forms.total_budget {
-            self.tally.total_budget = Some(budget.amount("a budget", names)?);
+            self.tally.total_budget =
+                Some(budget.amount("a budget", names)?.saturating_add(self.earlier_cost));
         }
         Ok(())
     }
@@ -112,12 +121,8 @@ impl Accounts {
         self.made[index] += 1;
         if let Some(budget) = self.replacement.or(self.own_budget) {
             let used = BudgetUse { test: self.tally.tests, spent: self.spent, budget };
-            if self
-                .tally
-                .closest
-                .is_none_or(|closest| closest.test == used.test || used.share() > closest.share())
-            {
-                self.tally.closest = Some(used);
+            if self.is_closest || self.tally.closest.is_none_or(|closest| used.share() > closest.share()) {
+                (self.tally.closest, self.is_closest) = (Some(used), true);
             }
         }
     }

@@ -1,39 +1,40 @@
-//! Turns as they are cut by a problem's forms, token by token.
+//! Turns as they are cut by a problem's forms, token by token. `jury_lines.rs` has the jury's half.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::accounts::Accounts;
-use super::course::{Course, Stage, move_of, reply_of};
+use super::course::{Course, Stage, move_of};
 use super::exchange::{Role, Span};
 use super::plain::PlainReader;
 use super::wording::{self, jury_line_name};
 use super::{AnswerState, Counter, Fault, Message, Part, Position, Stoppage};
 use crate::base::text::{first_mark, push_tokens, quoted, tokens};
 use crate::base::verdict::Verdict;
-use crate::rules::{
-    Choice, Forms, Item, MessageForm, MessageReader, Misread, MoveKind, Scalar, Type, choose,
-};
+use crate::rules::{Choice, Forms, MessageReader, Misread, MoveKind, choose};
 use crate::transcript::{Event, Kind};
 
 /// A message under way: its event, and how many of that line's tokens come before it.
 #[derive(Clone, Copy)]
-struct Begun {
-    part: Part,
-    start: Option<(usize, usize)>,
+pub(super) struct Begun {
+    pub part: Part,
+    pub start: Option<(usize, usize)>,
 }
 
 pub(crate) struct FormReader {
-    course: Course,
+    pub(super) course: Course,
     solver: MessageReader,
-    solver_says: Option<Begun>,
+    pub(super) solver_says: Option<Begun>,
     /// The tokens of lines that don't yet tell which move they start, and their first event.
     undecided: Option<(usize, Vec<u8>)>,
     /// The solver's lines that can't be read until the jury has spoken.
-    held: VecDeque<(usize, Vec<u8>)>,
-    jury: MessageReader,
-    jury_says: Option<Begun>,
+    pub(super) held: VecDeque<(usize, Vec<u8>)>,
+    pub(super) jury: MessageReader,
+    pub(super) jury_says: Option<Begun>,
+    /// Which shape that has; `None` until its first token has told.
+    pub(super) jury_shape: Option<usize>,
     pub plain: PlainReader,
-    spans: Vec<Span>,
+    pub(super) spans: Vec<Span>,
     /// Whole messages, for the referee to take.
     pub heard: Vec<Message>,
     /// The solver's last whole message.
@@ -51,6 +52,7 @@ impl FormReader {
             held: VecDeque::new(),
             jury: MessageReader::new(forms.case),
             jury_says: None,
+            jury_shape: None,
             plain: PlainReader::default(),
             spans: Vec::new(),
             heard: Vec::new(),
@@ -86,16 +88,17 @@ impl FormReader {
 
     pub fn see(&mut self, forms: &Forms, index: usize, event: Event) -> Result<(), Stoppage> {
         match event.kind {
-            Kind::NextPass => {
-                self.spans.push(Span::new(Role::NextPass, index..index + 1, 0..0, self.position()));
-                return Err(Fault::new(Verdict::JuryError, "this problem has only one pass")
-                    .at(index, 0)
-                    .into());
-            }
+            Kind::NextPass => return self.begin_pass(forms, index),
             _ if first_mark(event.line).is_none() => return Ok(()),
             Kind::Jury => self.jury_line(forms, index, event.line)?,
-            _ if self.course.solver_may_speak() => self.solver_line(forms, index, event.line)?,
-            _ => self.held.push_back((index, event.line.to_vec())),
+            _ => {
+                self.take_silence(forms)?;
+                if self.course.solver_may_speak() && self.held.is_empty() {
+                    self.solver_line(forms, index, event.line)?;
+                } else {
+                    self.held.push_back((index, event.line.to_vec()));
+                }
+            }
         }
         while self.course.solver_may_speak()
             && let Some((index, line)) = self.held.pop_front()
@@ -103,6 +106,42 @@ impl FormReader {
             self.solver_line(forms, index, &line)?;
         }
         Ok(())
+    }
+
+    /// From here on, the reader must be given the forms of the next pass.
+    fn begin_pass(&mut self, forms: &Forms, index: usize) -> Result<(), Stoppage> {
+        self.take_silence(forms)?;
+        self.spans.push(Span::new(Role::NextPass, index..index + 1, 0..0, self.position()));
+        let Some(next) = &forms.next_pass else {
+            let message = match self.position().pass + 1 {
+                1 => "this problem has only one pass".to_owned(),
+                passes => format!("this problem has only {passes} passes"),
+            };
+            return Err(Fault::new(Verdict::JuryError, message).at(index, 0).into());
+        };
+        if !self.may_have_ended(forms)
+            && let Some(fault) = self.shortfall_of_the_pass(forms)
+        {
+            return Err(Fault { token: fault.token.or(Some((index, 0))), ..fault }.into());
+        }
+        self.jury_says = None;
+        self.course.begin_pass(next);
+        self.settle(next)
+    }
+
+    /// Whether its last test could be over, as far as forms that end no test can tell.
+    pub fn may_have_ended(&self, forms: &Forms) -> bool {
+        forms.is_open_ended() && self.is_between_moves_of_the_last_test()
+    }
+
+    pub fn is_between_moves_of_the_last_test(&self) -> bool {
+        let is_midway = |says: Option<Begun>| says.is_some_and(|begun| begun.start.is_some());
+        let has_moved =
+            self.last_move.is_some_and(|(position, _)| position.section() == self.position().section());
+        self.course.is_in_last_test()
+            && has_moved
+            && !is_midway(self.solver_says)
+            && !is_midway(self.jury_says)
     }
 
     /// The move that these lines are a plain exchange of, if one may come now. Nothing is charged yet.
@@ -116,7 +155,7 @@ impl FormReader {
         if !is_between_exchanges || !accounts.has_room_for_one() {
             return None;
         }
-        self.plain.read(forms, position.test, shared, lines)
+        self.plain.read(forms, position.section(), shared, lines)
     }
 
     /// Takes what [`Self::read_plain`] has read from `event` and the next.
@@ -126,26 +165,6 @@ impl FormReader {
         self.course.accounts.spend(index, 1);
         self.course.fuel.add_for_tokens(1 + self.plain.query.len() + self.plain.reply.len());
         self.last_move = Some((self.position(), event));
-    }
-
-    /// Moves on to where a token is due. Call it once before the first event.
-    pub fn settle(&mut self, forms: &Forms) -> Result<(), Stoppage> {
-        loop {
-            self.course.skip_silent_stages(forms)?;
-            let (None, Some(part)) = (self.jury_says, self.course.jury_owes()) else { return Ok(()) };
-            if let Some(unreplied) = self.course.unreplied.front_mut() {
-                self.jury.own = std::mem::take(&mut unreplied.own);
-            }
-            self.jury_says = Some(Begun { part, start: None });
-            let form = self.jury_form(forms, part);
-            self.jury
-                .begin(form, &self.course.shared, &mut self.course.fuel)
-                .map_err(|it| self.jury_fault(it))?;
-            if !self.jury.is_whole() {
-                return Ok(());
-            }
-            self.finish_jury_message(forms, part)?;
-        }
     }
 
     fn solver_line(&mut self, forms: &Forms, event: usize, line: &[u8]) -> Result<(), Stoppage> {
@@ -209,7 +228,8 @@ impl FormReader {
         let (form, position) = (&move_of(forms, part).form, self.position());
         self.solver.check(form, &self.course.shared).map_err(|it| self.solver_fault(it))?;
         self.solver_says = None;
-        self.heard.push(Message { part, values: form.values(&self.solver.own), event, position, cost: 0 });
+        let (items, values) = (Arc::clone(&form.items), form.values(&self.solver.own));
+        self.heard.push(Message { part, shape: 0, items, values, event, position, cost: 0 });
         self.last_move = Some((position, event));
         if let Some(extra) = tokens.next() {
             let is_answer = position.kind == Some(MoveKind::Answer);
@@ -232,114 +252,8 @@ impl FormReader {
         self.settle(forms)
     }
 
-    fn jury_line(&mut self, forms: &Forms, event: usize, line: &[u8]) -> Result<(), Stoppage> {
-        let mut tokens = tokens(line).enumerate();
-        while let Some((at, token)) = tokens.next() {
-            let Some(Begun { part, start }) = self.jury_says else {
-                self.attach_unasked(event);
-                // Some juries sign off after the last test.
-                if self.course.stage == Stage::Done {
-                    return Ok(());
-                }
-                let prefix = self.position().test_prefix();
-                let message =
-                    format!("{prefix}the jury says {} when no query waits for a reply", quoted(token));
-                let position = Position { kind: None, ..self.position() };
-                return Err(Fault::new(Verdict::JuryError, message)
-                    .by_the_jury(position)
-                    .at(event, at)
-                    .into());
-            };
-            if start.is_none() || at == 0 {
-                self.attach_jury_line(part, event, start.is_none());
-                self.jury_says = Some(Begun { part, start: start.or(Some((event, at))) });
-            }
-            self.check_for_wrong(forms, line, token, event)?;
-            let mut rest = tokens.by_ref().map(|(_, token)| token);
-            self.jury
-                .take(token, &mut rest, &self.course.shared, &mut self.course.fuel)
-                .map_err(|it| self.jury_fault(it))?;
-            if !self.jury.is_whole() {
-                continue;
-            }
-            // The replies to queries that were asked together may share a line.
-            let owes_another = part == Part::Reply && self.course.unreplied.len() + self.held.len() > 1;
-            if !owes_another && let Some((_, extra)) = tokens.next() {
-                let (token, rule) = (self.jury.tokens, self.jury_form(forms, part).at.clone());
-                let complaint = format!("{} follows its last value", quoted(extra));
-                return Err(self.jury_fault(Misread::Flaw { token, complaint, rule }));
-            }
-            self.finish_jury_message(forms, part)?;
-            self.settle(forms)?;
-        }
-        Ok(())
-    }
-
-    /// An answer's reply says wrong by any word but the first, or by any line but its one literal.
-    fn check_for_wrong(&self, forms: &Forms, line: &[u8], token: &[u8], event: usize) -> Result<(), Fault> {
-        let Some(answer) = self.course.unreplied.front() else { return Ok(()) };
-        if answer.position.kind != Some(MoveKind::Answer) {
-            return Ok(());
-        }
-        let is = |word: &str| forms.case.matches(word, token);
-        let says_wrong = match reply_of(forms, answer.part).form.spoken().next() {
-            Some(Item::Literal(word, _)) => !is(word) || tokens(line).count() > 1,
-            Some(Item::Field(field)) if let Type::Scalar(Scalar::OneOf(words)) = &field.of => {
-                !is(&words[0].0) && words.iter().any(|(word, _)| is(word))
-            }
-            _ => false,
-        };
-        if !says_wrong {
-            return Ok(());
-        }
-        let message = format!("{} is wrong: the jury replies {}", answer.position, quoted(line));
-        Err(Fault { test: Some(answer.position.test), ..Fault::wrong_answer(message).at(event, 0) })
-    }
-
-    fn finish_jury_message(&mut self, forms: &Forms, part: Part) -> Result<(), Stoppage> {
-        let form = self.jury_form(forms, part);
-        self.jury.check(form, &self.course.shared).map_err(|it| self.jury_fault(it))?;
-        let start = self.jury_says.take().and_then(|begun| begun.start);
-        let event = start.map(|(event, _)| event).or(self.last_move.map(|(_, event)| event)).unwrap_or(0);
-        let message = Message {
-            part,
-            values: form.values(&self.jury.own),
-            cost: 0,
-            event,
-            position: self.jury_position(),
-        };
-        let heard = match part {
-            Part::Reply => self.course.hear_reply(forms, &self.jury.own),
-            _ => self.course.hear_jury(forms, part, &message.values),
-        };
-        self.heard.push(message);
-        heard.map_err(|halt| halt.at(event))
-    }
-
-    fn jury_form<'f>(&self, forms: &'f Forms, part: Part) -> &'f MessageForm {
-        let form = match (self.course.unreplied.front(), part) {
-            (Some(unreplied), _) => return &reply_of(forms, unreplied.part).form,
-            (None, Part::Tests) => &forms.tests,
-            (None, Part::Opening) => &forms.opening,
-            (None, _) => &forms.prompt,
-        };
-        form.as_ref().expect("stages with no form are skipped")
-    }
-
-    fn jury_position(&self) -> Position {
-        match self.course.unreplied.front() {
-            Some(unreplied) => unreplied.position,
-            None => Position { kind: None, ..self.position() },
-        }
-    }
-
     fn solver_fault(&self, misread: Misread) -> Stoppage {
         located(misread, self.solver_says, |flaw| wording::bad_move(self.position(), flaw))
-    }
-
-    fn jury_fault(&self, misread: Misread) -> Stoppage {
-        let part = self.jury_says.map_or(Part::Reply, |begun| begun.part);
-        located(misread, self.jury_says, |flaw| wording::bad_jury_line(part, self.jury_position(), flaw))
     }
 
     fn begin_span(&mut self, kind: MoveKind, start: usize, end: usize) {
@@ -355,27 +269,6 @@ impl FormReader {
     fn extend_solver_span(&mut self, event: usize) {
         if let Some(span) = self.spans.last_mut() {
             span.solver.1 = event as u32 + 1;
-        }
-    }
-
-    fn attach_jury_line(&mut self, part: Part, event: usize, is_first: bool) {
-        let span = match self.course.unreplied.front() {
-            Some(unreplied) => unreplied.span,
-            None if is_first => {
-                let role = if part == Part::Prompt { Role::Prompt } else { Role::Opening };
-                return self.spans.push(Span::new(role, event..event, event..event + 1, self.position()));
-            }
-            None => self.spans.len() - 1,
-        };
-        self.spans[span].add_jury_line(event);
-    }
-
-    fn attach_unasked(&mut self, event: usize) {
-        match self.spans.last_mut() {
-            Some(last) => last.add_jury_line(event),
-            None => {
-                self.spans.push(Span::new(Role::Opening, event..event, event..event + 1, self.position()))
-            }
         }
     }
 
@@ -396,6 +289,21 @@ impl FormReader {
 
     /// The fault of a conversation that simply ends here.
     pub fn shortfall(&mut self, forms: &Forms) -> Option<Fault> {
+        // A stop at a fault of the rules or the jury shows as a reply that is missing.
+        let _ = self.take_silence(forms);
+        match self.shortfall_of_the_pass(forms) {
+            None if forms.next_pass.is_some() => {
+                let pass = self.position().pass + 1;
+                Some(Fault::new(
+                    Verdict::NoAnswer,
+                    format!("the run ends after pass {pass}, though another is due"),
+                ))
+            }
+            fault => fault,
+        }
+    }
+
+    fn shortfall_of_the_pass(&mut self, forms: &Forms) -> Option<Fault> {
         if let Some((start, text)) = self.undecided.clone() {
             self.course.begin_move(MoveKind::Query);
             let flaw = format!("it ends after {}, which is no whole move", quoted(&text));
@@ -435,7 +343,7 @@ impl FormReader {
     }
 }
 
-fn located(misread: Misread, begun: Option<Begun>, fault: impl FnOnce(&str) -> Fault) -> Stoppage {
+pub(super) fn located(misread: Misread, begun: Option<Begun>, fault: impl FnOnce(&str) -> Fault) -> Stoppage {
     match (misread, begun.and_then(|begun| begun.start)) {
         (Misread::Rules(error), _) => Stoppage::Rules(error),
         (Misread::Flaw { token, complaint, rule }, Some((event, before))) => {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::accounts::Accounts;
 use super::{Part, Position, Stoppage};
-use crate::rules::{Forms, Fuel, Move, MoveKind, Names, Reply, Slot, Value};
+use crate::rules::{Forms, Fuel, Move, MoveKind, Names, Reply, ReplyShape, Slot, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
@@ -64,7 +64,7 @@ impl Course {
     pub fn new(forms: &Forms, budget: Option<usize>) -> Self {
         Self {
             stage: Stage::Tests,
-            position: Position::default(),
+            position: Position { has_passes: forms.next_pass.is_some(), ..Position::default() },
             unreplied: VecDeque::new(),
             accounts: Accounts::new(forms, budget),
             fuel: Fuel::default(),
@@ -73,6 +73,17 @@ impl Course {
             of_the_test: 0,
             tests_right: 0,
         }
+    }
+
+    /// `forms` are those of the pass that begins.
+    pub fn begin_pass(&mut self, forms: &Forms) {
+        let Position { pass, queries, .. } = self.position;
+        let earlier_tests = self.position.section();
+        self.position =
+            Position { pass: pass + 1, has_passes: true, earlier_tests, queries, ..Position::default() };
+        self.accounts.begin_pass(forms);
+        self.shared.clear();
+        (self.stage, self.of_the_run, self.tests_right) = (Stage::Tests, 0, 0);
     }
 
     pub fn jury_owes(&self) -> Option<Part> {
@@ -148,11 +159,8 @@ impl Course {
         Ok(())
     }
 
-    /// The jury has said `part` unasked, and it has passed its form.
-    pub fn hear_jury(&mut self, forms: &Forms, part: Part, values: &[Value]) -> Result<(), Stoppage> {
-        if part == Part::Prompt {
-            self.shared.truncate(self.of_the_test);
-        }
+    /// The jury has said the line of `tests`, or an opening, and it has passed its form.
+    pub fn hear_opening(&mut self, forms: &Forms, part: Part, values: &[Value]) -> Result<(), Stoppage> {
         self.shared.extend_from_slice(values);
         match part {
             Part::Tests => {
@@ -160,13 +168,27 @@ impl Course {
                 (self.position.tests, self.accounts.tally.announced) = (Some(announced), Some(announced));
                 (self.of_the_run, self.stage) = (self.shared.len(), Stage::Closing);
             }
-            Part::Opening => {
+            _ => {
                 self.accounts.add_to_sums(forms, Names { shared: &self.shared, own: &[] }, self.position)?;
                 self.stage = Stage::Setup;
             }
-            _ => self.stage = Stage::Moves,
         }
         Ok(())
+    }
+
+    pub fn hear_prompt(&mut self, prompt: &Reply, shape: usize, own: &[Value]) -> Result<(), Stoppage> {
+        self.shared.truncate(self.of_the_test);
+        self.stage =
+            if self.ends_the_test(&prompt.shapes[shape], own)? { Stage::Closing } else { Stage::Moves };
+        self.shared.extend(prompt.only_shape().into_iter().flat_map(|only| only.form.values(own)));
+        Ok(())
+    }
+
+    fn ends_the_test(&self, shape: &ReplyShape, own: &[Value]) -> Result<bool, Stoppage> {
+        match &shape.until {
+            Some(until) => Ok(until.holds(Names { shared: &self.shared, own })?),
+            None => Ok(false),
+        }
     }
 
     /// The solver has made a move, and it has passed its form.
@@ -187,9 +209,7 @@ impl Course {
             };
             if ends_test {
                 self.stage = Stage::Closing;
-            } else if forms.prompt.is_some()
-                || known.reply.as_ref().is_some_and(|reply| reply.until.is_some())
-            {
+            } else if forms.prompt.is_some() || known.reply.iter().any(Reply::may_end_the_test) {
                 self.stage = Stage::Waiting;
             }
         } else {
@@ -203,15 +223,13 @@ impl Course {
     }
 
     /// The earliest move that waits has a reply that has passed its form, and does not say wrong.
-    pub fn hear_reply(&mut self, forms: &Forms, own: &[Value]) -> Result<(), Stoppage> {
+    pub fn hear_reply(&mut self, forms: &Forms, shape: usize, own: &[Value]) -> Result<(), Stoppage> {
         let Some(Unreplied { part, position, .. }) = self.unreplied.pop_front() else { return Ok(()) };
         let reply = reply_of(forms, part);
         if part == Part::Setup {
-            self.shared.extend(reply.form.values(own));
+            self.shared.extend(reply.only_shape().into_iter().flat_map(|only| only.form.values(own)));
         }
-        if let Some(until) = &reply.until
-            && until.holds(Names { shared: &self.shared, own })?
-        {
+        if self.ends_the_test(&reply.shapes[shape], own)? {
             self.stage = Stage::Closing;
         }
         let ends_test = self.stage == Stage::Closing && self.unreplied.is_empty();

@@ -29,14 +29,14 @@ pub(super) struct Span {
     pub solver: (u32, u32),
     pub jury: (u32, u32),
     pub queries_before: u32,
-    /// From 1 under forms, where 0 is before the first; else 0.
+    /// Its [section](Position::section): from 1 under forms, where 0 is before the first; else 0.
     pub test: u32,
 }
 
 impl Span {
     pub fn new(role: Role, solver: Range<usize>, jury: Range<usize>, before: Position) -> Self {
         let [solver, jury] = [solver, jury].map(|events| (events.start as u32, events.end as u32));
-        Self { role, solver, jury, queries_before: before.queries as u32, test: before.test as u32 }
+        Self { role, solver, jury, queries_before: before.queries as u32, test: before.section() as u32 }
     }
 
     pub fn add_jury_line(&mut self, event: usize) {
@@ -120,15 +120,28 @@ impl<'a> Exchange<'a> {
         self.span.queries_before as usize + usize::from(!self.is_opening() || self.span.queries_before > 0)
     }
 
+    /// The number of its test, when those of all passes are counted in a row.
     pub fn test(self) -> usize {
         self.span.test as usize
     }
 
-    /// "test 3 of 40", if the rules have several.
+    fn earlier_passes(self) -> &'a [usize] {
+        &self.of.pass_ends[..self.of.pass_ends.partition_point(|&end| end < self.test())]
+    }
+
+    pub fn test_in_its_pass(self) -> usize {
+        self.test() - self.earlier_passes().last().unwrap_or(&0)
+    }
+
+    /// "pass 2, test 3 of 40", if the run has several of either.
     pub fn test_title(self) -> Option<String> {
-        match (self.test(), self.of.tests) {
-            (test @ 1.., Some(tests)) => Some(format!("test {test} of {tests}")),
-            _ => None,
+        let (pass, test) = (self.earlier_passes().len() + 1, self.test_in_its_pass());
+        match (self.of.pass_ends.is_empty(), self.of.tests) {
+            _ if test == 0 => None,
+            (true, None) => None,
+            (true, Some(tests)) => Some(format!("test {test} of {tests}")),
+            (false, None) => Some(format!("pass {pass}")),
+            (false, Some(tests)) => Some(format!("pass {pass}, test {test} of {tests}")),
         }
     }
 
@@ -183,11 +196,16 @@ pub(crate) struct Exchanges {
     spans: Arc<Vec<Span>>,
     /// How many tests the jury announced, under forms that have several.
     tests: Option<usize>,
+    /// Under forms, the last test of each pass that another follows.
+    pass_ends: Vec<usize>,
 }
 
 impl Exchanges {
     pub(super) fn new(events: Arc<Events>, spans: Vec<Span>, tests: Option<usize>) -> Self {
-        Self { events, spans: Arc::new(spans), tests }
+        let breaks = spans.windows(2).filter(|pair| pair[0].role == Role::NextPass && pair[0].test > 0);
+        let mut pass_ends = Vec::from_iter(breaks.map(|pair| pair[0].test as usize));
+        pass_ends.dedup();
+        Self { events, spans: Arc::new(spans), tests, pass_ends }
     }
 
     pub fn events(&self) -> &Arc<Events> {

@@ -9,6 +9,7 @@ mod course;
 mod divergence;
 mod exchange;
 mod fault;
+mod jury_lines;
 mod message;
 mod plain;
 #[cfg(test)]

@@ -66,8 +66,8 @@ fn plain_move(forms: &Forms, index: usize, shared: &[Value]) -> Option<PlainMove
     else {
         return None;
     };
-    let mark = first_literal(form)?;
-    let alike = forms.moves.iter().filter_map(|other| first_literal(&other.form));
+    let (mark, reply) = (form.marks().next()?, reply.only_shape()?);
+    let alike = forms.moves.iter().filter_map(|other| other.form.marks().next());
     let is_told_by_its_mark = alike.filter(|other| forms.case.matches(other, mark.as_bytes())).count() == 1;
     let needs_its_words = form.condition.is_some() && form.fields().any(|field| has_words(&field.of));
     if !is_told_by_its_mark || needs_its_words {
@@ -77,10 +77,6 @@ fn plain_move(forms: &Forms, index: usize, shared: &[Value]) -> Option<PlainMove
         return None;
     }
     Some(PlainMove { index, query: plain_tokens(form, shared)?, reply: plain_tokens(&reply.form, shared)? })
-}
-
-fn first_literal(form: &MessageForm) -> Option<&str> {
-    if let Item::Literal(word, _) = form.spoken().next()? { Some(word) } else { None }
 }
 
 fn has_words(of: &Type) -> bool {

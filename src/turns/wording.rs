@@ -8,7 +8,9 @@ use crate::rules::{Forms, MessageForm, MessageReader, MoveKind};
 pub(super) fn bad_move(position: Position, flaw: &str) -> Fault {
     let fault = match position.kind {
         Some(MoveKind::Answer) => Fault::wrong_answer(format!("{position} breaks its form: {flaw}")),
-        Some(MoveKind::Query) if position.tests.is_none() => Fault::illegal_query(position.queries, flaw),
+        Some(MoveKind::Query) if position.test_prefix().is_empty() => {
+            Fault::illegal_query(position.queries, flaw)
+        }
         _ => Fault::new(Verdict::IllegalQuery, format!("{position} is illegal: {flaw}")),
     };
     fault.by_the_solver(position)

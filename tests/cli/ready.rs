@@ -110,8 +110,9 @@ fn a_manager_that_writes_to_a_solver_that_has_left_dies_as_in_cms() {
 fn a_threshold_group_is_all_or_nothing() {
     let manager = "trap '' PIPE; read n; exec 4> $2 3< $1; echo $n >&4; read -r y <&3; echo bye >&4; echo $n";
     for (threshold, score) in [(3, 100.0), (2, 0.0)] {
-        let settings =
-            format!("score_type: GroupThreshold\nscore_type_parameters: [[100, 2, {threshold}]]\n");
+        let settings = format!(
+            "n_input: 2\nscore_type: GroupThreshold\nscore_type_parameters: [[100, 2, {threshold}]]\n"
+        );
         let output = cms(&settings, manager).run("verify p --json");
         assert_eq!(table(&output, &["score"])["solution.sh"][0].as_f64(), Some(score));
     }

@@ -25,8 +25,10 @@ struct Examined {
     fault: Option<Parting>,
     /// With no secret: for each test, one that fits.
     fitted: Vec<TestValues>,
-    /// Whether any reply was one of several true ones.
+    picks: Vec<Vec<u64>>,
+    /// These two are as in [`Truth`].
     has_choices: bool,
+    has_ended: bool,
 }
 
 #[derive(Deserialize)]
@@ -49,7 +51,8 @@ impl PythonModel {
     }
 
     /// Any case fits the tests that the recording never came to.
-    fn with_remaining_tests(&self, mut tests: Vec<TestValues>, recorded: &Recorded) -> Result<TestSecrets> {
+    fn with_remaining_tests(&self, fitted: &TestSecrets, recorded: &Recorded) -> Result<TestSecrets> {
+        let mut tests = fitted.tests.clone();
         if tests.len() < recorded.tests {
             let set = recorded
                 .header
@@ -59,7 +62,7 @@ impl PythonModel {
             let spare = generate(&self.0, &Instance { recipe, ..Instance::default() })?.tests;
             tests.extend(spare.into_iter().skip(tests.len()));
         }
-        Ok(TestSecrets { tests, draws: Vec::new() })
+        Ok(TestSecrets { tests, draws: Vec::new(), picks: fitted.picks.clone() })
     }
 
     fn seat(
@@ -71,7 +74,7 @@ impl PythonModel {
     ) -> Result<Oracle<'_>> {
         let (forms, mut worker) = (&*self.0.forms, self.0.worker()?);
         let answer = match manner {
-            Manner::TrueToTheSecret => worker.ask(&("seat", &secret.tests, seed, scripts)),
+            Manner::TrueToTheSecret => worker.ask(&("seat", &secret.tests, &secret.picks, seed, scripts)),
             Manner::Adaptive => worker.ask(&("seat_adversary", &secret.tests, &secret.draws)),
         };
         if let Err(why) = settled::<()>(answer, &forms.source)? {
@@ -80,7 +83,7 @@ impl PythonModel {
                 format!("the jury can't be adaptive here: {why}"),
             ));
         }
-        Ok(Oracle::Honest(Box::new(PythonJury { forms, worker, secret, manner, test: 0, prompted: None })))
+        Ok(Oracle::Honest(Box::new(PythonJury::new(forms, worker, secret, manner))))
     }
 }
 
@@ -110,9 +113,7 @@ impl Model for PythonModel {
         let recorded = || self.recorded(&self.0.rules(), exchanges);
         let secret = match (secret, &judgement.witness) {
             (Some(secret), _) => secret,
-            (None, Some(Secret::Tests(fitted))) => {
-                Arc::new(self.with_remaining_tests(fitted.tests.clone(), &recorded())?)
-            }
+            (None, Some(Secret::Tests(fitted))) => Arc::new(self.with_remaining_tests(fitted, &recorded())?),
             (None, _) => return recording(),
         };
         let scripts = if judgement.has_choices { recorded().scripts } else { Vec::new() };
@@ -121,17 +122,22 @@ impl Model for PythonModel {
 
     fn examine(&self, instance: &Instance, reading: &Reading) -> Result<Truth> {
         let rules = Rules { budget: reading.budget, ..self.0.rules() };
-        let Recorded { scripts, tests, .. } = self.recorded(&rules, &reading.exchanges);
+        let Recorded { mut scripts, tests, .. } = self.recorded(&rules, &reading.exchanges);
+        for (script, picks) in scripts.iter_mut().zip(instance.test_secrets().iter().flat_map(|it| &it.picks))
+        {
+            script.picks.clone_from(picks);
+        }
         let examined: Result<Examined, String> = match instance.test_secrets() {
             Some(secret) => self.0.ask(&("examine", &scripts, &secret.tests, instance.seed.unwrap_or(0)))?,
             None => self.0.ask(&("fit", &scripts, tests))?,
         };
         Ok(match examined {
-            Ok(Examined { fault, fitted, has_choices }) => Truth {
-                witness: Some(Secret::Tests(Arc::new(TestSecrets { tests: fitted, draws: Vec::new() }))),
+            Ok(Examined { fault, fitted, picks, has_choices, has_ended }) => Truth {
+                witness: Some(Secret::Tests(Arc::new(TestSecrets { picks, ..TestSecrets::of(fitted) }))),
                 fault: fault.map(|parting| parting.fault(&scripts)),
                 doubt: None,
                 has_choices,
+                has_ended,
             },
             Err(why) => Truth { doubt: Some(why), ..Truth::default() },
         })
@@ -142,7 +148,7 @@ impl Model for PythonModel {
     }
 
     fn prove(&self, instance: &Instance, judgement: &Judgement) -> Option<Certainty> {
-        if judgement.verdict != Verdict::Accepted {
+        if judgement.verdict != Verdict::Accepted || self.0.is_game {
             return None;
         }
         let Recorded { scripts, tests, .. } = self.recorded(&self.0.rules(), &judgement.exchanges);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::generate::{generate, public_fields};
+use super::generate::{generate, public_fields, size_of_case};
 use super::program::RulesProgram;
 use super::source::PythonSource;
 use super::{shrink, wire};
@@ -110,9 +110,7 @@ impl CaseMaker for PythonCases {
                 file.error("secret", format!("impossible secret: @case can never draw {which}; {advice}"))
             );
         }
-        let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
-        let n = if has_n { secret.largest_n() } else { None };
-        Ok(Instance { n, ..instance })
+        Ok(Instance { n: size_of_case(&self.program.forms, secret), ..instance })
     }
 
     fn small_size(&self) -> Option<usize> {

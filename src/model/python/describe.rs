@@ -4,7 +4,9 @@
 
 use serde::Serialize;
 
-use crate::rules::{Element, Field, Forms, Formula, Item, MessageForm, Names, Scalar, Type, Value};
+use crate::rules::{
+    Element, Field, Forms, Formula, Item, MessageForm, Move, Names, Reply, Scalar, Type, Value,
+};
 
 #[derive(Serialize)]
 pub(super) struct Description<'a> {
@@ -16,14 +18,25 @@ pub(super) struct Description<'a> {
     opening_condition: Option<String>,
     /// Each sum's name, its term and its bound.
     sums: Vec<(&'a str, String, String)>,
-    moves: Vec<MoveDescription>,
+    /// For each pass, in the order that `script::function_of` gives.
+    moves: Vec<Vec<MoveDescription>>,
+}
+
+/// A move, a prompt, or the opening of a later pass. Each has one function on the Python side.
+#[derive(Default, Serialize)]
+struct MoveDescription {
+    fields: Vec<(String, Domain)>,
+    condition: Option<String>,
+    times: Option<String>,
+    shapes: Vec<ShapeDescription>,
 }
 
 #[derive(Serialize)]
-struct MoveDescription {
-    names: Vec<String>,
-    reply_names: Vec<String>,
-    /// For each field of the reply; -1 if it has no real.
+struct ShapeDescription {
+    /// The literals that it starts with.
+    marks: Vec<String>,
+    fields: Vec<(String, Domain)>,
+    /// For each field; -1 if it has no real.
     digits: Vec<i64>,
     until: Option<String>,
 }
@@ -46,14 +59,6 @@ pub(super) fn describe(forms: &Forms) -> Description<'_> {
     let mut header = forms.tests.iter().flat_map(MessageForm::fields);
     let count = header.next();
     let condition = |form: &Option<MessageForm>| Some(form.as_ref()?.condition.as_ref()?.python());
-    let mut moves = Vec::new();
-    for known in forms.moves.iter().chain(&forms.setup) {
-        let until = known.reply.as_ref().and_then(|reply| reply.until.as_ref());
-        moves.push(of_move(Some(&known.form), known.reply.as_ref().map(|reply| &reply.form), until));
-    }
-    if let Some(prompt) = &forms.prompt {
-        moves.push(of_move(None, Some(prompt), None));
-    }
     Description {
         count_name: count.map(|field| field.name.as_str()),
         count_type: count.map_or(Domain::OneOf { values: vec![Value::Int(1)] }, |field| domain(&field.of)),
@@ -62,23 +67,32 @@ pub(super) fn describe(forms: &Forms) -> Description<'_> {
         header_condition: condition(&forms.tests),
         opening_condition: condition(&forms.opening),
         sums: forms.sums.iter().map(|[term, most]| (term.at.text(), term.python(), most.python())).collect(),
-        moves,
+        moves: forms.passes().enumerate().map(|(index, pass)| moves_of(pass, index > 0)).collect(),
     }
 }
 
-fn of_move(
-    form: Option<&MessageForm>,
-    reply: Option<&MessageForm>,
-    until: Option<&Formula>,
-) -> MoveDescription {
-    let [asked, replied] =
-        [form, reply].map(|form| Vec::from_iter(form.into_iter().flat_map(MessageForm::fields)));
-    MoveDescription {
-        names: asked.iter().map(|field| field.name.clone()).collect(),
-        reply_names: replied.iter().map(|field| field.name.clone()).collect(),
-        digits: replied.iter().map(|field| digits_of(&field.of).map_or(-1, |it| it as i64)).collect(),
-        until: until.map(Formula::python),
-    }
+fn moves_of(forms: &Forms, is_later: bool) -> Vec<MoveDescription> {
+    let of_move = |known: &Move| MoveDescription {
+        fields: of_fields(known.form.fields()),
+        condition: known.form.condition.as_ref().map(Formula::python),
+        times: known.times.as_ref().map(Formula::python),
+        shapes: known.reply.as_ref().map(shapes_of).unwrap_or_default(),
+    };
+    let opening = forms.opening.iter().filter(|_| is_later).map(|form| Reply::of(form.clone()));
+    let unasked = forms.prompt.iter().cloned().chain(opening);
+    let unasked =
+        unasked.map(|line| MoveDescription { shapes: shapes_of(&line), ..MoveDescription::default() });
+    forms.moves.iter().chain(&forms.setup).map(of_move).chain(unasked).collect()
+}
+
+fn shapes_of(reply: &Reply) -> Vec<ShapeDescription> {
+    let shapes = reply.shapes.iter().map(|shape| ShapeDescription {
+        marks: shape.form.marks().map(str::to_owned).collect(),
+        fields: of_fields(shape.form.fields()),
+        digits: shape.form.fields().map(|field| digits_of(&field.of).map_or(-1, |it| it as i64)).collect(),
+        until: shape.until.as_ref().map(Formula::python),
+    });
+    shapes.collect()
 }
 
 /// The decimals of the first real in a type.

@@ -23,12 +23,12 @@ pub(super) struct Constraints {
 }
 
 impl Constraints {
-    pub fn of(recipe: &Recipe) -> Self {
+    pub fn of(recipe: &Recipe, forms: &Forms) -> Self {
         Self {
             fixed: recipe.set.iter().cloned().collect(),
             size: recipe.size.map(|(Size::At(size) | Size::UpTo(size))| size),
             at_size: matches!(recipe.size, Some(Size::At(_))),
-            caps: recipe.largest_n.map(|n| ("n".to_owned(), n.into())).into_iter().collect(),
+            caps: recipe.largest_n.map(|n| (size_name(forms).to_owned(), n.into())).into_iter().collect(),
         }
     }
 }
@@ -36,6 +36,17 @@ impl Constraints {
 /// The values of `tests` and of the opening.
 pub(super) fn public_fields(forms: &Forms) -> impl Iterator<Item = &Field> + Clone {
     forms.tests.iter().chain(&forms.opening).flat_map(MessageForm::fields)
+}
+
+/// What `--n` sets.
+pub(super) fn size_name(forms: &Forms) -> &'static str {
+    let has = |name: &str| public_fields(forms).any(|field| field.name == name);
+    if has("N") && !has("n") { "N" } else { "n" }
+}
+
+/// The largest size among the tests, if the jury says one.
+pub(super) fn size_of_case(forms: &Forms, case: &TestSecrets) -> Option<usize> {
+    case.largest_n().filter(|_| check_name(forms, size_name(forms)).is_ok())
 }
 
 pub(super) fn check_name(forms: &Forms, name: &str) -> Result<()> {
@@ -52,13 +63,13 @@ pub(super) fn generate(program: &RulesProgram, instance: &Instance) -> Result<Te
     let is_planned = recipe.size.is_some();
     match instance.n {
         _ if is_planned => {}
-        Some(n) => recipe.set.push(("n".to_owned(), n.into())),
+        Some(n) => recipe.set.push((size_name(forms).to_owned(), n.into())),
         None => (recipe.size, recipe.tests) = (Some(SMALL), Some(FEW_TESTS)),
     }
     recipe.set.iter().try_for_each(|(name, _)| check_name(forms, name))?;
     let mut worker = program.worker()?;
     worker.chance = Chance::even(seed);
-    let request = ("generate", recipe.tests.unwrap_or(1), Constraints::of(&recipe), seed);
+    let request = ("generate", recipe.tests.unwrap_or(1), Constraints::of(&recipe, forms), seed);
     match settled::<Option<TestSecrets>>(worker.ask(&request), &forms.source)? {
         Ok(Some(secret)) => Ok(secret),
         _ => Err(no_case(forms, &recipe)),

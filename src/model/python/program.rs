@@ -23,6 +23,8 @@ pub(crate) struct Loaded {
 
 pub(crate) struct RulesProgram {
     pub(super) forms: Arc<Forms>,
+    /// Its jury has free moves.
+    pub(super) is_game: bool,
     hosting: Hosting,
     idle: Mutex<Vec<Worker>>,
 }
@@ -31,6 +33,7 @@ pub(crate) struct RulesProgram {
 struct Described {
     rules: RulesSpec,
     has_functions: bool,
+    is_game: bool,
     /// The kind and the text of each form that `rules(...)` gave, and no decorator.
     without_function: Vec<(String, String)>,
 }
@@ -48,13 +51,31 @@ pub(crate) fn load(path: &Path, hosting: Hosting) -> Result<Loaded> {
         let is_silent = |known: &crate::rules::Move| {
             known.kind != MoveKind::Answer && known.reply.is_none() && text.contains(known.form.at.text())
         };
-        if kind == "answer" || kind == "prompt" || !forms.moves.iter().chain(&forms.setup).any(is_silent) {
+        let mut moves = forms.passes().flat_map(|pass| pass.moves.iter().chain(&pass.setup));
+        if kind == "answer" || kind == "prompt" || !moves.any(is_silent) {
             let cause = format!("`{text}` needs a function; write @{kind}(...) over one");
             return Err(Error::in_file(path, cause));
         }
     }
+    let later_headers =
+        forms.passes().skip(1).map(|pass| (pass, pass.tests.iter().flat_map(|form| form.fields()).count()));
+    for (pass, values) in later_headers {
+        if values != usize::from(forms.tests.is_some()) {
+            let cause = "every pass has the same tests, so give each a `tests` or none; \
+                         in a later pass its only value is their number, as in next_pass(tests=\"second t:1..100\")";
+            return Err(match &pass.tests {
+                Some(form) => forms.source.error(&form.at.error(cause)),
+                None => Error::in_file(path, cause),
+            });
+        }
+    }
     settled::<()>(worker.ask(&("forms", describe(&forms))), &forms.source)?.map_err(Error::new)?;
-    let program = RulesProgram { forms: Arc::clone(&forms), hosting, idle: Mutex::new(vec![worker]) };
+    let program = RulesProgram {
+        forms: Arc::clone(&forms),
+        is_game: described.is_game,
+        hosting,
+        idle: Mutex::new(vec![worker]),
+    };
     Ok(Loaded { name, forms, program: Some(Arc::new(program)) })
 }
 

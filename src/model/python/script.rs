@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::verdict::Verdict;
-use crate::rules::{Forms, MessageForm, MoveKind, Value};
+use crate::rules::{Forms, MoveKind, Reply, Value};
 use crate::session::Rules;
 use crate::transcript::Events;
 use crate::turns::{Fault, Message, Part, Position, jury_line_name, move_of};
@@ -17,8 +17,11 @@ type ByName = BTreeMap<String, Value>;
 pub(super) struct TestScript {
     pub header: ByName,
     opening: ByName,
-    /// The index of a function, its values, and its reply's.
+    /// The index of a function, its values, and its reply's. A reply of several shapes starts with its own index.
     steps: Vec<(usize, Vec<Value>, Option<Vec<Value>>)>,
+    /// The steps after which the file says that the test ends.
+    last_steps: Vec<usize>,
+    pub picks: Vec<u64>,
     #[serde(skip)]
     places: Vec<StepPlace>,
     #[serde(skip)]
@@ -27,6 +30,7 @@ pub(super) struct TestScript {
 
 #[derive(Clone, Copy, Default)]
 struct StepPlace {
+    is_opening: bool,
     position: Position,
     event: usize,
     reply_event: usize,
@@ -42,50 +46,73 @@ pub(super) struct Parting {
     message: String,
 }
 
-/// The Python side numbers its functions so: the moves, the setup, the prompt.
-pub(super) fn function_of(forms: &Forms, part: Part) -> usize {
-    match part {
-        Part::Move(index) => index,
-        Part::Setup => forms.moves.len(),
-        _ => forms.moves.len() + usize::from(forms.setup.is_some()),
-    }
+/// The Python side numbers its functions pass by pass: the moves, the setup, the prompt, a later pass's opening.
+pub(super) fn function_of(forms: &Forms, pass: usize, part: Part) -> usize {
+    let count = |forms: &Forms, parts: usize| {
+        let others = [forms.setup.is_some(), forms.prompt.is_some(), forms.opening.is_some()];
+        forms.moves.len() + others[..parts].iter().filter(|&&is_there| is_there).count()
+    };
+    let earlier = forms
+        .passes()
+        .take(pass)
+        .enumerate()
+        .map(|(index, forms)| count(forms, if index > 0 { 3 } else { 2 }));
+    earlier.sum::<usize>()
+        + match part {
+            Part::Move(index) => index,
+            Part::Setup => count(forms.pass(pass), 0),
+            Part::Prompt => count(forms.pass(pass), 1),
+            _ => count(forms.pass(pass), 2),
+        }
 }
 
 /// Gives the values of `tests` too.
 pub(super) fn scripts(forms: &Forms, rules: &Rules, events: &Arc<Events>) -> (ByName, Vec<TestScript>) {
-    let named = |form: &Option<MessageForm>, message: &Message| -> ByName {
-        let names = form.iter().flat_map(MessageForm::fields).map(|field| field.name.clone());
-        names.zip(message.values.iter().cloned()).collect()
+    let named = |message: &Message| -> ByName {
+        message.named_values().map(|(name, value)| (name.clone(), value.clone())).collect()
+    };
+    let replied = |reply: Option<&Reply>, message: &Message| {
+        let has_shapes = reply.is_some_and(|reply| reply.only_shape().is_none());
+        let shape = if has_shapes { Some(Value::Int(message.shape as i128)) } else { None };
+        Some(Vec::from_iter(shape.into_iter().chain(message.values.iter().cloned())))
     };
     let (mut header, mut scripts, mut unreplied) = (ByName::new(), Vec::<TestScript>::new(), VecDeque::new());
     rules.read_each(events, |message| {
         let Message { part, position, event, .. } = *message;
-        let place = StepPlace { position, event, reply_event: event };
-        while scripts.len() < position.test {
-            let opening_place = StepPlace { position: Position { kind: None, ..position }, ..place };
+        let place = StepPlace { is_opening: part == Part::Opening, position, event, reply_event: event };
+        while scripts.len() < position.test && position.pass == 0 {
+            let opening_place =
+                StepPlace { is_opening: true, position: Position { kind: None, ..position }, ..place };
             scripts.push(TestScript { header: header.clone(), opening_place, ..TestScript::default() });
         }
-        let Some(script) = scripts.last_mut() else { return header = named(&forms.tests, message) };
-        let (function, values) = (function_of(forms, part), message.values.clone());
+        if position.section() == 0 {
+            header = named(message);
+        }
+        let Some(script) = scripts.get_mut(position.test.wrapping_sub(1)) else { return };
+        let (function, own) = (function_of(forms, position.pass, part), forms.pass(position.pass));
         match part {
-            Part::Tests | Part::Opening => script.opening = named(&forms.opening, message),
+            Part::Tests => {}
+            Part::Opening if position.pass == 0 => script.opening = named(message),
+            Part::TestEnds => script.last_steps.push(script.steps.len().saturating_sub(1)),
             Part::Reply => {
-                if let Some(step) = unreplied.pop_front()
+                if let Some((step, reply)) = unreplied.pop_front()
                     && position.kind != Some(MoveKind::Answer)
                 {
                     let step: usize = step;
-                    (script.steps[step].2, script.places[step].reply_event) = (Some(values), event);
+                    (script.steps[step].2, script.places[step].reply_event) =
+                        (replied(Some(reply), message), event);
                 }
             }
-            Part::Prompt => {
-                script.steps.push((function, Vec::new(), Some(values)));
+            Part::Opening | Part::Prompt => {
+                let prompt = own.prompt.as_ref().filter(|_| part == Part::Prompt);
+                script.steps.push((function, Vec::new(), replied(prompt, message)));
                 script.places.push(place);
             }
             Part::Setup | Part::Move(_) => {
-                if move_of(forms, message.part).reply.is_some() {
-                    unreplied.push_back(script.steps.len());
+                if let Some(reply) = &move_of(own, part).reply {
+                    unreplied.push_back((script.steps.len(), reply));
                 }
-                script.steps.push((function, values, None));
+                script.steps.push((function, message.values.clone(), None));
                 script.places.push(place);
             }
         }
@@ -98,10 +125,11 @@ impl Parting {
         let script = &scripts[self.test];
         let (part, place) = match self.step.map(|step| script.places[step]) {
             None => (Part::Opening, script.opening_place),
+            Some(place) if place.is_opening => (Part::Opening, place),
             Some(place) if place.position.kind.is_none() => (Part::Prompt, place),
             Some(place) => (Part::Reply, place),
         };
-        let StepPlace { position, event, reply_event } = place;
+        let StepPlace { position, event, reply_event, .. } = place;
         let fault = match Verdict::parse(&self.verdict) {
             Ok(verdict @ (Verdict::IllegalQuery | Verdict::WrongAnswer)) => {
                 Fault::new(verdict, format!("{position}: {}", self.message)).at(event, 0)

@@ -47,7 +47,7 @@ pub(super) fn shrink(program: &RulesProgram, trials: &mut dyn Trials) -> Result<
     let Some(secret) = start.test_secrets() else { return Ok(()) };
     let recipe = Recipe { set: start.recipe.set.clone(), ..Recipe::default() };
     let base = Instance { seed: start.seed, recipe, ..Instance::default() };
-    let best = TestSecrets { tests: secret.tests.clone(), draws: Vec::new() };
+    let best = TestSecrets::of(secret.tests.clone());
     let mut shrinker = DrawShrinker { program, trials, base, best, seen: HashSet::new() };
     if let Some(rebuilt) = shrinker.rebuild(&secret.draws)?
         && rebuilt.tests == secret.tests
@@ -61,6 +61,27 @@ pub(super) fn shrink(program: &RulesProgram, trials: &mut dyn Trials) -> Result<
     shrinker.simplify()?;
     while shrinker.start_afresh()? {
         shrinker.simplify()?;
+    }
+    lower_picks(shrinker.trials)
+}
+
+/// Has each of the jury's free moves, from the first on, take an earlier option.
+fn lower_picks(trials: &mut dyn Trials) -> Result<()> {
+    let test = trials.test_at_fault().unwrap_or(0);
+    for at in 0..THOROUGH {
+        let best = trials.best().clone();
+        let Some(case) = best.test_secrets() else { break };
+        let Some(&pick) = case.picks.get(test).and_then(|picks| picks.get(at)) else { break };
+        let lowered = |(lower, is_cut): (u64, bool)| {
+            let mut case = TestSecrets::clone(case);
+            case.picks[test][at] = lower;
+            if is_cut {
+                case.picks[test].truncate(at + 1);
+            }
+            Instance { secret: Some(Secret::Tests(Arc::new(case))), ..best.clone() }
+        };
+        let changes = lower_than(pick).into_iter().flat_map(|lower| [(lower, true), (lower, false)]);
+        trials.first_failing(&Vec::from_iter(changes.map(lowered)))?;
     }
     Ok(())
 }
@@ -100,7 +121,7 @@ impl DrawShrinker<'_> {
         }
         Ok(self
             .program
-            .ask(&("rebuild", draws, Constraints::of(&self.base.recipe).fixed))?
+            .ask(&("rebuild", draws, Constraints::of(&self.base.recipe, &self.program.forms).fixed))?
             .unwrap_or_default())
     }
 
@@ -294,6 +315,25 @@ impl DrawShrinker<'_> {
         self.first_failing(candidates, |shrinker, draws| shrinker.rebuild(&draws))
     }
 
+    /// A jury with free moves first plays by itself, and then as it did in the failing test.
+    fn first_failing_case(&mut self, cases: &[Arc<TestSecrets>]) -> Result<Option<usize>> {
+        let hide =
+            |case: Arc<TestSecrets>| Instance { secret: Some(Secret::Tests(case)), ..self.base.clone() };
+        let found = self.trials.first_failing(&Vec::from_iter(cases.iter().cloned().map(hide)))?;
+        let (secret, test) = (self.trials.best().test_secrets(), self.trials.test_at_fault().unwrap_or(0));
+        let (None, Some(picks)) = (found, secret.and_then(|secret| secret.picks.get(test))) else {
+            return Ok(found);
+        };
+        let with_picks = |case: &Arc<TestSecrets>| {
+            hide(Arc::new(TestSecrets {
+                picks: vec![picks.clone(); case.tests.len()],
+                ..TestSecrets::clone(case)
+            }))
+        };
+        let cases = Vec::from_iter(cases.iter().map(with_picks));
+        self.trials.first_failing(&cases)
+    }
+
     /// Moves to the first candidate that is smaller and fails in the same way, and says whether there was one.
     fn first_failing<T>(
         &mut self,
@@ -324,11 +364,7 @@ impl DrawShrinker<'_> {
             if batch.is_empty() {
                 break;
             }
-            let hide = |case: &Arc<TestSecrets>| Instance {
-                secret: Some(Secret::Tests(Arc::clone(case))),
-                ..self.base.clone()
-            };
-            let found = self.trials.first_failing(&batch.iter().map(hide).collect::<Vec<_>>())?;
+            let found = self.first_failing_case(&batch)?;
             for case in &batch[..found.unwrap_or(batch.len() - 1) + 1] {
                 self.seen.insert(hash(case));
             }

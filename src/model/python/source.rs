@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::generate::{Constraints, check_name, generate, no_case, public_fields};
+use super::generate::{Constraints, check_name, generate, no_case, size_name, size_of_case};
 use super::program::RulesProgram;
 use crate::base::error::{Error, Result};
 use crate::model::{CaseOrder, CaseSource, Drawn, Scope, Survey};
@@ -44,7 +44,7 @@ impl<'a> PythonSource<'a> {
         let recipe =
             Recipe { set: scope.base.recipe.set.clone(), largest_n: scope.largest, ..Recipe::default() };
         if scope.largest.is_some() {
-            check_name(&program.forms, "n")?;
+            check_name(&program.forms, size_name(&program.forms))?;
         }
         recipe.set.iter().try_for_each(|(name, _)| check_name(&program.forms, name))?;
         Ok(Self { program, recipe, is_adaptive: scope.base.adaptive })
@@ -53,15 +53,14 @@ impl<'a> PythonSource<'a> {
     /// At most `most` cases, smallest first, as tests of runs that have up to `tests_in_each`.
     pub fn tiny(&self, most: usize, tests_in_each: usize) -> Result<Tiny> {
         let (largest, _) = largest_sizes(&self.program.forms, self.recipe.largest_n);
-        let request = ("tiny", Constraints::of(&self.recipe), largest, most, tests_in_each);
+        let request =
+            ("tiny", Constraints::of(&self.recipe, &self.program.forms), largest, most, tests_in_each);
         Ok(self.program.ask(&request)?.unwrap_or_default())
     }
 
     fn instance(&self, case: TestSecrets) -> Instance {
-        let has_n = public_fields(&self.program.forms).any(|field| field.name == "n");
-        let n = if has_n { case.largest_n() } else { None };
         Instance {
-            n,
+            n: size_of_case(&self.program.forms, &case),
             secret: Some(Secret::Tests(Arc::new(case))),
             recipe: self.recipe.clone(),
             ..Instance::default()
@@ -119,7 +118,7 @@ impl CaseSource for PythonSource<'_> {
     }
 
     fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>> {
-        let request = ("draw", order, Constraints::of(&self.recipe), seed);
+        let request = ("draw", order, Constraints::of(&self.recipe, &self.program.forms), seed);
         let Styled { case, shapes, possible } = self.program.ask(&request)?.map_err(Error::new)?;
         match case {
             Some(case) => {
@@ -134,7 +133,8 @@ impl CaseSource for PythonSource<'_> {
     fn nearby(&self, parent: &Instance, test: usize, tests: usize, seed: u64) -> Result<Option<Instance>> {
         let draws = parent.test_secrets().map(|secret| &secret.draws[..]).unwrap_or_default();
         let (Some(header), Some(own)) = (draws.first(), draws.get(test + 1)) else { return Ok(None) };
-        let request = ("nearby", header, own, tests, Constraints::of(&self.recipe), seed);
+        let request =
+            ("nearby", header, own, tests, Constraints::of(&self.recipe, &self.program.forms), seed);
         Ok(self.program.ask::<Option<TestSecrets>>(&request)?.unwrap_or(None).map(|case| self.instance(case)))
     }
 }
@@ -153,7 +153,7 @@ fn largest_sizes(forms: &Forms, largest_n: Option<usize>) -> (usize, Option<usiz
                 _ => continue,
             };
             let mut high = high.clamp(0, i64::MAX.into()) as usize;
-            if field.name == "n" {
+            if field.name == size_name(forms) {
                 high = high.min(largest_n.unwrap_or(high));
                 of_n = Some(high);
             }

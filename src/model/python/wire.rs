@@ -2,13 +2,28 @@
 
 use serde_json::Value as Json;
 
-use crate::rules::{Element, Forms, Item, MessageForm, Scalar, Type};
+use crate::rules::{Element, Forms, Item, MessageForm, Reply, Scalar, Type};
 use crate::transcript::{Events, Kind, TestValues};
 
 pub(super) fn write(form: &MessageForm, values: &[Json], events: &mut Events) {
     let mut text = JuryText::default();
     text.items(&form.items, values);
     events.push_lines(Kind::Jury, text.0.as_bytes());
+}
+
+/// The values of a reply with several shapes start with the index of theirs.
+pub(super) fn write_reply(reply: &Reply, values: &[Json], events: &mut Events) {
+    let (shape, values) = match (reply.only_shape(), values) {
+        (None, [index, values @ ..]) => {
+            // A lone integer comes as a string.
+            let index = index.as_u64().or_else(|| index.as_str()?.parse().ok());
+            (&reply.shapes[index.unwrap_or(0) as usize], values)
+        }
+        _ => (&reply.shapes[0], values),
+    };
+    if !shape.form.items.is_empty() {
+        write(&shape.form, values, events);
+    }
 }
 
 /// The line of `tests`, whose other values stand in each test.

@@ -18,9 +18,11 @@ use crate::rules::RulesText;
 
 /// What a rules file imports.
 pub(crate) const MODULE: &str = include_str!("host/toolkit.py");
-const MODULES: [(&str, &str); 13] = [
+const MODULES: [(&str, &str); 17] = [
     ("toolkit", MODULE),
     ("toolkit_forms", include_str!("host/toolkit_forms.py")),
+    ("toolkit_moves", include_str!("host/toolkit_moves.py")),
+    ("toolkit_model", include_str!("host/toolkit_model.py")),
     ("toolkit_cases", include_str!("host/toolkit_cases.py")),
     ("toolkit_styles", include_str!("host/toolkit_styles.py")),
     ("toolkit_shapes", include_str!("host/toolkit_shapes.py")),
@@ -28,6 +30,8 @@ const MODULES: [(&str, &str); 13] = [
     ("toolkit_search", include_str!("host/toolkit_search.py")),
     ("toolkit_climb", include_str!("host/toolkit_climb.py")),
     ("toolkit_walk", include_str!("host/toolkit_walk.py")),
+    ("toolkit_games", include_str!("host/toolkit_games.py")),
+    ("toolkit_answers", include_str!("host/toolkit_answers.py")),
     ("toolkit_truth", include_str!("host/toolkit_truth.py")),
     ("toolkit_jury", include_str!("host/toolkit_jury.py")),
     ("toolkit_requests", include_str!("host/toolkit_requests.py")),

@@ -3,7 +3,7 @@
 //! The unit is about a microsecond of one core, on the machine of `docs/speed.md`.
 
 use crate::ops::jury_choice::JuryChoice;
-use crate::ops::run::Run;
+use crate::ops::report::Report;
 use crate::ops::solver::SolverChoice;
 use crate::process::Program;
 
@@ -21,6 +21,7 @@ const IN_PROCESS: Prices = Prices { start: 100, line: 1 };
 const PYTHON_MODEL: Prices = Prices { start: 1_000, line: 15 };
 const PER_TEST: u64 = 150;
 const PER_DRAW: u64 = 3;
+const PER_MOVE_WEIGHED: u64 = 15;
 const BYTES_PER_UNIT: u64 = 5;
 
 #[derive(Clone, Copy)]
@@ -61,11 +62,12 @@ impl Prices {
         PER_DRAW * draws as u64
     }
 
-    pub fn work(self, run: &Run) -> u64 {
+    pub fn work(self, Report { run, ruling, .. }: &Report) -> u64 {
+        let thinking = ruling.as_ref().map_or(0, |ruling| PER_MOVE_WEIGHED * ruling.evidence.moves_weighed);
         let events = &run.transcript.events;
         let bytes: usize = events.iter().map(|event| event.line.len()).sum();
         let tests = run.case().instance.test_secrets().map_or(&[][..], |secret| &secret.draws);
         let making: u64 = tests.iter().map(|draws| PER_TEST + Self::of_draws(draws.len())).sum();
-        self.start + self.line * events.len() as u64 + bytes as u64 / BYTES_PER_UNIT + making
+        self.start + self.line * events.len() as u64 + bytes as u64 / BYTES_PER_UNIT + making + thinking
     }
 }

@@ -100,7 +100,7 @@ impl<'a> Best<'a> {
         let prices = tester.prices(case);
         let work_left = WORK
             + STARTS * prices.start
-            + MOST_FOR_LARGE_RUNS.min(LARGE_RUNS * (prices.work(&report.run) - prices.start));
+            + MOST_FOR_LARGE_RUNS.min(LARGE_RUNS * (prices.work(&report) - prices.start));
         Ok(Self { tester, report, base, failure, runs: 0, prices, work_left, deadline })
     }
 
@@ -123,9 +123,9 @@ impl<'a> Best<'a> {
             }
             match case(&candidates[index]).and_then(|case| self.tester.run(&case)) {
                 Ok(report) if !self.fails_alike(&report) => {
-                    Continue(Some(Ok((self.prices.work(&report.run), None))))
+                    Continue(Some(Ok((self.prices.work(&report), None))))
                 }
-                last => Break(Some(last.map(|report| (self.prices.work(&report.run), Some(report))))),
+                last => Break(Some(last.map(|report| (self.prices.work(&report), Some(report))))),
             }
         };
         let (mut tried, mut work_left) = (0, self.work_left);
@@ -179,7 +179,7 @@ impl Trials for Best<'_> {
     }
 
     fn is_slow(&self) -> bool {
-        self.deadline.is_some() || self.prices.work(&self.report.run) > self.prices.start + DEAR_RUN
+        self.deadline.is_some() || self.prices.work(&self.report) > self.prices.start + DEAR_RUN
     }
 
     fn must_stop(&self) -> bool {

@@ -5,6 +5,7 @@ mod comparison;
 mod earlier;
 mod findings;
 mod job;
+mod lines;
 mod origin;
 mod reach;
 mod schedule;

@@ -12,6 +12,8 @@ pub(crate) enum CaseKind {
     Large,
     Adaptive,
     Tiny,
+    /// A tiny case again, with another of the jury's free moves.
+    OtherLine,
     ManyTests,
     Middle,
     Climbed,

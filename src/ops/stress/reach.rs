@@ -22,6 +22,7 @@ pub(crate) struct Reach {
     pub most_tests: usize,
     pub most_tests_allowed: usize,
     pub climbed_runs: usize,
+    pub other_lines: usize,
     /// Runs against an adaptive jury that is exact, and their largest `n`.
     pub adaptive_runs: usize,
     pub largest_adaptive: Option<usize>,
@@ -43,6 +44,7 @@ impl Reach {
                 self.shapes.extend(origin.shapes.iter().cloned());
                 self.possible_shapes.extend(possible_shapes.iter().cloned());
             }
+            CaseKind::OtherLine => self.other_lines += 1,
             CaseKind::Climbed => self.climbed_runs += 1,
             CaseKind::Adaptive => {
                 self.adaptive_runs += 1;

@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::CaseKind;
 use super::climb::{Peak, Peaks};
+use super::lines::LinesOfPlay;
 use crate::base::rng::Rng;
 use crate::model::{CaseOrder, Survey};
-use crate::ops::run::Run;
+use crate::ops::report::Report;
 use crate::ops::search::Prices;
 use crate::transcript::Instance;
 
@@ -52,6 +53,7 @@ pub(super) struct Schedule {
     /// The most work that one test has taken, by the size that was ordered.
     test_work: BTreeMap<usize, u64>,
     peaks: Peaks,
+    lines: LinesOfPlay,
 }
 
 impl Schedule {
@@ -66,6 +68,7 @@ impl Schedule {
             spent: BTreeMap::new(),
             test_work: BTreeMap::new(),
             peaks: Peaks::default(),
+            lines: LinesOfPlay::default(),
         }
     }
 
@@ -96,7 +99,7 @@ impl Schedule {
     }
 
     fn next_kind(&self, runs_left: usize) -> CaseKind {
-        use CaseKind::{Adaptive, Climbed, Large, ManyTests, Middle, Small, Tiny};
+        use CaseKind::{Adaptive, Climbed, Large, ManyTests, Middle, OtherLine, Small, Tiny};
         let large = self.spent(Large);
         if self.is_uniform || large.runs == 0 && runs_left <= 2 {
             return Large;
@@ -131,6 +134,7 @@ impl Schedule {
             (Large, 22),
             (Adaptive, if has_adaptive { 20 } else { 0 }),
             (Tiny, if self.tiny.is_empty() { 0 } else { 25 }),
+            (OtherLine, if self.lines.is_empty() { 0 } else { 30 }),
             (ManyTests, if self.survey.most_tests > 1 { 12 } else { 0 }),
             (Middle, 14),
             (Climbed, climbing),
@@ -145,6 +149,7 @@ impl Schedule {
         let order = match kind {
             CaseKind::Earlier => return None,
             CaseKind::Tiny => return self.tiny.pop_front().map(Planned::Given),
+            CaseKind::OtherLine => return self.lines.take().map(Planned::Given),
             CaseKind::Adaptive => {
                 return Some(Planned::Given(self.survey.adaptive[turn % self.survey.adaptive.len()].clone()));
             }
@@ -235,12 +240,21 @@ impl Schedule {
         below.max(self.test_work.range(size..).next().map_or(0, scaled)).max(200)
     }
 
-    /// Takes the result of a planned case; `run` is `None` if no case came of the plan. Gives its work.
-    pub fn learn(&mut self, kind: CaseKind, planned: &Planned, run: Option<&Run>) -> u64 {
-        let work = run.map_or(self.prices.start, |run| self.prices.work(run));
+    /// Takes the result of a planned case; `report` is `None` if no case came of the plan. Gives its work.
+    pub fn learn(&mut self, kind: CaseKind, planned: &Planned, report: Option<&Report>) -> u64 {
+        let work = report.map_or(self.prices.start, |report| self.prices.work(report));
         let spent = self.spent.entry(kind).or_default();
         (spent.runs, spent.work) = (spent.runs + 1, spent.work + work);
-        let Some(run) = run else { return work };
+        let Some(report @ Report { run, .. }) = report else { return work };
+        match (kind, planned) {
+            (CaseKind::Tiny | CaseKind::OtherLine, Planned::Given(instance)) => {
+                let given = instance.test_secrets().and_then(|case| case.picks.first());
+                self.lines.add(report, given.map_or(0, Vec::len));
+            }
+            // Where there are several tests, the tiny cases share their runs.
+            (CaseKind::Small, _) if self.survey.most_tests > 1 => self.lines.add(report, 0),
+            _ => {}
+        }
         let of_a_test = (work - self.prices.start) / run.exchanges().tests().unwrap_or(1).max(1) as u64;
         if let Planned::Drawn(order) = planned {
             let most = self.test_work.entry(order.size).or_default();

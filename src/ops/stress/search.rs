@@ -149,7 +149,7 @@ impl Searcher<'_> {
             }
             if !interrupt::requested() {
                 stress.mended.push(path.clone());
-                schedule.learn(CaseKind::Earlier, &Planned::Given(instance), Some(&report.run));
+                schedule.learn(CaseKind::Earlier, &Planned::Given(instance), Some(&report));
             }
         }
         Ok(None)
@@ -178,7 +178,7 @@ impl Searcher<'_> {
                 Ok(tried) => tried,
                 Err(error) => return Break(Err(error)),
             };
-            spent += schedule.learn(kind, &round[index], tried.as_ref().map(|tried| &tried.report.run));
+            spent += schedule.learn(kind, &round[index], tried.as_ref().map(|tried| &tried.report));
             let Some(tried) = tried else { return Continue(()) };
             (runs, took) = (runs + 1, took + tried.took);
             (self.tester.progress)(Progress::Ran(tried.origin.instance.n));

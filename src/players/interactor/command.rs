@@ -7,6 +7,8 @@ use crate::package::SecondRun;
 use crate::problem::{Protocol, UserIo};
 use crate::process::{Program, label};
 
+pub(super) const SOLVER: &str = "{solver}";
+
 /// How to run an outside problem's jury.
 #[derive(Clone, Debug)]
 pub(crate) struct Interactor {
@@ -52,6 +54,11 @@ impl Interactor {
             staging: Staging::Live,
             waits_for_the_exit: false,
         }
+    }
+
+    /// Whether it is a contest's testing tool, whose command has a place for the solver's.
+    pub fn starts_the_solver(&self) -> bool {
+        self.program.argv.iter().chain(&self.arguments).any(|word| word.to_string_lossy().contains(SOLVER))
     }
 
     /// Its own arguments as they would be typed, for a transcript.

@@ -9,6 +9,9 @@ mod player;
 mod protocol;
 mod running;
 mod silence;
+mod tool;
+mod tool_verdict;
 
 pub(crate) use command::{Interactor, Staging};
 pub(crate) use player::{InteractorInput, InteractorJury};
+pub(crate) use tool::ToolJury;

@@ -101,7 +101,7 @@ pub(super) fn check_report_file(interactor: &Program, argument: &OsStr) -> Resul
 }
 
 /// Whether a runtime reports an uncaught error, or a script that it can't find.
-fn has_died(stderr: &str) -> bool {
+pub(super) fn has_died(stderr: &str) -> bool {
     let marks = [
         PYTHON_TRACEBACK,
         "Exception in thread ",
@@ -116,7 +116,7 @@ fn has_died(stderr: &str) -> bool {
 }
 
 /// The message is stored, so it is one short line with no path of this machine.
-fn ruling(verdict: Verdict, message: &str) -> Ruling {
+pub(super) fn ruling(verdict: Verdict, message: &str) -> Ruling {
     let lines: Vec<&str> = message.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let unexplained = if verdict == WrongAnswer && lines.is_empty() { "the jury gave no reason" } else { "" };
     Ruling::new(verdict, clipped(&portable(&lines.join("; ")), MESSAGE_WIDTH) + unexplained)

@@ -43,6 +43,8 @@ pub(super) struct Running {
     pub child: Child,
     /// The forms have it reply to the last line that it heard.
     pub owes_a_reply: bool,
+    /// It has started the solver, and so may wait for that to exit, and not for input.
+    pub is_the_solvers_parent: bool,
     patience: Duration,
     pacing: Pacing,
     guesswork: Guesswork,
@@ -67,6 +69,7 @@ impl Running {
         Self {
             child,
             owes_a_reply: false,
+            is_the_solvers_parent: false,
             patience,
             pacing: Pacing::Untried,
             guesswork: Guesswork::default(),
@@ -271,6 +274,9 @@ impl Running {
                 return self.seems_settled(until, taken);
             }
             Some(true) => (self.pacing, self.is_caught_up) = (Pacing::Works, true),
+            Some(false) if self.is_the_solvers_parent && taken > QUIET && self.has_settled_down() => {
+                self.is_caught_up = true;
+            }
             Some(false) if self.pacing == Pacing::Works || self.child.has_exited() => return false,
             Some(false) if self.pacing == Pacing::Untried && taken < FIRST_READ => return false,
             Some(false) => self.pacing = Pacing::Blind,
@@ -278,8 +284,12 @@ impl Running {
         true
     }
 
+    fn has_settled_down(&self) -> bool {
+        !self.child.has_exited() && !self.child.is_awake()
+    }
+
     /// Records its whole lines, and says whether there were any.
-    fn collect(&mut self, events: &mut Events) -> Result<bool, Halt> {
+    pub fn collect(&mut self, events: &mut Events) -> Result<bool, Halt> {
         let before = events.len();
         while let Some(line) = self.child.lines.next() {
             match line {

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use crate::base::text::clipped;
 use crate::ops::run::Run;
-use crate::rules::{Forms, MessageForm, Move};
 use crate::session::Grammar;
-use crate::transcript::Secret;
+use crate::transcript::{Mark, Secret};
 use crate::turns::{Exchange, FormReader, Message, Part, Spending};
 
 const VALUE_CHARS: usize = 200;
@@ -33,7 +32,10 @@ pub(super) struct Ledger {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct LedgerTest {
+    /// Among the tests of all passes, and within its own.
     number: usize,
+    in_its_pass: usize,
+    title: Option<String>,
     /// Its exchanges.
     start: usize,
     end: usize,
@@ -50,7 +52,7 @@ impl Ledger {
     pub fn of(run: &Run, part: &Range<usize>) -> Option<Self> {
         let Some(Grammar::Forms(forms)) = &run.problem.grammar else { return None };
         let exchanges = run.exchanges();
-        let mut reading = LedgerReading::new(run, forms);
+        let mut reading = LedgerReading::new(run);
         let mut reader = FormReader::new(forms, run.case().budget);
         let mut is_sound = reader.settle(forms).is_ok();
         reading.take_from(&mut reader);
@@ -59,7 +61,10 @@ impl Ledger {
             if !is_sound {
                 break;
             }
-            is_sound = reader.see(forms, index, event).is_ok();
+            is_sound = reader.see(forms.pass(reader.position().pass), index, event).is_ok();
+            if is_sound && exchanges.events().has_mark(index + 1, Mark::TestEnds) {
+                is_sound = reader.end_test(forms.pass(reader.position().pass)).is_ok();
+            }
             reading.take_from(&mut reader);
         }
         Some(reading.finish(part))
@@ -68,11 +73,9 @@ impl Ledger {
 
 struct LedgerReading<'a> {
     run: &'a Run,
-    forms: &'a Forms,
     /// The exchange that each event belongs to.
     exchange_of: Vec<usize>,
-    /// Each exchange's move, so that its reply can be named, and its cost.
-    moves: Vec<Option<(&'a Move, usize)>>,
+    costs: Vec<usize>,
     values: Vec<[Box<str>; 2]>,
     /// What every test sees.
     common: String,
@@ -80,7 +83,7 @@ struct LedgerReading<'a> {
 }
 
 impl<'a> LedgerReading<'a> {
-    fn new(run: &'a Run, forms: &'a Forms) -> Self {
+    fn new(run: &'a Run) -> Self {
         let exchanges = run.exchanges();
         let mut exchange_of = vec![0; exchanges.events().len()];
         let mut tests: Vec<LedgerTest> = Vec::new();
@@ -94,8 +97,8 @@ impl<'a> LedgerReading<'a> {
                 _ => tests.push(LedgerTest::beginning_with(exchange, index)),
             }
         }
-        let (moves, values) = (vec![None; exchanges.len()], vec![Default::default(); exchanges.len()]);
-        Self { run, forms, exchange_of, moves, values, common: String::new(), tests }
+        let (costs, values) = (vec![0; exchanges.len()], vec![Default::default(); exchanges.len()]);
+        Self { run, exchange_of, costs, values, common: String::new(), tests }
     }
 
     fn test(&mut self, number: usize) -> Option<&mut LedgerTest> {
@@ -108,42 +111,30 @@ impl<'a> LedgerReading<'a> {
             self.take(&message);
         }
         let budget = self.run.case().budget.or(reader.accounts().own_budget);
-        if let Some(test) = self.test(reader.position().test) {
+        if let Some(test) = self.test(reader.position().section()) {
             test.budget = budget;
         }
     }
 
     fn take(&mut self, message: &Message) -> Option<()> {
-        let (forms, exchange) = (self.forms, *self.exchange_of.get(message.event)?);
-        let named = |form: &MessageForm| spelt(form.fields().map(|field| &field.name).zip(&message.values));
+        let (exchange, named) = (*self.exchange_of.get(message.event)?, spelt(message.named_values()));
         match message.part {
-            Part::Tests => self.common = named(forms.tests.as_ref()?),
-            Part::Opening => self.test(message.position.test)?.given = named(forms.opening.as_ref()?),
-            Part::Prompt => self.values[exchange][1] = named(forms.prompt.as_ref()?).into(),
-            Part::Reply => {
-                let (made, _) = self.moves[exchange]?;
-                self.values[exchange][1] = named(&made.reply.as_ref()?.form).into();
-            }
+            Part::Tests => self.common = named,
+            Part::Opening => self.test(message.position.section())?.given = named,
+            Part::Prompt | Part::Reply => self.values[exchange][1] = named.into(),
             Part::Setup | Part::Move(_) => {
-                let made = if let Part::Move(index) = message.part {
-                    &forms.moves[index]
-                } else {
-                    forms.setup.as_ref()?
-                };
-                self.values[exchange][0] = named(&made.form).into();
-                self.moves[exchange] = Some((made, message.cost));
+                (self.values[exchange][0], self.costs[exchange]) = (named.into(), message.cost)
             }
+            Part::TestEnds => {}
         }
         Some(())
     }
 
     fn finish(mut self, part: &Range<usize>) -> Ledger {
-        let mut spent = vec![0; self.moves.len()];
+        let mut spent = vec![0; self.costs.len()];
         for test in &mut self.tests {
-            for (made, spent) in self.moves[test.start..test.end].iter().zip(&mut spent[test.start..]) {
-                if let Some((_, cost)) = made {
-                    test.cost = test.cost.saturating_add(*cost);
-                }
+            for (cost, spent) in self.costs[test.start..test.end].iter().zip(&mut spent[test.start..]) {
+                test.cost = test.cost.saturating_add(*cost);
                 *spent = test.cost;
             }
         }
@@ -153,7 +144,7 @@ impl<'a> LedgerReading<'a> {
                 (test.start.saturating_sub(part.start), test.end.min(part.end) - part.start);
             test.given.insert_str(0, &self.common);
             if let Some(Secret::Tests(secret)) = &self.run.case().instance.secret
-                && let Some(values) = secret.tests.get(test.number - 1)
+                && let Some(values) = secret.tests.get(test.in_its_pass - 1)
             {
                 let is_given =
                     |name: &str| test.given.lines().any(|line| line.split(' ').next() == Some(name));
@@ -183,7 +174,15 @@ impl<'a> LedgerReading<'a> {
 impl LedgerTest {
     fn beginning_with(exchange: Exchange, index: usize) -> Self {
         let queries_before = exchange.number().saturating_sub(1);
-        Self { number: exchange.test(), start: index, end: index + 1, queries_before, ..Self::default() }
+        Self {
+            number: exchange.test(),
+            in_its_pass: exchange.test_in_its_pass(),
+            title: exchange.test_title(),
+            start: index,
+            end: index + 1,
+            queries_before,
+            ..Self::default()
+        }
     }
 }
 

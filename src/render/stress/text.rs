@@ -78,6 +78,9 @@ fn reach(Stress { reach, .. }: &Stress) -> Vec<String> {
     if reach.climbed_runs > 0 {
         parts.push(format!("{} of climbing", counted(reach.climbed_runs, "run")));
     }
+    if reach.other_lines > 0 {
+        parts.push(format!("{} of play in the smallest games", counted(reach.other_lines, "other line")));
+    }
     if reach.adaptive_runs > 0 {
         parts.push(format!("{} against an adaptive jury", counted(reach.adaptive_runs, "run")));
     }

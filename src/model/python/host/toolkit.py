@@ -10,8 +10,8 @@ import heapq
 import math
 from typing import TYPE_CHECKING, Any, Callable, NoReturn, Sequence, TypeVar
 
-__all__ = ["Test", "answer", "case", "prepare", "prompt", "query", "rules", "setup"]
-__all__ += ["any_of", "choice", "draw", "legal", "permutation", "right", "subset", "tree"]
+__all__ = ["Test", "answer", "case", "next_pass", "prepare", "prompt", "query", "rules", "setup"]
+__all__ += ["any_of", "choice", "draw", "end_test", "legal", "permutation", "pick", "right", "subset", "tree"]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -51,25 +51,41 @@ def rules(
     """
     if score not in ("min", "mean", "sum"):
         raise ValueError('score is "min", "mean" or "sum"')
-    for field, value in (("name", name), ("tests", tests), ("opening", opening)):
-        if not isinstance(value, (str, type(None))):
-            raise TypeError(f'`{field}` is a string, as in rules(name="guess", tests="t:1..100", opening="n:1..1000")')
+    if not isinstance(name, (str, type(None))):
+        raise TypeError('`name` is a string, as in rules(name="guess")')
     _described.score, _described.is_complete = score, complete
-    _described.fields.update(name=name, tests=tests, opening=opening, ignore_case=ignore_case)
-    _described.fields.update(budget=budget, total_budget=total_budget, sums=sums)
-    for kind, forms in (("setup", setup), ("prompt", prompt), ("query", queries), ("answer", answer)):
-        for form in [forms] if isinstance(forms, str) else forms or ():
-            _described.add(kind, form, None)
+    _described.passes[0].fields.update(name=name, ignore_case=ignore_case)
+    _described.passes[0].take(tests, opening, (setup, prompt, queries, answer), budget, total_budget, sums)
+
+
+def next_pass(
+    *,
+    tests: str | None = None,
+    opening: str | None = None,
+    setup: str | None = None,
+    prompt: str | None = None,
+    queries: Sequence[str] | str = (),
+    answer: Sequence[str] | str = (),
+    budget: float | str | None = None,
+    total_budget: float | str | None = None,
+    sums: dict[str, float | str] | None = None,
+) -> None:
+    """The solver runs again, in a new process. These fields, and the moves below them, are for that run.
+
+    Each test keeps its `s`, and the values of this opening are the attributes of `s` that have their names.
+    """
+    _described.passes.append(_Pass())
+    _described.passes[-1].take(tests, opening, (setup, prompt, queries, answer), budget, total_budget, sums)
 
 
 def case(function: _Function) -> _Function:
     """Makes one test's secret with `draw`, as attributes of `s`: numbers, strings, booleans and lists."""
-    return _described.add("case", "", function)
+    return _described.passes[0].add("case", "", function)
 
 
 def prepare(function: _Function) -> _Function:
     """Runs before each test, to build from the secret whatever else the replies need."""
-    return _described.add("prepare", "", function)
+    return _described.passes[0].add("prepare", "", function)
 
 
 def setup(move: str) -> Callable[[_Function], _Function]:
@@ -83,7 +99,10 @@ def prompt(form: str) -> Callable[[_Function], _Function]:
 
 
 def query(move: str) -> Callable[[_Function], _Function]:
-    """The function gets `s` and the query's values, and returns the reply's value, or a tuple of several."""
+    """The function gets `s` and the query's values, and returns the reply's value, or a tuple of several.
+
+    Of several shapes, it returns the words that one starts with and then its values, or nothing for `()`.
+    """
     return _described.decorator("query", move)
 
 
@@ -168,6 +187,20 @@ def any_of(*replies: Any) -> Any:
     return _AnyOf(replies)
 
 
+def pick(options: Sequence[_Item]) -> _Item:
+    """A free move of the jury's: one of the options, which it chooses to the solver's harm."""
+    if isinstance(options, (set, frozenset, dict)) or not hasattr(options, "__len__"):
+        raise TypeError("pick() takes a list or a range, whose order is fixed; write pick(sorted(...))")
+    if not options:
+        raise ValueError("pick() has no option; call end_test() before the jury runs out of moves")
+    return options[_described.picker(options)]
+
+
+def end_test(is_right: object = True, why: str = "the solver has lost") -> None:
+    """The test is over once this function's reply is out. Unless `is_right`, the run ends as wrong-answer."""
+    _described.ending = {"loss": None if is_right else str(why)}
+
+
 def legal(condition: object, why: str = "the rules forbid it") -> None:
     """Unless the condition holds, the run ends as illegal-query."""
     if not condition:
@@ -185,7 +218,7 @@ class _AnyOf:
         self.replies = replies
 
     def _refuse(self, *others: object) -> NoReturn:
-        raise TypeError("any_of() is a whole reply, to be returned; for a choice that changes `s`, draw it in @case")
+        raise TypeError("any_of() is a whole reply, to be returned; for a choice that changes `s`, call pick()")
 
     __bool__ = __eq__ = __ne__ = _refuse
 
@@ -198,23 +231,27 @@ def _refuse_to_draw(span: int, low: int) -> int:
     raise RuntimeError("draw() works only inside @case and the other functions of the rules")
 
 
-class _Description:
-    """All that a rules file has said."""
+def _refuse_to_pick(options: Sequence[Any]) -> int:
+    raise RuntimeError("pick() belongs in the function of a move or a prompt; in @case, write choice()")
+
+
+class _Pass:
+    """The forms and the functions of one run of the solver."""
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}
-        self.score = "min"
-        self.is_complete = True
         self.functions: dict[str, list[tuple[str, Any]]] = {
             kind: [] for kind in ("case", "prepare", "setup", "prompt", "query", "answer")
         }
-        # Gives a number from 0 to its first argument; the second is the low end of the draw's range.
-        self.offset: Callable[[int, int], int] = _refuse_to_draw
-        # Is told that the next draws make a permutation, a subset or a tree.
-        self.foresee: Callable[..., None] = lambda *_: None
 
-    def draw_from(self, stream: Any) -> None:
-        self.offset, self.foresee = stream.offset, stream.foresee
+    def take(self, tests: Any, opening: Any, moves: Any, budget: Any, total_budget: Any, sums: Any) -> None:
+        for field, value in (("tests", tests), ("opening", opening)):
+            if not isinstance(value, (str, type(None))):
+                raise TypeError(f'`{field}` is a string, as in rules(tests="t:1..100", opening="n:1..1000")')
+        self.fields.update(tests=tests, opening=opening, budget=budget, total_budget=total_budget, sums=sums)
+        for kind, forms in zip(("setup", "prompt", "query", "answer"), moves):
+            for form in [forms] if isinstance(forms, str) else forms or ():
+                self.add(kind, form, None)
 
     def add(self, kind: str, form: str, function: _Item) -> _Item:
         if self.functions[kind] and kind not in ("query", "answer"):
@@ -222,10 +259,31 @@ class _Description:
         self.functions[kind].append((form, function))
         return function
 
+
+class _Description:
+    """All that a rules file has said, and whom its functions' calls go to."""
+
+    def __init__(self) -> None:
+        self.passes = [_Pass()]
+        self.score = "min"
+        self.is_complete = True
+        self.is_game = False
+        # Gives a number from 0 to its first argument; the second is the low end of the draw's range.
+        self.offset: Callable[[int, int], int] = _refuse_to_draw
+        # Is told that the next draws make a permutation, a subset or a tree.
+        self.foresee: Callable[..., None] = lambda *_: None
+        # Gives the place of one of the options.
+        self.picker: Callable[[Sequence[Any]], int] = _refuse_to_pick
+        # What the function at work has said with `end_test`.
+        self.ending: dict[str, Any] | None = None
+
+    def draw_from(self, stream: Any) -> None:
+        self.offset, self.foresee, self.picker = stream.offset, stream.foresee, _refuse_to_pick
+
     def decorator(self, kind: str, form: object) -> Callable[[_Function], _Function]:
         if not isinstance(form, str):
             raise TypeError(f'@{kind} needs its form, as in @{kind}("... x:1..n")')
-        return lambda function: self.add(kind, form, function)
+        return lambda function: self.passes[-1].add(kind, form, function)
 
 
 _described = _Description()

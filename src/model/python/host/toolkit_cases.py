@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from types import MappingProxyType
 from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
 import toolkit
-from toolkit_forms import BadResult, Lookup, Model, Values, draw_value, evaluate
+from toolkit_forms import BadResult, Lookup, OwnChance, Values, draw_value, evaluate
+from toolkit_model import Model
 
 TRIES = 1000
+PROBES = 4
 DEEPEST_LIST = 10
 MOST_RANDOM_DRAWS = 20_000_000
 SPARE_DRAWS = 10_000
@@ -174,6 +177,18 @@ class Maker:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.made = 0
+        self.is_probing = False
+
+    def find_tuples(self) -> None:
+        """A file holds tuples as lists, so a few small cases must show where @case puts them."""
+        chance, self.is_probing = OwnChance(0), True
+        for _ in range(PROBES if self.model.case else 0):
+            header, own = (GivenStream([chance.randint(1, 6) for _ in range(200)]) for _ in range(2))
+            # What goes wrong here is reported when a real case is made.
+            with contextlib.suppress(Rejected, Exception):
+                made = self.header(self.count_bounds()[0], Constraints({}), header)
+                self.test(made.secret, Constraints({}), own)
+        self.is_probing = False
 
     def _draft(self, fields: Values, known: Values, wanted: Constraints, stream: Stream) -> Draft:
         s = Draft()
@@ -188,6 +203,8 @@ class Maker:
             getattr(s, name)
         secret = {}
         for name, value in s.__dict__.items():
+            if self.is_probing:
+                self.model.note_tuples(name, value)
             try:
                 secret[name] = stored(value, 0)
             except TypeError as odd:
@@ -241,7 +258,9 @@ class Maker:
             made.append(test)
         return made
 
-    def _test_within(self, room: Values, left: int, header: Values, wanted: Constraints, words: Iterator[int]) -> Made | None:
+    def _test_within(
+        self, room: Values, left: int, header: Values, wanted: Constraints, words: Iterator[int]
+    ) -> Made | None:
         def attempt(wanted: Constraints) -> Made:
             return self.charged(self.test(header, wanted, RandomStream(words)), header, room)
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import dis
-import inspect
 import math
 import random
-from typing import Any, Callable, Dict, NamedTuple
+from typing import Any, Callable, Dict
 
 import toolkit
 
@@ -59,65 +57,16 @@ def draw_value(of: Values, lookup: Lookup) -> Any:
     raise ValueError("a value of the opening has a type with no bounds, so @case must set it")
 
 
-class Move(NamedTuple):
-    kind: str
-    function: Any
-    names: list[str]
-    reply_names: list[str]
-    # The decimals of each of the reply's values.
-    digits: list[int]
-    until: str | None
-
-    def call(self, s: toolkit.Test, values: list[Any]) -> Any:
-        """The reply that the function gives, or raises the solver's fault."""
-        if self.function is None:
-            return None
-        result = self.function(s, *values)
-        if self.kind != "answer":
-            return result
-        if result is False:
-            raise toolkit._SolverFault("wrong-answer", f"`{self.function.__name__}` finds it wrong")
-        if result is not True:
-            raise BadResult(self.function, f"must return True or False, not {result!r:.60}")
-        return None
-
-    def reply_values(self, result: Any) -> list[Any]:
-        count = len(self.reply_names)
-        if count == 1 and result is not None:
-            return [result]
-        if count == 0 and result is None:
-            return []
-        if count > 1 and isinstance(result, (tuple, list)) and len(result) == count:
-            return list(result)
-        wanted = ", ".join(self.reply_names) or "nothing"
-        raise BadResult(self.function, f"must return {wanted}, not {result!r:.60}")
-
-    def written(self, values: list[Any]) -> tuple[str, ...]:
-        """Replies are the same if these tokens are."""
-        tokens: list[str] = []
-        for value, digits in zip(values, self.digits):
-            _add_tokens(tokens, value, digits)
-        return tuple(tokens)
-
-    def gives(self, result: Any, reply: list[Any]) -> bool:
-        """Whether the function's result allows this recorded reply."""
-        if type(result) in (int, str) and len(reply) == 1 and type(reply[0]) is type(result):
-            return bool(result == reply[0])
-        options = result.replies if isinstance(result, toolkit._AnyOf) else (result,)
-        for values in map(self.reply_values, options):
-            if values == reply or self.written(values) == self.written(reply):
-                return True
-        return False
-
-
-def _add_tokens(tokens: list[str], value: Any, digits: int) -> None:
-    if isinstance(value, (list, tuple, range)):
-        for item in value:
-            _add_tokens(tokens, item, digits)
-    elif isinstance(value, (int, float)) and digits >= 0:
-        tokens.append(f"{round(value, digits) + 0.0:.{digits}f}")
-    else:
-        tokens.append(str(int(value) if isinstance(value, bool) else value))
+def could_be(value: Any, of: Values, lookup: Lookup) -> bool:
+    """Whether a value is of a type, as far as its kind, its bounds and its length tell."""
+    kind = of["kind"]
+    if kind == "range":
+        return type(value) is int and bool(evaluate(of["low"], lookup) <= value <= evaluate(of["high"], lookup))
+    if kind == "one_of":
+        return value in of["values"]
+    if kind in ("list", "permutation"):
+        return isinstance(value, (list, tuple, range)) and len(value) == evaluate(of["count"], lookup)
+    return not isinstance(value, (list, tuple, range))
 
 
 class OwnChance(random.Random):
@@ -132,54 +81,7 @@ class BadResult(Exception):
         self.line: int = function.__code__.co_firstlineno
 
 
-class Model:
-    """The rules file's functions, with their forms."""
-
-    def __init__(self, forms: Values) -> None:
-        described = toolkit._described.functions
-        self.case, self.prepare = (next((it for _, it in described[kind]), None) for kind in ("case", "prepare"))
-        self.count_name: str | None = forms["count_name"]
-        self.count_type: Values = forms["count_type"]
-        # The values of `tests` besides the count, and those of the opening, each with its type.
-        self.header: Values = dict(forms["header"])
-        self.opening: Values = dict(forms["opening"])
-        self.header_condition: str | None = forms["header_condition"]
-        self.opening_condition: str | None = forms["opening_condition"]
-        self.sums: list[list[str]] = forms["sums"]
-        kinds = [(kind, it) for kind in ("query", "answer", "setup", "prompt") for _, it in described[kind]]
-        self.moves = [Move(kind, function, **form) for (kind, function), form in zip(kinds, forms["moves"])]
-
-    def check_functions(self) -> None:
-        for move in self.moves:
-            if move.function:
-                _check_arguments(move.function, move.names)
-        for function in filter(None, (self.case, self.prepare)):
-            _check_arguments(function, [])
-        if self.case and any(step.opname == "STORE_GLOBAL" for step in dis.get_instructions(self.case)):
-            raise BadResult(self.case, "sets a global, which no test keeps; put the secret in s, as in s.x = ...")
-
-    def begin(self, secret: Values, tests: int) -> toolkit.Test:
-        toolkit._described.draw_from(_ByChance)
-        s = toolkit.Test()
-        attributes = s.__dict__
-        for name, value in secret.items():
-            attributes[name] = copied(value) if type(value) is list else value
-        if self.count_name:
-            attributes[self.count_name] = tests
-        if self.prepare:
-            self.prepare(s)
-        return s
-
-
-def _check_arguments(function: Any, names: list[str]) -> None:
-    try:
-        inspect.signature(function).bind("s", *names)
-    except TypeError:
-        wanted = ", ".join(["s", *names])
-        raise BadResult(function, f"must take ({wanted}): the test, then each NAME:TYPE of its form") from None
-
-
-class _ByChance:
+class ByChance:
     """A draw outside @case follows from the seed, and is noticed, as Python's own `random` is."""
 
     @staticmethod

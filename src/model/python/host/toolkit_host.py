@@ -14,6 +14,7 @@ from typing import Any, Iterator, NoReturn
 
 import toolkit
 from toolkit_forms import BadResult, OwnChance
+from toolkit_model import calls_pick
 from toolkit_requests import Requests
 from toolkit_walk import Unknown
 
@@ -109,14 +110,20 @@ class Host:
         random.seed(0)
         module = sys.modules["__rules__"] = types.ModuleType("__rules__")
         module.__file__ = self.path
-        exec(compile(source, self.path, "exec", dont_inherit=True), module.__dict__)
+        code = compile(source, self.path, "exec", dont_inherit=True)
+        exec(code, module.__dict__)
         described = toolkit._described
-        forms = {kind: [form for form, _ in entries] for kind, entries in described.functions.items()}
-        fields = {**described.fields, "queries": forms["query"], "answer": forms["answer"]}
-        fields.update({kind: forms[kind][0] for kind in ("setup", "prompt") if forms[kind]})
-        entries = [(kind, form, it) for kind, known in described.functions.items() for form, it in known]
+        described.is_game = module.__dict__.get("pick", toolkit.pick) is toolkit.pick and calls_pick(code)
+        rules: dict[str, Any] | None = None
+        entries = []
+        for own in reversed(described.passes):
+            forms = {kind: [form for form, _ in known] for kind, known in own.functions.items()}
+            rules = {**own.fields, "queries": forms["query"], "answer": forms["answer"], "next_pass": rules}
+            rules.update({kind: forms[kind][0] for kind in ("setup", "prompt") if forms[kind]})
+            entries += [(kind, form, it) for kind, known in own.functions.items() for form, it in known]
         bare = [[kind, form] for kind, form, function in entries if function is None]
-        return {"rules": fields, "has_functions": len(bare) < len(entries), "without_function": bare}
+        found = {"rules": rules, "is_game": described.is_game}
+        return {**found, "has_functions": len(bare) < len(entries), "without_function": bare}
 
     def answer(self, name: str, arguments: list[Any]) -> Any:
         if name == "load":

@@ -27,7 +27,7 @@ class Openings:
         """What to ask of @case, or None if nothing was found to fit. The main size is `n`, or else the first."""
         self.fields = {name: of for name, of in fields.items() if of["kind"] == "range"}
         self.conditions = conditions
-        main = "n" if "n" in self.fields else next(iter(self.fields), None)
+        main = next((name for name in ("n", "N", *self.fields) if name in self.fields), None)
         for tried in range(TRIES):
             values = {name: value for name, value in known.items() if name not in fields}
             for name in list(self.fields):

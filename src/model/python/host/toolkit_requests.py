@@ -9,8 +9,9 @@ from typing import Any, Callable, Iterator
 
 from toolkit_cases import Constraints, Made, Maker
 from toolkit_climb import Climber
-from toolkit_forms import Model, Values
+from toolkit_forms import Values
 from toolkit_jury import Adversary, Jury
+from toolkit_model import Model
 from toolkit_search import Order, Searcher
 from toolkit_truth import Examiner, Script, spelt
 from toolkit_walk import BY_CHANCE, Unknown, Walker
@@ -27,7 +28,9 @@ class Requests:
         self.model.check_functions()
         self.maker = Maker(self.model)
         self.walker = Walker(self.maker)
-        self.jury = Jury(self.model, [], 0, [])
+        self.jury = Jury(self.maker, [], [], 0, [])
+        with contextlib.redirect_stdout(Sink()), contextlib.redirect_stderr(Sink()):
+            self.maker.find_tuples()
         self.words = words
 
     @contextlib.contextmanager
@@ -69,7 +72,7 @@ class Requests:
         return {"cases": [_case(made) for made in cases], "size": size, "is_all": is_all}
 
     def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:
-        examiner = Examiner(self.model, self.walker, len(secrets))
+        examiner, self.walker.work = Examiner(self.model, self.walker, len(secrets)), 0
         for index, (script, secret) in enumerate(zip(scripts, secrets)):
             random.seed(seed + index)
             before = random.getstate()
@@ -78,20 +81,22 @@ class Requests:
                 raise Unknown(BY_CHANCE)
             if fault:
                 return {"fault": {"test": index, **fault}}
-        return {"has_choices": examiner.has_choices}
+        return {"has_choices": examiner.has_choices, "has_ended": examiner.has_ended}
 
     def fit(self, scripts: list[Values], tests: int) -> Values:
         examiner = Examiner(self.model, self.walker, tests)
-        fitted, first_fault = [], None
+        fitted, picks, first_fault = [], [], None
         with self._walking():
             self.walker.begin()
             for index, script in enumerate(scripts):
                 case, fault = examiner.against_all(Script(**script))
                 fitted.append(case.secret)
+                picks.append(examiner.picks)
                 if fault:
                     first_fault = {"test": index, **fault}
                     break
-        return {"fault": first_fault, "fitted": fitted, "has_choices": examiner.has_choices}
+        found = {"fault": first_fault, "fitted": fitted, "picks": picks if any(picks) else []}
+        return {**found, "has_choices": examiner.has_choices, "has_ended": examiner.has_ended}
 
     def rival(self, scripts: list[Values], tests: int, draws: list[list[int]]) -> Values | None:
         examiner, found = Examiner(self.model, self.walker, tests), None
@@ -122,15 +127,15 @@ class Requests:
 
     def can_walk(self, secrets: list[Values]) -> None:
         with self._walking():
-            Adversary(self.model, [Made(secret, []) for secret in secrets], self.walker)
+            Adversary([Made(secret, []) for secret in secrets], self.walker)
 
-    def seat(self, secrets: list[Values], seed: int, scripts: list[Values]) -> None:
+    def seat(self, secrets: list[Values], picks: list[list[int]], seed: int, scripts: list[Values]) -> None:
         tests = [Made(secret, []) for secret in secrets]
-        self.jury = Jury(self.model, tests, seed, [Script(**script) for script in scripts])
+        self.jury = Jury(self.maker, tests, picks, seed, [Script(**script) for script in scripts])
 
     def seat_adversary(self, secrets: list[Values], draws: list[list[int]]) -> None:
         with self._walking():
-            self.jury = Adversary(self.model, list(map(Made, secrets, draws[1:])), self.walker)
+            self.jury = Adversary(list(map(Made, secrets, draws[1:])), self.walker)
 
     def begin_test(self, index: int) -> None:
         if isinstance(self.jury, Adversary):
@@ -139,15 +144,22 @@ class Requests:
         random.seed(self.jury.seed + index)
         return self.jury.begin_test(index)
 
-    def reply(self, index: int, values: list[Any]) -> list[Any]:
+    def reply(self, index: int, values: list[Any]) -> list[Any] | Values:
         if isinstance(self.jury, Adversary):
             with self._walking():
                 return self.jury.reply(index, values)
         return self.jury.reply(index, values)
 
-    def score(self) -> float | None:
-        self.jury.end_test()
-        return self.jury.score()
+    def closing(self) -> Values:
+        jury = self.jury
+        jury.end_test()
+        weighed = jury.foresight.weighed if jury.foresight else 0
+        options = [picks.options for picks in jury.picks] if jury.foresight else []
+        return {"score": jury.score(), "options": options, "moves_weighed": weighed}
+
+    def picks(self) -> list[list[int]]:
+        made = [picks.made for picks in self.jury.picks]
+        return made if any(made) else []
 
     def settled(self) -> Values | None:
         return _case([Made({}, []), *self.jury.tests])

@@ -195,6 +195,28 @@ def _crowd(dice: Dice, n: int, size: int) -> list[int]:
     return dice.shuffled(_block(dice, n, min(n, 2 * size + 1)))[:size]
 
 
+def _with_gaps(dice: Dice, n: int, size: int, gaps: list[int]) -> list[int]:
+    """Places whose distances are these, or smaller where there is no room."""
+    places, room = [0], n - size
+    for gap in gaps[: size - 1]:
+        places.append(places[-1] + 1 + min(gap, room))
+        room -= min(gap, room)
+    start = dice.pick((0, room, dice.below(room + 1)))
+    return [start + place for place in places]
+
+
+def _doubling_gaps(dice: Dice, n: int, size: int) -> list[int]:
+    bits = max(1, (n // 4).bit_length())
+    gaps = [(1 << at * bits // size) - 1 for at in range(size)]
+    return _with_gaps(dice, n, size, gaps[:: dice.pick((1, -1))])
+
+
+def _in_clusters(dice: Dice, n: int, size: int) -> list[int]:
+    members, width = 2 + dice.any_scale(min(size // 2, 8)), dice.any_scale(20)
+    gaps = [dice.below(width + 1) if (at + 1) % members else dice.below(n // size * members + 1) for at in range(size)]
+    return _with_gaps(dice, n, size, gaps)
+
+
 def _changed_subset(dice: Dice, places: list[int], n: int, size: int) -> list[int]:
     at = dice.below(size)
     place = (places[at] + dice.pick((-1, 1)) * (1 + dice.any_scale(n))) % n
@@ -213,6 +235,11 @@ SUBSET = Kind(
         "evenly spread": lambda _, n, size: [at * n // size for at in range(size)],
         "the last items": lambda _, n, size: list(range(n - size, n)),
         "the first items": lambda _, n, size: list(range(size)),
+        "clusters": _in_clusters,
+        "gaps of every scale": lambda dice, n, size: _with_gaps(
+            dice, n, size, [dice.any_scale(n // size) for _ in range(size)]
+        ),
+        "doubling gaps": _doubling_gaps,
         "one block": _block,
         "items at both ends": lambda _, n, size: [*range(size // 2), *range(n - size + size // 2, n)],
         "items that crowd": _crowd,

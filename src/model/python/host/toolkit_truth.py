@@ -6,8 +6,11 @@ import json
 from typing import Any, NamedTuple
 
 import toolkit
-from toolkit_cases import GivenStream, Made, Rejected, Constraints
-from toolkit_forms import Model, Values, copied
+from toolkit_answers import explained
+from toolkit_cases import Constraints, GivenStream, Made, Rejected
+from toolkit_forms import OwnChance, Values, copied
+from toolkit_games import Picks, RecordedPicks
+from toolkit_model import Model
 from toolkit_walk import Unknown, Walker, weight
 
 # How much work a search near a case may take, when there are too many to walk.
@@ -20,6 +23,9 @@ class Script(NamedTuple):
     header: Values
     opening: Values
     steps: list[tuple[int, list[Any], list[Any] | None]]
+    # The steps after which the file says that the test ends, and the picks that it stores.
+    last_steps: list[int]
+    picks: list[int]
 
 
 class Stop(NamedTuple):
@@ -28,31 +34,66 @@ class Stop(NamedTuple):
     step: int
     is_solvers_fault: bool
     verdict: str
+    # A message, or the result that the function gave in place of the reply.
     detail: Any
+    has_replied: bool = False
 
     def fits(self, script: Script) -> bool:
         """Whether the secret gave every recorded reply up to here."""
-        return self.is_solvers_fault and not script.steps[self.step][2]
+        return self.is_solvers_fault and (self.has_replied or not script.steps[self.step][2])
 
 
 class Examiner:
     def __init__(self, model: Model, walker: Walker, tests: int) -> None:
         self.model, self.walker, self.tests = model, walker, tests
         self.has_choices = False
+        # Of the last script that was followed: its picks, and whether the rules ended it in its last pass.
+        self.picks: list[int] = []
+        self.has_ended = False
 
-    def follow(self, secret: Values, script: Script) -> Stop | None:
-        model = self.model
-        s, step = model.begin(secret, self.tests), 0
-        try:
-            for step, (index, values, reply) in enumerate(script.steps):
-                move = model.moves[index]
+    def follow(self, secret: Values, script: Script, explains: bool = False) -> Stop | None:
+        """With picks that the file does not store, or that don't give its replies, the ones that get furthest."""
+        if script.picks:
+            stop = self._follow_line(secret, script, Picks(script.picks, OwnChance(0)), explains)
+            if stop is None or stop.is_solvers_fault:
+                return stop
+        line, furthest = RecordedPicks(), None
+        while True:
+            line.made = []
+            stop = self._follow_line(secret, script, line, explains)
+            if stop is None:
+                return None
+            furthest = stop if furthest is None or stop[:2] > furthest[:2] else furthest
+            if not line.advance():
+                return furthest
+            self.walker.spend(10 + 4 * stop.step + weight(secret.values()))
+
+    def _follow_line(self, secret: Values, script: Script, picks: Picks | RecordedPicks, explains: bool) -> Stop | None:
+        model, described = self.model, toolkit._described
+        s, ended_pass = model.begin(secret, self.tests), None
+        described.picker, self.picks, self.has_ended = picks.pick, picks.made, False
+        for step, (index, values, reply) in enumerate(script.steps):
+            move = model.moves[index]
+            if move.pass_index == ended_pass:
+                return Stop(step, True, "wrong-answer", "it follows the end of the test")
+            if described.is_game and isinstance(picks, RecordedPicks):
+                picks.reply = move.split(reply)[1] if reply else []
+            try:
                 result = move.call(s, copied(values))
-                self.walker.maker.made += 1
-                self.has_choices |= type(result) is toolkit._AnyOf
-                if reply is not None and not move.gives(result, reply):
-                    return Stop(step, False, "inconsistent", result)
-        except toolkit._SolverFault as fault:
-            return Stop(step, True, *fault.args)
+            except toolkit._SolverFault as fault:
+                message = explained(fault, move, s, self.walker.maker) if explains else fault.args[1]
+                return Stop(step, True, fault.args[0], message)
+            self.walker.maker.made += 1
+            self.has_choices |= type(result) is toolkit._AnyOf
+            if reply is not None and not move.gives(result, reply):
+                return Stop(step, False, "inconsistent", result)
+            if described.ending and described.ending["loss"] is not None:
+                return Stop(step, True, "wrong-answer", described.ending["loss"], True)
+            if described.ending:
+                ended_pass = move.pass_index
+            elif step in script.last_steps:
+                return Stop(step, False, "unended", "ends the test in the file, but not by the rules")
+        self.has_ended = ended_pass == model.moves[-1].pass_index
         return None
 
     def _follow_counted(self, case: Made, script: Script, costs: list[int]) -> Stop | None:
@@ -66,12 +107,14 @@ class Examiner:
                 hidden = spelt(secret.get(name, self.tests))
                 message = f"contradicts the secret: {name} is {spelt(value)}, but would be {hidden}"
                 return {"step": None, "verdict": "inconsistent", "message": message}
-        stop = self.follow(secret, script)
+        stop = self.follow(secret, script, explains=True)
         if stop is None:
             return None
         index, _, reply = script.steps[stop.step]
         message = stop.detail
-        if not stop.is_solvers_fault:
+        if stop.verdict == "inconsistent" and self.picks:
+            message = "is no move that the jury could have picked"
+        elif stop.verdict == "inconsistent":
             move = self.model.moves[index]
             options = stop.detail.replies if isinstance(stop.detail, toolkit._AnyOf) else [stop.detail]
             truths = " or ".join(f'"{" ".join(move.written(move.reply_values(it))):.60}"' for it in options[:4])
@@ -90,7 +133,9 @@ class Examiner:
             if stop[:2] > furthest[:2]:
                 best, furthest = case, stop
         if furthest.is_solvers_fault:
-            message = f"{furthest.detail}, and no secret that fits the replies allows it"
+            message = furthest.detail + ("" if len(cases) == 1 else ", and no secret that fits the replies allows it")
+        elif self.picks:
+            message = "is no move that the jury could have picked"
         else:
             message = "fits no secret" + (", given the replies before it" if furthest.step else "")
         return best, {"step": furthest.step, "verdict": furthest.verdict, "message": message}

@@ -181,7 +181,7 @@ class Walker:
             if len({**found, **more}) > most:
                 break
             found = {**found, **more}
-            if self.capped <= {"n"}:
+            if self.capped <= {"n"} or self.capped <= {"N"}:
                 reached = size
             if not self.capped:
                 return list(found.values()), reached, True

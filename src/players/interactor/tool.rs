@@ -1,0 +1,181 @@
+//! A jury that starts the solver itself, as a contest's testing tool does. Each start is a pass.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::os::fd::{OwnedFd, RawFd};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::command::{Interactor, SOLVER};
+use super::explain::{jury_error, stopped};
+use super::player::InteractorInput;
+use super::running::{Halt, Running};
+use super::{protocol, silence, tool_verdict};
+use crate::base::error::{Error, Result};
+use crate::base::input::read_bytes;
+use crate::base::interrupt::{self, InterruptGuard};
+use crate::base::output::scratch_folder;
+use crate::base::verdict::Verdict;
+use crate::problem::Protocol;
+use crate::process::stand_in::{Handover, StandIn};
+use crate::process::{Child, ChildRole, Exit, Limits, TICK, redirect};
+use crate::session::{Activity, JuryPlayer, Ruling, Said, Turn, Until};
+use crate::transcript::{Events, Mark};
+
+const INPUT: &str = "{input}";
+/// Only a tool that is stuck in a loop starts the solver more often.
+const MOST_PASSES: usize = 1000;
+
+pub(crate) struct ToolJury {
+    running: Option<Running>,
+    leash: Option<OwnedFd>,
+    stand_in: StandIn,
+    folder: TempDir,
+    patience: Duration,
+    passes: usize,
+    _guard: InterruptGuard,
+}
+
+impl ToolJury {
+    pub fn new(tool: &Interactor, case: InteractorInput, limits: Limits) -> Result<Self> {
+        if tool.protocol != Protocol::Plain {
+            let protocol = tool.protocol.name();
+            return Err(Error::new(format!("a command with {SOLVER} takes no protocol; drop `{protocol}`")));
+        }
+        let (guard, folder) = (InterruptGuard::new(), scratch_folder()?);
+        let failed = |error| Error::io("write in", folder.path(), &error);
+        let (input, printed) = (folder.path().join(protocol::INPUT), folder.path().join(protocol::OUTPUT));
+        fs::write(&input, case.input.unwrap_or_default()).map_err(failed)?;
+        let stand_in = StandIn::create(folder.path()).map_err(failed)?;
+
+        let mut program = tool.program.clone();
+        program.argv.extend_from_slice(&tool.arguments);
+        let names_the_input = program.argv.iter().any(|word| word.to_string_lossy().contains(INPUT));
+        if names_the_input && case.input.is_none() {
+            return Err(Error::new(format!(
+                "the interactor's command has {INPUT}; give that file with --input"
+            )));
+        }
+        for word in &mut program.argv {
+            if let Some(text) = word.to_str() {
+                let text = text.replace(SOLVER, &stand_in.path.to_string_lossy());
+                *word = OsString::from(text.replace(INPUT, &input.to_string_lossy()));
+            }
+        }
+        let mut command = program.as_jury(&limits, case.seed);
+        let stdin = File::open(if names_the_input { "/dev/null".as_ref() } else { input.as_path() });
+        redirect(&mut command, stdin.map_err(failed)?, File::create(printed).map_err(failed)?);
+        let patience = tool.patience.unwrap_or(limits.patience());
+        let running = Some(Running::new(Child::spawn(command, ChildRole::Jury, "the interactor")?, patience));
+        Ok(Self { running, leash: None, stand_in, folder, patience, passes: 0, _guard: guard })
+    }
+
+    /// Lets the tool work until it starts the solver, and takes that start's pipes.
+    fn await_a_start(&mut self, events: &mut Events) -> Result<(), Halt> {
+        let Some(mut running) = self.running.take() else { return Ok(()) };
+        let mut stopwatch = running.child.stopwatch();
+        let halt = loop {
+            running.child.pump(TICK, Some(self.stand_in.wake_fd()));
+            if let Err(halt) = running.collect(events) {
+                break halt;
+            }
+            if let Some(Handover { from_jury, to_jury, leash }) = self.stand_in.take() {
+                running.child.talk_through(to_jury, from_jury);
+                running = Running::new(running.child, self.patience);
+                running.is_the_solvers_parent = true;
+                (self.running, self.leash, self.passes) = (Some(running), Some(leash), self.passes + 1);
+                return Ok(());
+            }
+            if let Some(exit) = running.child.finished() {
+                break Halt::Exited(exit);
+            }
+            if stopwatch.read() > self.patience || interrupt::requested() {
+                break Halt::Misbehaved(running.hanging());
+            }
+        };
+        self.running = Some(running);
+        Err(halt)
+    }
+
+    fn ruling_on(&mut self, halt: Halt, events: &Events) -> Ruling {
+        let (Some(mut running), Halt::Exited(exit)) = (self.running.take(), &halt) else {
+            let Halt::Misbehaved(what_it_did) = halt else { return jury_error("has gone".to_owned()) };
+            return stopped(jury_error(what_it_did));
+        };
+        running.child.end();
+        let stdout = read_bytes(&self.folder.path().join(protocol::OUTPUT)).unwrap_or_default();
+        let (stdout, stderr) = (String::from_utf8_lossy(&stdout), running.child.stderr.ends());
+        if self.passes == 0 || matches!(exit.seen_through_a_shell(), Exit::Signal(_)) {
+            let last_line = stderr.lines().chain(stdout.lines()).rfind(|line| !line.trim().is_empty());
+            let when = if self.passes == 0 { " before it had started the solver" } else { "" };
+            let message = format!("the interactor {exit}{when}\n{}", last_line.unwrap_or_default());
+            return protocol::ruling(Verdict::JuryError, &message);
+        }
+        tool_verdict::ruling(*exit, &stdout, &stderr, events)
+    }
+}
+
+impl JuryPlayer for ToolJury {
+    fn open(&mut self, events: &mut Events) -> Result<Turn> {
+        if self.passes == 0
+            && let Err(halt) = self.await_a_start(events)
+        {
+            return Ok(Turn::Left(self.ruling_on(halt, events)));
+        }
+        Ok(Turn::Listening)
+    }
+
+    fn hear(&mut self, said: Said, _events: &mut Events) -> Turn {
+        if let Some(running) = &mut self.running {
+            running.hear(said.line, said.ending);
+            running.owes_a_reply = said.awaits_reply;
+        }
+        Turn::Listening
+    }
+
+    fn reacts_to(&mut self, start_of_line: &[u8]) -> bool {
+        self.running.as_mut().is_some_and(|running| running.reacts_to(start_of_line))
+    }
+
+    fn hear_end_of_file(&mut self, events: &mut Events) -> Turn {
+        if let Some(running) = &mut self.running {
+            running.close_input();
+            events.mark(Mark::SolverCloses);
+        }
+        Turn::Listening
+    }
+
+    fn catch_up(&mut self, until: Until, events: &mut Events) -> Turn {
+        match self.running.as_mut().map(|running| running.wait(until, events)) {
+            Some(Err(halt)) => Turn::Left(self.ruling_on(halt, events)),
+            _ => Turn::Listening,
+        }
+    }
+
+    fn activity(&mut self) -> Activity {
+        self.running.as_mut().map_or(Activity::Stalled, Running::activity)
+    }
+
+    fn wake_fd(&self) -> Option<RawFd> {
+        self.running.as_ref()?.wake_fd()
+    }
+
+    fn hang_up(&mut self, failure: Option<Verdict>, events: &mut Events) -> Option<Ruling> {
+        let running = self.running.as_mut()?;
+        match failure {
+            Some(Verdict::Deadlock) => return silence::in_a_stall(running, events),
+            Some(_) => return None,
+            None => running.close_input(),
+        }
+        self.leash = None;
+        // What it says from here on, the solver is not there to hear.
+        Some(match self.await_a_start(&mut Events::default()) {
+            Ok(()) if self.passes > MOST_PASSES => {
+                jury_error(format!("starts the solver over {MOST_PASSES} times"))
+            }
+            Ok(()) => Ruling { another_pass: true, ..Ruling::new(Verdict::Accepted, "") },
+            Err(halt) => self.ruling_on(halt, events),
+        })
+    }
+}

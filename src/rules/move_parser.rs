@@ -1,0 +1,115 @@
+//! Reads moves, and the jury's lines with their shapes.
+
+use super::form_parser::{Half, Parsed};
+use super::names::VisibleNames;
+use super::{Excerpt, Formula, MessageForm, Move, MoveKind, Reply, ReplyShape};
+
+/// Bounds the work that one line can cause.
+const MOST_SHAPES: usize = 16;
+
+/// What the jury says at the start of a run or a test.
+pub(super) fn jury_form(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
+    let mut half = Half::new(&unasked_words(text)?, text)?;
+    let form = spoken_form(&mut half, in_sight)?;
+    half.finish("the jury's own line takes only one `where`")?;
+    Ok(form)
+}
+
+pub(super) fn prompt(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Reply> {
+    let prompt = reply(&unasked_words(text)?, text, true, in_sight)?;
+    match prompt.silence() {
+        Some(index) => {
+            Err(prompt.shapes[index].form.at.error("a prompt always says something; only a reply can be ()"))
+        }
+        None => Ok(prompt),
+    }
+}
+
+fn unasked_words(text: &Excerpt) -> Parsed<Vec<Excerpt>> {
+    let words = text.words()?;
+    match words.iter().find(|word| word.text() == "->") {
+        Some(arrow) => {
+            Err(arrow.error("this is the jury's own line, so it has no reply; as a token it is '->'"))
+        }
+        None => Ok(words),
+    }
+}
+
+fn spoken_form(half: &mut Half, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
+    if half.is_silence() {
+        return Err(half
+            .at
+            .error("() is one shape of a reply, as in `-> x:1..n | ()`; as a token it is '()'"));
+    }
+    half.form(in_sight)
+}
+
+pub(super) fn solver_move(kind: MoveKind, text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Move> {
+    let words = text.words()?;
+    let arrows: Vec<usize> = (0..words.len()).filter(|&at| words[at].text() == "->").collect();
+    if let Some(&second) = arrows.get(1) {
+        return Err(words[second].error("a move has one reply; as a token this is '->'"));
+    }
+    let mut half = Half::new(&words[..arrows.first().copied().unwrap_or(words.len())], text)?;
+    let mut parsed = Move::plain(kind, spoken_form(&mut half, in_sight)?);
+    if kind == MoveKind::Setup {
+        half.finish("the setup takes only one `where`")?;
+    } else {
+        parsed.cost = half.clause("cost", in_sight)?;
+        parsed.limit = half.clause("limit", in_sight)?;
+        parsed.times = half.clause("times", in_sight)?;
+        half.finish(
+            "a move takes one each of `where`, `cost`, `limit` and `times`, and `until` follows its reply",
+        )?;
+    }
+    if let Some(&arrow) = arrows.first() {
+        parsed.reply = Some(reply(&words[arrow + 1..], &words[arrow], kind == MoveKind::Query, in_sight)?);
+    }
+    Ok(parsed)
+}
+
+/// Later forms can't know which of several shapes came, so then `in_sight` gets none of their names.
+fn reply(words: &[Excerpt], near: &Excerpt, takes_until: bool, in_sight: &mut VisibleNames) -> Parsed<Reply> {
+    let parts = words.split(|word| word.text() == "|").map(|words| Half::new(words, near));
+    let mut halves = parts.collect::<Parsed<Vec<Half>>>()?;
+    if halves.len() > MOST_SHAPES {
+        return Err(halves[MOST_SHAPES]
+            .at
+            .error(format!("this has more shapes than the limit of {MOST_SHAPES}")));
+    }
+    if let [only] = &mut halves[..] {
+        let form = spoken_form(only, in_sight)?;
+        return Ok(Reply { shapes: vec![shape(halves.remove(0), form, takes_until, in_sight)?] });
+    }
+    let firsts = Vec::from_iter(halves.iter().map(|half| first_word(&half.at).to_owned()));
+    let is_mark = |word: &Excerpt| takes_until && firsts.iter().any(|first| first == first_word(word));
+    let last_words = Vec::from_iter(halves.iter_mut().flat_map(|half| half.until_marks(is_mark)));
+    let mut shapes = Vec::new();
+    for (mut half, first) in halves.into_iter().zip(&firsts) {
+        let in_sight = &mut in_sight.clone();
+        let form = half.form(in_sight)?;
+        let mut shape = shape(half, form, takes_until, in_sight)?;
+        if last_words.iter().any(|word| first_word(word) == first) {
+            shape.until = Some(Formula::constant(1));
+        }
+        shapes.push(shape);
+    }
+    Ok(Reply { shapes })
+}
+
+fn first_word(text: &Excerpt) -> &str {
+    text.text().split_whitespace().next().unwrap_or_default().trim_matches('\'')
+}
+
+fn shape(
+    mut half: Half,
+    form: MessageForm,
+    takes_until: bool,
+    in_sight: &VisibleNames,
+) -> Parsed<ReplyShape> {
+    let until = if takes_until { half.clause("until", in_sight)? } else { None };
+    half.finish(
+        "a reply takes one `where`, and a query's one `until`; `cost`, `limit` and `times` go before the ->",
+    )?;
+    Ok(ReplyShape { form, until })
+}

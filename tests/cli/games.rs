@@ -1,0 +1,114 @@
+//! Juries with free moves.
+
+use serde_json::json;
+
+use crate::shapes::with_examples;
+
+/// Plays take-away well, but takes `$1` stones where that is not 0. `last` is the jury's move, `before` its earlier one.
+const SOLVER: &str = r#"read heap k; last=0 before=0
+if [ $((heap % (k + 1))) = 0 ]; then echo second; read last; heap=$((heap - last)); else echo first; fi
+while [ $heap -gt 0 ]; do
+    count=$((${1:-0})); [ $count = 0 ] && count=$((heap % (k + 1))); [ $count = 0 ] && count=1
+    echo $count; heap=$((heap - count))
+    [ $heap -gt 0 ] && before=$last && read last && heap=$((heap - last))
+done; exit 0"#;
+
+#[test]
+fn the_jury_wins_exactly_the_games_that_can_be_won() {
+    let Some(here) = with_examples() else { return };
+    // It always starts, and otherwise plays perfectly, so it must lose just where k + 1 divides n.
+    here.write("eager.sh", SOLVER.replace("[ $((heap % (k + 1))) = 0 ]", "false"));
+    for (n, k) in [(99, 10), (100, 10), (96, 7), (95, 7), (60, 3), (2, 1), (1, 1)] {
+        let output = here.run(&format!("record take_away.py --n {n} --set k={k} -o run.ron -- sh eager.sh"));
+        output.exits(i32::from(n % (k + 1) == 0));
+    }
+}
+
+#[test]
+fn a_game_is_stored_checked_and_replayed_with_legal_moves() {
+    let Some(here) = with_examples() else { return };
+    here.write("solver.sh", SOLVER);
+    here.run("record take_away.py --n 30 --set k=4 --seed 3 -o run.ron -- sh solver.sh").exits(0);
+    assert!(here.read("run.ron").contains("picks: [[") && here.read("run.ron").contains("TestEnds"));
+    here.run("check run.ron").exits(0).says("accepted");
+    here.run("check run.ron --rules take_away.py").exits(0).says("accepted");
+    here.run("replay run.ron -- sh solver.sh").exits(0).says("identical");
+    here.run("replay run.ron -- sh solver.sh 1").exits(1).says("unanswered");
+    here.run("replay run.ron --rules take_away.py -o other.ron -- sh solver.sh 'heap < 28 ? 1 : 0'");
+    here.run("check other.ron --rules take_away.py --json").has(json!({"legal": true}));
+    here.run("diff run.ron other.ron").exits(1);
+    here.run("show run.ron --format html").exits(0).says("<html");
+    here.run("record take_away.py --adaptive -- sh solver.sh").exits(2).complains("free moves");
+}
+
+#[test]
+fn a_log_with_no_picks_is_held_to_the_legal_moves() {
+    let Some(here) = with_examples() else { return };
+    for (lines, verdict) in [
+        ("<6 2/>second/<1/>2/<2/>1", "accepted"),
+        ("<6 2/>second/<1/>2/<2", "no-answer"),
+        ("<6 2/>first/>2/<1/>1/<2", "wrong-answer"),
+        ("<6 2/>first/>2/<1/>2/<2", "inconsistent"),
+        ("<6 2/>second/<1/>2/<2/>2", "illegal-query"),
+        ("<6 2/>second/<1/>2/<2/>1/>1", "wrong-answer"),
+        ("<6 2/>second/>1", "inconsistent"),
+    ] {
+        here.write("log.interaction", lines.replace('/', "\n"))
+            .run("import log.interaction -o log.ron")
+            .exits(0);
+        assert_eq!(
+            here.run("check log.ron --rules take_away.py --json").json()["verdict"],
+            verdict,
+            "{lines}"
+        );
+    }
+    here.write("forged.ron", r#"(events: [Jury("6 2"), Solver("first"), Solver("1"), Jury("1"), TestEnds])"#);
+    here.run("check forged.ron --rules take_away.py").exits(3).says("inconsistent");
+}
+
+#[test]
+fn the_search_finds_a_line_that_needs_several_picks_and_shrinks_it() {
+    let Some(here) = with_examples() else { return };
+    here.write("solver.sh", SOLVER);
+    here.run("stress take_away.py --runs 300 -- sh solver.sh").exits(0).says("other lines of play");
+    here.run(
+        "stress take_away.py -o lost.ron -- sh solver.sh 'before == 3 && last == 1 && heap > 2 ? 1 : 0'",
+    )
+    .exits(1)
+    .says("the jury takes the last stone")
+    .says(r#"secret: {"n": 8, "k": 3}"#);
+}
+
+#[test]
+fn a_solver_that_leaves_a_game_has_not_won_it() {
+    let Some(here) = with_examples() else { return };
+    here.run("record take_away.py --n 50 -o run.ron -- sh -c 'read a; echo first'")
+        .exits(1)
+        .says("no-answer");
+    here.run("check run.ron").exits(1).says("no-answer");
+    here.run("check run.ron --rules take_away.py").exits(1).says("no-answer");
+}
+
+#[test]
+fn several_games_share_a_run() {
+    let Some(here) = with_examples() else { return };
+    here.write(
+        "many.py",
+        here.read("take_away.py").replace("rules(opening", "rules(tests=\"t:1..9\", opening"),
+    );
+    here.write("many.sh", "read t; for _ in $(seq $t); do sh solver.sh; done").write("solver.sh", SOLVER);
+    here.run("record many.py --set t=9 --n 12 -o run.ron --json -- sh many.sh")
+        .exits(0)
+        .has(json!({"tests": 9}));
+    here.run("check run.ron --rules many.py").exits(0).says("accepted");
+    here.run("replay run.ron -- sh many.sh").exits(0).says("identical");
+}
+
+#[test]
+fn the_example_solvers_are_right_and_wrong() {
+    let Some(here) = with_examples() else { return };
+    let record =
+        |solver| here.run(&format!("record take_away.py --n 57 --set k=9 --solver solvers/{solver}.py"));
+    record("take_away").exits(0);
+    record("take_away_wrong").exits(1);
+}
