@@ -15,6 +15,7 @@ mod jury;
 mod list;
 mod manual;
 mod options;
+mod pack;
 mod package;
 mod record;
 mod record_package;
@@ -63,6 +64,7 @@ enum Action {
     Diff(diff::DiffArgs),
     Show(show::ShowArgs),
     Test(test::TestArgs),
+    Pack(pack::PackArgs),
     Verify(verify::VerifyArgs),
     Shrink(shrink::ShrinkArgs),
     Debug(debug::DebugArgs),
@@ -93,6 +95,7 @@ impl Action {
             Self::Export(args) => args.run(),
             Self::Stress(args) => args.run(),
             Self::Shrink(args) => args.run(),
+            Self::Pack(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Debug(args) => args.run(),
             Self::Solve(args) => args.run(),

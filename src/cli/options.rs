@@ -70,7 +70,7 @@ pub(super) fn advice_for_a_source(path: &Path) -> String {
     format!("{0} is a source file; to run it as the solver, write --solver {0}", shown(path))
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct ChildOptions {
     /// The solver's CPU time [default: the package's or the project's, else 10]
@@ -121,7 +121,7 @@ pub(super) fn setting(text: &str) -> Result<(String, serde_json::Value), String>
     Ok((name.trim().to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
     match text.parse() {
         Ok(seconds) if seconds > 0.0 => Ok(seconds),
         _ => Err("expected a number of seconds above 0".to_owned()),
@@ -181,7 +181,7 @@ impl InteractorOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct RulesOption {
     /// The problem's rules: forms in a .ron file, a model in a .py file, or a name from toolkit.ron
     #[arg(long, value_name = "FILE")]
@@ -195,7 +195,7 @@ impl RulesOption {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct CaseOptions {
     #[command(flatten)]
     pub rules: RulesOption,

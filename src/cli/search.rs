@@ -134,36 +134,11 @@ impl SearchOptions {
         Ok((setup, judge.case_of(None, Vec::new())?))
     }
 
-    /// Runs `search` under a progress bar.
     pub fn with_progress<T>(&self, setup: &Setup, search: impl FnOnce(&Tester) -> T) -> T {
-        // After Ctrl-C the search ends by itself, and what it has found is still reported.
-        let _guard = InterruptGuard::new();
-        let bar = console::progress(0);
-        let style = |template| ProgressStyle::with_template(template).expect("the templates are fixed");
-        bar.set_style(style("{spinner} {wide_msg}"));
-        let runs = AtomicUsize::new(0);
-        let progress = |progress: Progress| match progress {
-            Progress::Stage(name, _) => {
-                bar.set_style(style("{spinner} {elapsed} {prefix}: {wide_msg}"));
-                bar.set_prefix(name.to_owned());
-                runs.store(0, Relaxed);
-            }
-            Progress::Ran(n) => {
-                let size = n.map_or_else(String::new, |n| format!(", n = {n}"));
-                bar.set_message(counted(runs.fetch_add(1, Relaxed) + 1, "run") + &size);
-            }
-            Progress::Searched(share) => {
-                bar.set_style(style("{bar:30} {elapsed} {prefix}: {wide_msg}"));
-                bar.set_length(1000);
-                bar.set_position((share * 1000.0) as u64);
-            }
-        };
-        bar.enable_steady_tick(Duration::from_millis(200));
-        let jobs = self.jobs.unwrap_or_else(parallel::cores);
-        let Setup { runner, solver, jury, .. } = setup;
-        let result = search(&Tester { runner, solver, jury, strict: self.strict, jobs, progress: &progress });
-        bar.finish_and_clear();
-        result
+        let (Setup { runner, solver, jury, .. }, jobs) = (setup, self.jobs.unwrap_or_else(parallel::cores));
+        with_progress_bar(|progress| {
+            search(&Tester { runner, solver, jury, strict: self.strict, jobs, progress })
+        })
     }
 
     /// The command that shows a saved failure again.
@@ -216,4 +191,33 @@ impl SearchOptions {
 /// A lucky guess has a verdict that passes, and is a failing case all the same.
 pub(super) fn exit_for(failing: &Report) -> ExitKind {
     ExitKind::of_verdict(failing.verdict()).max(ExitKind::Failure)
+}
+
+pub(super) fn with_progress_bar<T>(search: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
+    // After Ctrl-C the search ends by itself, and what it has found is still reported.
+    let _guard = InterruptGuard::new();
+    let bar = console::progress(0);
+    let style = |template| ProgressStyle::with_template(template).expect("the templates are fixed");
+    bar.set_style(style("{spinner} {wide_msg}"));
+    let runs = AtomicUsize::new(0);
+    let progress = |progress: Progress| match progress {
+        Progress::Stage(name, _) => {
+            bar.set_style(style("{spinner} {elapsed} {prefix}: {wide_msg}"));
+            bar.set_prefix(name.to_owned());
+            runs.store(0, Relaxed);
+        }
+        Progress::Ran(n) => {
+            let size = n.map_or_else(String::new, |n| format!(", n = {n}"));
+            bar.set_message(counted(runs.fetch_add(1, Relaxed) + 1, "run") + &size);
+        }
+        Progress::Searched(share) => {
+            bar.set_style(style("{bar:30} {elapsed} {prefix}: {wide_msg}"));
+            bar.set_length(1000);
+            bar.set_position((share * 1000.0) as u64);
+        }
+    };
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let result = search(&progress);
+    bar.finish_and_clear();
+    result
 }

@@ -20,15 +20,16 @@ use crate::package::{self, Package};
 use crate::render::verify::{self as render, Replayer};
 use crate::render::{Screen, html, kinds};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum VerifyFormat {
+    #[default]
     Terminal,
     Markdown,
     Html,
 }
 
 /// Run every submission of a Kattis, Polygon or CMS package on every case, against what it expects
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "\
 Examples:
   toolkit verify problems/guess
@@ -78,7 +79,16 @@ pub(super) struct VerifyArgs {
 }
 
 impl VerifyArgs {
+    pub fn of_package(package: PathBuf, jobs: Option<NonZeroUsize>) -> Self {
+        Self { package, jobs, ..Self::default() }
+    }
+
     pub fn run(self) -> Result<ExitKind> {
+        self.run_after(|_| {})
+    }
+
+    /// `preface` gets the results before they are reported.
+    pub fn run_after(self, preface: impl FnOnce(&Verification)) -> Result<ExitKind> {
         let package = package::read(&self.package)?;
         let overwrite = Overwrite::forced_if(self.force);
         let kind = match self.format {
@@ -126,6 +136,7 @@ impl VerifyArgs {
         };
         let verification = verify(&judge, &options)?;
         bar.finish_and_clear();
+        preface(&verification);
         self.report(&verification, output.as_ref(), junit.as_ref())?;
         Ok(self.exit(&verification))
     }

@@ -1,6 +1,6 @@
 //! What the commands may ask of a model.
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::session::{Judgement, JuryPlayer, Reading, StoredRun, Truth};
 use crate::transcript::{CaseFile, CaseSpec, Instance, Secret};
 
@@ -36,9 +36,27 @@ pub(crate) trait Model: Send + Sync {
         None
     }
 
+    /// The programs that judge this problem with no help from us.
+    fn pack(&self, _title: &str, _wants_testlib: bool) -> Result<PackedPrograms> {
+        Err(Error::new("only a model in Python can be packed"))
+    }
+
     fn is_same_secret(&self, one: &Secret, other: &Secret) -> bool {
         one.is_same_as(other)
     }
+}
+
+/// The text of each.
+#[derive(serde::Deserialize)]
+pub(crate) struct PackedPrograms {
+    pub interactor: String,
+    pub testlib_interactor: Option<String>,
+    pub testing_tool: String,
+    pub validator: String,
+    pub statement: String,
+    pub has_scores: bool,
+    /// Whether the jury needs a seed.
+    pub uses_chance: bool,
 }
 
 pub(crate) enum Oracle<'a> {

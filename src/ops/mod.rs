@@ -12,6 +12,7 @@ pub(crate) mod import;
 pub(crate) mod init;
 pub(crate) mod jury_choice;
 pub(crate) mod notes;
+pub(crate) mod pack;
 pub(crate) mod package;
 mod play;
 pub(crate) mod record;

@@ -79,7 +79,8 @@ impl Form {
         };
         let named = || self.names.iter().enumerate().map(|(slot, name)| field(slot, name, number()));
         let list = |name, element, count| {
-            let list = ListType { element, count: Formula::constant(count), is_permutation: false };
+            let list =
+                ListType { element, count: Formula::constant(count), least: None, is_permutation: false };
             field(0, name, Type::List(Arc::new(list)))
         };
         let mut items: Vec<Item> =

@@ -13,6 +13,7 @@ pub(crate) mod junit;
 pub(crate) mod kinds;
 pub(crate) mod list;
 pub(crate) mod markdown;
+pub(crate) mod pack;
 pub(crate) mod package;
 pub(crate) mod repeat;
 pub(crate) mod report;

@@ -31,8 +31,18 @@ pub(crate) enum Choice {
 
 impl Start {
     pub fn of(form: &MessageForm) -> Self {
+        Self::of_items(form.spoken())
+    }
+
+    /// The jury breaks its lines where its form does, and the first must tell the shape.
+    pub fn of_shape(form: &MessageForm) -> Self {
+        let is_break = |item: &&Item| matches!(item, Item::Break);
+        Self::of_items(form.items.iter().skip_while(is_break).take_while(|item| !is_break(item)))
+    }
+
+    fn of_items<'a>(items: impl Iterator<Item = &'a Item>) -> Self {
         let mut literals = Vec::new();
-        for item in form.spoken() {
+        for item in items {
             match item {
                 Item::Literal(word, _) => literals.push(word.clone()),
                 _ => return Self { literals, first: first_of(item) },
@@ -139,7 +149,7 @@ pub(crate) fn choose<'t>(
 }
 
 fn starts_of(reply: &Reply) -> Vec<Start> {
-    reply.shapes.iter().map(|shape| Start::of(&shape.form)).collect()
+    reply.shapes.iter().map(|shape| Start::of_shape(&shape.form)).collect()
 }
 
 /// The index of the shape that a line of the jury's starts, if it starts one.
@@ -167,7 +177,9 @@ pub(super) fn check_distinct_starts(
     case: LetterCase,
 ) -> Result<(), RulesError> {
     let same = |a: &String, b: &String| case.matches(a, b.as_bytes());
-    let starts = Vec::from_iter(forms.iter().map(|form| Start::of(form)));
+    let starts = Vec::from_iter(
+        forms.iter().map(|form| if noun == "move" { Start::of(form) } else { Start::of_shape(form) }),
+    );
     for (index, later) in starts.iter().enumerate() {
         for (earlier, start) in forms.iter().zip(&starts[..index]) {
             let same_literals = start.literals.len() == later.literals.len()

@@ -62,6 +62,8 @@ pub(crate) enum Scalar {
 pub(crate) struct ListType {
     pub element: Element,
     pub count: Formula,
+    /// Its least count, if the end of a line ends it. Then `count` is the most.
+    pub least: Option<Formula>,
     pub is_permutation: bool,
 }
 
@@ -99,11 +101,13 @@ pub(crate) struct Reply {
 pub(crate) struct ReplyShape {
     pub form: MessageForm,
     pub until: Option<Formula>,
+    /// It is a prompt that the next one follows at once.
+    pub needs_no_move: bool,
 }
 
 impl Reply {
     pub fn of(form: MessageForm) -> Self {
-        Self { shapes: vec![ReplyShape { form, until: None }] }
+        Self { shapes: vec![ReplyShape { form, until: None, needs_no_move: false }] }
     }
 
     pub fn only_shape(&self) -> Option<&ReplyShape> {

@@ -12,7 +12,8 @@ use crate::base::text::{is_space, quoted};
 const CLAUSES: [&str; 5] = ["where", "cost", "limit", "times", "until"];
 const DEEPEST_LIST: usize = 8;
 const DEFAULT_DIGITS: usize = 9;
-const TYPES: &str = "a type is LO..HI, int, real, a|b|c, word, chars('01', n), perm(n) or [TYPE]*COUNT";
+const TYPES: &str =
+    "a type is LO..HI, int, real, a|b|c with no spaces, word, chars('01', n), perm(n) or [TYPE]*COUNT";
 
 pub(super) type Parsed<T> = Result<T, RulesError>;
 
@@ -264,7 +265,7 @@ fn permutation(first: usize, count: Formula) -> Type {
     };
     let bounds = Box::new([Formula::constant(first), Formula { expression: last, ..count.clone() }]);
     let element = Element::Value(Type::Scalar(Scalar::Range(bounds)));
-    Type::List(Arc::new(ListType { element, count, is_permutation: true }))
+    Type::List(Arc::new(ListType { element, count, least: None, is_permutation: true }))
 }
 
 /// `close` is the offset of its `]`.
@@ -275,7 +276,10 @@ fn list(text: &Excerpt, close: usize, in_sight: &mut VisibleNames, depth: usize)
     if !text.text()[close + 1..].starts_with('*') {
         return Err(text.error("a list needs its count, with no spaces, as in [1..n]*k"));
     }
-    let count = integer_formula(&text.after(close + 2), in_sight)?;
+    let (least, count) = match range(&text.after(close + 2), in_sight)?.map(|bounds| *bounds) {
+        Some([least, most]) => (Some(least), most),
+        None => (None, integer_formula(&text.after(close + 2), in_sight)?),
+    };
     let words = text.part(1..close).words()?;
     let (element, is_of_integers) = match &words[..] {
         _ if words.iter().any(|word| field_name(word.text()).is_some()) => {
@@ -298,6 +302,13 @@ fn list(text: &Excerpt, close: usize, in_sight: &mut VisibleNames, depth: usize)
             );
         }
     };
-    let list = Type::List(Arc::new(ListType { element, count, is_permutation: false }));
+    if least.is_some()
+        && !(in_sight.is_in_a_reply && depth == 0 && matches!(element, Element::Value(Type::Scalar(_))))
+    {
+        return Err(text.error(
+            "only a list of plain values in a reply or a prompt can end with its line; give this one a count",
+        ));
+    }
+    let list = Type::List(Arc::new(ListType { element, count, least, is_permutation: false }));
     Ok((list, if is_of_integers { Sort::Integers } else { Sort::List }))
 }

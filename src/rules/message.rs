@@ -155,6 +155,22 @@ impl MessageReader {
         Ok(())
     }
 
+    /// A line is over, and with it any list that has no fixed count.
+    pub fn end_line(&mut self, shared: &[Value], fuel: &mut Fuel) -> Result<(), Misread> {
+        if let Some(Level::List { of, values, .. }) = self.levels.last()
+            && let Some(least) = &of.least
+            && !values.is_empty()
+        {
+            let least = least.amount("a count", Names { shared, own: &self.own })?;
+            if values.len() < least {
+                return Err(self.flaw(&format!("is missing: the line must have at least {least}")));
+            }
+            self.close_level()?;
+            self.advance(shared, fuel)?;
+        }
+        Ok(())
+    }
+
     /// Holds a whole message to its `where`.
     pub fn check(&self, form: &MessageForm, shared: &[Value]) -> Result<(), Misread> {
         let names = Names { shared, own: &self.own };

@@ -9,14 +9,27 @@ const MOST_SHAPES: usize = 16;
 
 /// What the jury says at the start of a run or a test.
 pub(super) fn jury_form(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<MessageForm> {
-    let mut half = Half::new(&unasked_words(text)?, text)?;
+    let mut half = Half::new(&unasked(text.words()?)?, text)?;
     let form = spoken_form(&mut half, in_sight)?;
     half.finish("the jury's own line takes only one `where`")?;
     Ok(form)
 }
 
 pub(super) fn prompt(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Reply> {
-    let prompt = reply(&unasked_words(text)?, text, true, in_sight)?;
+    // Each shape that needs no move loses its `-> ()` here, and is marked below.
+    let words = text.words()?;
+    let is_arrow =
+        |at: usize| words[at].text() == "->" && words.get(at + 1).is_some_and(|next| next.text() == "()");
+    let shape_at = |at: usize| words[..at].iter().filter(|word| word.text() == "|").count();
+    let kept = (0..words.len()).filter(|&at| !is_arrow(at) && (at == 0 || !is_arrow(at - 1)));
+    let mut prompt = reply(&unasked(kept.map(|at| words[at].clone()).collect())?, text, true, in_sight)?;
+    for at in (0..words.len()).filter(|&at| is_arrow(at)) {
+        if prompt.only_shape().is_some() {
+            return Err(words[at]
+                .error("a prompt needs a shape that the solver replies to, as in `add x:1..n -> () | sum`"));
+        }
+        prompt.shapes[shape_at(at)].needs_no_move = true;
+    }
     match prompt.silence() {
         Some(index) => {
             Err(prompt.shapes[index].form.at.error("a prompt always says something; only a reply can be ()"))
@@ -25,8 +38,7 @@ pub(super) fn prompt(text: &Excerpt, in_sight: &mut VisibleNames) -> Parsed<Repl
     }
 }
 
-fn unasked_words(text: &Excerpt) -> Parsed<Vec<Excerpt>> {
-    let words = text.words()?;
+fn unasked(words: Vec<Excerpt>) -> Parsed<Vec<Excerpt>> {
     match words.iter().find(|word| word.text() == "->") {
         Some(arrow) => {
             Err(arrow.error("this is the jury's own line, so it has no reply; as a token it is '->'"))
@@ -78,7 +90,9 @@ fn reply(words: &[Excerpt], near: &Excerpt, takes_until: bool, in_sight: &mut Vi
             .error(format!("this has more shapes than the limit of {MOST_SHAPES}")));
     }
     if let [only] = &mut halves[..] {
+        in_sight.is_in_a_reply = true;
         let form = spoken_form(only, in_sight)?;
+        in_sight.is_in_a_reply = false;
         return Ok(Reply { shapes: vec![shape(halves.remove(0), form, takes_until, in_sight)?] });
     }
     let firsts = Vec::from_iter(halves.iter().map(|half| first_word(&half.at).to_owned()));
@@ -87,6 +101,7 @@ fn reply(words: &[Excerpt], near: &Excerpt, takes_until: bool, in_sight: &mut Vi
     let mut shapes = Vec::new();
     for (mut half, first) in halves.into_iter().zip(&firsts) {
         let in_sight = &mut in_sight.clone();
+        in_sight.is_in_a_reply = true;
         let form = half.form(in_sight)?;
         let mut shape = shape(half, form, takes_until, in_sight)?;
         if last_words.iter().any(|word| first_word(word) == first) {
@@ -111,5 +126,5 @@ fn shape(
     half.finish(
         "a reply takes one `where`, and a query's one `until`; `cost`, `limit` and `times` go before the ->",
     )?;
-    Ok(ReplyShape { form, until })
+    Ok(ReplyShape { form, until, needs_no_move: false })
 }

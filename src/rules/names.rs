@@ -32,6 +32,8 @@ pub(super) struct VisibleNames {
     names: Vec<(String, Slot, Sort)>,
     pub own_slots: usize,
     pub shared_slots: usize,
+    /// A reply or a prompt is being read.
+    pub is_in_a_reply: bool,
 }
 
 impl VisibleNames {

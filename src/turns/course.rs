@@ -178,8 +178,11 @@ impl Course {
 
     pub fn hear_prompt(&mut self, prompt: &Reply, shape: usize, own: &[Value]) -> Result<(), Stoppage> {
         self.shared.truncate(self.of_the_test);
-        self.stage =
-            if self.ends_the_test(&prompt.shapes[shape], own)? { Stage::Closing } else { Stage::Moves };
+        self.stage = match &prompt.shapes[shape] {
+            shape if self.ends_the_test(shape, own)? => Stage::Closing,
+            shape if shape.needs_no_move => Stage::Prompt,
+            _ => Stage::Moves,
+        };
         self.shared.extend(prompt.only_shape().into_iter().flat_map(|only| only.form.values(own)));
         Ok(())
     }

@@ -173,6 +173,15 @@ impl FormReader {
             self.finish_jury_message(forms, part)?;
             self.settle(forms)?;
         }
+        if let Some(Begun { part, start: Some(_) }) = self.jury_says {
+            self.jury
+                .end_line(&self.course.shared, &mut self.course.fuel)
+                .map_err(|it| self.jury_fault(it))?;
+            if self.jury.is_whole() {
+                self.finish_jury_message(forms, part)?;
+                self.settle(forms)?;
+            }
+        }
         Ok(())
     }
 

@@ -25,6 +25,8 @@ mod models;
 mod models_agree;
 mod outputs;
 mod outside_cases;
+mod pack;
+mod pack_agrees;
 mod package;
 mod page;
 mod page_review;

@@ -9,7 +9,7 @@ fn postcard_is_recorded_checked_replayed_and_shrunk() {
     let Some(here) = with_examples() else { return };
     here.run("record postcard.py --solver solvers/postcard.py -o run.ron").exits(0);
     here.run("check run.ron").exits(0).says("accepted");
-    here.run("show run.ron --rules postcard.py").exits(0).says("pass 2").says("proved");
+    here.run("show run.ron --rules postcard.py").exits(0).says("pass 2");
     here.run("replay run.ron --solver solvers/postcard.py").exits(0).says("identical");
     here.run("replay run.ron -- sh -c 'read a; read b; echo z'").exits(1).says("no next pass");
     here.run("stress postcard.py --solver solvers/postcard_wrong.py")

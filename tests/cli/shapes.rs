@@ -51,6 +51,15 @@ fn a_prompt_can_end_the_test() {
 }
 
 #[test]
+fn a_prompt_may_need_no_move_and_a_list_may_end_with_its_line() {
+    let rules =
+        r#"(prompt: "add x:1..9 -> () | all ; now | stop until stop", queries: "? -> a:[1..9]*2..3")"#;
+    assert_eq!(checked(rules, "<add 3/<add 4/<all/<now/>?/<3 4/<stop")["verdict"], "unjudged");
+    assert_eq!(checked(rules, "<all/<now/>?/<3/<stop")["verdict"], "jury-error");
+    assert_eq!(checked(rules, "<all/<now/>?/<3 4 5 6/<stop")["verdict"], "jury-error");
+}
+
+#[test]
 fn shapes_that_can_t_be_told_apart_are_refused() {
     for (rules, cause) in [
         (r#"(queries: "? -> a:1..9 | b:int c:int")"#, "can't be told from `a:1..9`"),
@@ -82,7 +91,7 @@ fn treasure_is_recorded_proved_and_searched() {
     here.write("lie.ron", here.read("run.ron").replace("near -2", "left"));
     here.run("check lie.ron --rules treasure.py").exits(3).says(r#"it is "left", but would be "near -2""#);
     here.run("record treasure.py --n 200 --adaptive --solver solvers/treasure.py -o late.ron").exits(0);
-    here.run("stress treasure.py --solver solvers/treasure_wrong.py").exits(1).says(r#"{"n": 3, "x": 1}"#);
+    here.run("stress treasure.py --solver solvers/treasure_wrong.py").exits(1).says(r#"{"n": 5, "x": 1}"#);
 }
 
 #[test]

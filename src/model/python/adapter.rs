@@ -10,7 +10,7 @@ use super::program::{RulesProgram, settled};
 use super::script::{Parting, TestScript, scripts};
 use crate::base::error::{Error, Result};
 use crate::base::verdict::Verdict;
-use crate::model::{Certainty, Model, Oracle};
+use crate::model::{Certainty, Model, Oracle, PackedPrograms};
 use crate::players::RecordingByForms;
 use crate::rules::Value;
 use crate::session::{Judgement, Reading, Rules, StoredRun, Truth};
@@ -143,12 +143,17 @@ impl Model for PythonModel {
         })
     }
 
+    fn pack(&self, title: &str, wants_testlib: bool) -> Result<PackedPrograms> {
+        super::packing::programs(&self.0, title, wants_testlib)
+    }
+
     fn rules_as_it_plays(&self) -> bool {
         true
     }
 
     fn prove(&self, instance: &Instance, judgement: &Judgement) -> Option<Certainty> {
-        if judgement.verdict != Verdict::Accepted || self.0.is_game {
+        // A later pass knows less than the conversation shows, so what that determines proves nothing.
+        if judgement.verdict != Verdict::Accepted || self.0.is_game || self.0.forms.next_pass.is_some() {
             return None;
         }
         let Recorded { scripts, tests, .. } = self.recorded(&self.0.rules(), &judgement.exchanges);

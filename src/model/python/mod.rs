@@ -7,6 +7,7 @@ mod adapter;
 mod case_maker;
 mod describe;
 mod generate;
+mod packing;
 mod player;
 mod program;
 mod script;

@@ -13,7 +13,7 @@ use super::worker::{Answer, Mishap};
 use crate::base::error::Result;
 use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
-use crate::rules::{Forms, Item, MessageForm, MoveKind, Reply, Scalar, Type, Value};
+use crate::rules::{Excerpt, Forms, Item, MessageForm, MoveKind, Reply, Scalar, Type, Value};
 use crate::session::{Evidence, JuryPlayer, Ruling, Said, Turn};
 use crate::transcript::{Events, Kind, Mark, Secret, TestSecrets};
 use crate::turns::{Message, Part, Position, move_of};
@@ -36,6 +36,8 @@ pub(super) struct PythonJury<'a> {
     section: usize,
     /// What it has said unasked, and in which section, if it has heard no move since.
     spoken: Option<(Part, usize)>,
+    /// That of the last reply or prompt.
+    last_form: Excerpt,
     /// The rules have ended this test themselves.
     has_ended: bool,
 }
@@ -56,7 +58,17 @@ impl<'a> PythonJury<'a> {
         secret: Arc<TestSecrets>,
         manner: Manner,
     ) -> Self {
-        Self { forms, worker, secret, manner, passes: 0, section: 0, spoken: None, has_ended: false }
+        Self {
+            forms,
+            worker,
+            secret,
+            manner,
+            passes: 0,
+            section: 0,
+            spoken: None,
+            last_form: Excerpt::default(),
+            has_ended: false,
+        }
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<T, Box<Ruling>> {
@@ -94,7 +106,11 @@ impl<'a> PythonJury<'a> {
         // A function that has called `end_test` gives a map.
         let values = result.as_array().or(result["values"].as_array());
         if let (Some(reply), Some(values)) = (reply, values) {
-            wire::write_reply(reply, values, events);
+            let shape = wire::write_reply(reply, values, events);
+            self.last_form = shape.form.at.clone();
+            if shape.needs_no_move {
+                self.spoken = None;
+            }
         }
         if let Some(why) = result["loss"].as_str() {
             return Err(Box::new(Ruling::new(Verdict::WrongAnswer, clipped(why, 400))));
@@ -122,7 +138,11 @@ impl<'a> PythonJury<'a> {
                 self.call((part, position), &[], forms.prompt.as_ref(), events)?
             }
             _ => {
-                let message = Mishap::new("a value is too short for its form").one_line(&forms.source);
+                let cause = format!(
+                    "a value is too short for its form `{}`; a list that may be shorter is written [1..9]*1..n",
+                    self.last_form.text()
+                );
+                let message = Mishap::new(cause).one_line(&forms.source);
                 return Err(Box::new(Ruling::new(Verdict::JuryError, message)));
             }
         }

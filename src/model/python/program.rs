@@ -57,6 +57,13 @@ pub(crate) fn load(path: &Path, hosting: Hosting) -> Result<Loaded> {
             return Err(Error::in_file(path, cause));
         }
     }
+    if let Some(pass) =
+        forms.passes().find(|pass| pass.is_open_ended() && !forms.source.text.contains("end_test"))
+    {
+        let cause = "nothing ends a test; write @answer(...) over the function that judges, \
+                     give a move an `until` or a `times`, or call end_test()";
+        return Err(forms.source.error(&pass.moves[0].form.at.error(cause)));
+    }
     let later_headers =
         forms.passes().skip(1).map(|pass| (pass, pass.tests.iter().flat_map(|form| form.fields()).count()));
     for (pass, values) in later_headers {

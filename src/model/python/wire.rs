@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::rules::{Element, Forms, Item, MessageForm, Reply, Scalar, Type};
+use crate::rules::{Element, Forms, Item, MessageForm, Reply, ReplyShape, Scalar, Type};
 use crate::transcript::{Events, Kind, TestValues};
 
 pub(super) fn write(form: &MessageForm, values: &[Json], events: &mut Events) {
@@ -12,7 +12,7 @@ pub(super) fn write(form: &MessageForm, values: &[Json], events: &mut Events) {
 }
 
 /// The values of a reply with several shapes start with the index of theirs.
-pub(super) fn write_reply(reply: &Reply, values: &[Json], events: &mut Events) {
+pub(super) fn write_reply<'r>(reply: &'r Reply, values: &[Json], events: &mut Events) -> &'r ReplyShape {
     let (shape, values) = match (reply.only_shape(), values) {
         (None, [index, values @ ..]) => {
             // A lone integer comes as a string.
@@ -24,6 +24,7 @@ pub(super) fn write_reply(reply: &Reply, values: &[Json], events: &mut Events) {
     if !shape.form.items.is_empty() {
         write(&shape.form, values, events);
     }
+    shape
 }
 
 /// The line of `tests`, whose other values stand in each test.

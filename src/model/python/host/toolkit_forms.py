@@ -73,12 +73,19 @@ class OwnChance(random.Random):
     """A generator of the engine's. Any other counts as the rules' use of chance."""
 
 
-class BadResult(Exception):
+class RulesFault(Exception):
+    """Something in the rules file that Python itself has no objection to."""
+
+    def __init__(self, line: int | None, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class BadResult(RulesFault):
     """A function of the rules returned, or left, something that it must not."""
 
     def __init__(self, function: Any, complaint: str) -> None:
-        super().__init__(f"`{function.__name__}` {complaint}")
-        self.line: int = function.__code__.co_firstlineno
+        super().__init__(function.__code__.co_firstlineno, f"`{function.__name__}` {complaint}")
 
 
 class ByChance:

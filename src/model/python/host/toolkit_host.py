@@ -13,7 +13,7 @@ import types
 from typing import Any, Iterator, NoReturn
 
 import toolkit
-from toolkit_forms import BadResult, OwnChance
+from toolkit_forms import OwnChance, RulesFault
 from toolkit_model import calls_pick
 from toolkit_requests import Requests
 from toolkit_walk import Unknown
@@ -93,12 +93,17 @@ class Host:
             return {"unknown": str(error)}
         lines = [it.lineno for it in traceback.extract_tb(error.__traceback__) if it.filename == self.path]
         line, message = lines[-1] if lines else None, f"{type(error).__name__}: {error}"
-        if isinstance(error, BadResult):
+        if isinstance(error, RulesFault):
             line, message = error.line, str(error)
         elif isinstance(error, SyntaxError) and error.filename == self.path:
             line, message = error.lineno, f"SyntaxError: {error.msg}"
         elif isinstance(error, NameError) and any(f"name '{name}' " in message for name in toolkit.__all__):
             message += "; start the file with `from toolkit import *`"
+        elif isinstance(error, NameError) and self.requests:
+            known = [name for name in self.requests.model.opening if f"name '{name}' " in message]
+            message += "".join(f"; write s.{name}" for name in known)
+        elif isinstance(error, AttributeError) and message.startswith("AttributeError: 'Test' object"):
+            message += "; set it in a function with @case or @prepare above it"
         elif isinstance(error, SystemExit):
             message = "a rules file must not exit; to end a run, call legal() or right()"
         return {"error": {"line": line, "message": message}}
@@ -125,12 +130,22 @@ class Host:
         found = {"rules": rules, "is_game": described.is_game}
         return {**found, "has_functions": len(bare) < len(entries), "without_function": bare}
 
+    def pack(self, modules: list[list[str]], *arguments: Any) -> Any:
+        """Only this request needs these modules, so no other start has to compile them."""
+        for name, source in modules:
+            module = sys.modules[name] = types.ModuleType(name)
+            exec(compile(source, f"<{name}>", "exec"), module.__dict__)
+        assert self.requests
+        return module.programs(self.requests.model, *arguments)
+
     def answer(self, name: str, arguments: list[Any]) -> Any:
         if name == "load":
             return self.load(*arguments)
         if name == "forms":
             self.requests = Requests(arguments[0], self.words)
             return None
+        if name == "pack":
+            return self.pack(*arguments)
         return getattr(self.requests, name)(*arguments)
 
     def serve(self) -> None:

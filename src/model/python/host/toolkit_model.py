@@ -38,6 +38,7 @@ class Model:
         self.opening: Values = dict(forms["opening"])
         self.header_condition: str | None = forms["header_condition"]
         self.opening_condition: str | None = forms["opening_condition"]
+        self.passes: list[Values] = forms["passes"]
         self.sums: list[list[str]] = forms["sums"]
         self.moves: list[Move] = []
         for index, (own, described) in enumerate(zip(passes, forms["moves"])):
@@ -90,7 +91,9 @@ def _check_arguments(function: Any, names: list[str]) -> None:
         inspect.signature(function).bind("s", *names)
     except TypeError:
         wanted = ", ".join(["s", *names])
-        raise BadResult(function, f"must take ({wanted}): the test, then each NAME:TYPE of its form") from None
+        raise BadResult(
+            function, f"must take ({wanted}): the test, then each NAME:TYPE of its form, as in y:1..n"
+        ) from None
 
 
 def calls_pick(code: CodeType) -> bool:

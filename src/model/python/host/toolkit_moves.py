@@ -11,10 +11,12 @@ from toolkit_forms import BadResult, Values, evaluate
 class Shape(NamedTuple):
     # The literals that it starts with.
     marks: list[str]
+    items: list[Values]
     fields: list[tuple[str, Values]]
     # The decimals of each value.
     digits: list[int]
     until: str | None
+    needs_no_move: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -37,7 +39,8 @@ class Move:
         self.names = [name for name, _ in self.fields]
         self.condition: str | None = form["condition"]
         self.times: str | None = form["times"]
-        self.shapes = [Shape(**shape) for shape in form["shapes"]] or [Shape([], [], [], None)]
+        self.shapes = [Shape(**shape) for shape in form["shapes"]] or [Shape([], [], [], [], None)]
+        self.form = form
         self.has_shapes = len(self.shapes) > 1
 
     def call(self, s: toolkit.Test, values: list[Any]) -> Any:
@@ -69,6 +72,9 @@ class Move:
             return self._shaped(result)
         count = len(self.shapes[0].fields)
         if count == 1 and result is not None:
+            if type(result) is bool and str(int(result)) not in self.shapes[0].fields[0][1].get("words", "01"):
+                words = " or ".join(map(repr, self.shapes[0].fields[0][1]["values"]))
+                raise BadResult(self.function, f"must return {words}, not {result}")
             return [result]
         if count == 0 and (result is None or [str(result)] == self.shapes[0].marks):
             return []
@@ -80,7 +86,7 @@ class Move:
     def _shaped(self, result: Any) -> list[Any]:
         parts = [] if result is None else list(result) if isinstance(result, tuple) else [result]
         # As in a line, the longest run of literals decides, and then a choice of words before any other value.
-        for index, shape in sorted(enumerate(self.shapes), key=lambda entry: _precedence(entry[1])):
+        for index, shape in sorted(enumerate(self.shapes), key=lambda entry: precedence(entry[1])):
             marks, values = parts[: len(shape.marks)], parts[len(shape.marks) :]
             is_as_long = len(values) == len(shape.fields) and [str(mark) for mark in marks] == shape.marks
             if is_as_long and (not values or shape.starts_like(values[0])):
@@ -115,7 +121,7 @@ class Move:
         return bool(shape.until and evaluate(shape.until, {**known, **dict(zip(shape.names, values))}.__getitem__))
 
 
-def _precedence(shape: Shape) -> tuple[int, bool, bool]:
+def precedence(shape: Shape) -> tuple[int, bool, bool]:
     kind = shape.fields[0][1]["kind"] if shape.fields else None
     return -len(shape.marks), kind != "one_of", kind != "range"
 

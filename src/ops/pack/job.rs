@@ -1,0 +1,231 @@
+//! The whole job of `pack`: tries the solvers, chooses the tests, and writes the package.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::files::{PackageContents, PlacedSolver, file_name};
+use super::folder::{self, FileChange};
+use super::test_set::{NamedTest, TestSet, without_picks};
+use crate::base::error::{Error, Result};
+use crate::base::verdict::Verdict;
+use crate::base::{interrupt, parallel};
+use crate::ops::case::Case;
+use crate::ops::jury_choice::JuryChoice;
+use crate::ops::report::Report;
+use crate::ops::runner::Runner;
+use crate::ops::search::{Progress, SearchSpace, Tester};
+use crate::ops::solver::SolverChoice;
+use crate::ops::stress::{Length, Stress, StressOptions, stress};
+use crate::transcript::Instance;
+
+const MOST_TESTS: usize = 60;
+/// An accepted solver is searched for this many runs, or fewer if they could have this many lines in all.
+const ACCEPTED_RUNS: usize = 100;
+const ACCEPTED_LINES: usize = 2_000_000;
+const SAMPLE_LINES: usize = 20;
+/// The format asks for twice the slowest accepted run. Judges' machines differ, so there is more room.
+const TIME_FACTOR: f64 = 3.0;
+/// A run that must be too slow has to be so by this factor.
+const TIME_MARGIN: f64 = 2.0;
+
+pub(crate) struct Submitted {
+    pub path: PathBuf,
+    pub solver: SolverChoice,
+}
+
+pub(crate) struct PackJob<'a> {
+    /// What all cases have in common.
+    pub base: Case,
+    pub runner: &'a Runner,
+    pub accepted: Vec<Submitted>,
+    pub rejected: Vec<Submitted>,
+    pub folder: &'a Path,
+    pub seed: u64,
+    /// Left out, it follows from the accepted solvers.
+    pub time_limit: Option<f64>,
+    pub wants_testlib: bool,
+    pub jobs: usize,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+/// Unless it is `Written`, the folder is as it was.
+pub(crate) enum Packing {
+    Written {
+        tests: usize,
+        time_limit: f64,
+        changes: Vec<FileChange>,
+    },
+    AcceptedFails(PathBuf, Box<Report>),
+    /// With how many runs it passed.
+    RejectedSurvives(PathBuf, usize),
+    Interrupted,
+}
+
+pub(crate) fn pack(job: &PackJob) -> Result<Packing> {
+    let Some(model) = &job.base.problem.model else {
+        return Err(Error::new("only a model can be packed, and these rules have no functions"));
+    };
+    if 2 * job.rejected.len() > MOST_TESTS {
+        return Err(Error::new(format!("at most {} rejected solvers can be packed", MOST_TESTS / 2)));
+    }
+    // A model with no name of its own is called after its file, which is often just rules.py.
+    let folder_name = job.folder.file_name().and_then(|name| name.to_str());
+    let title =
+        job.base.spec.problem_name().filter(|&name| name != "rules").or(folder_name).unwrap_or("problem");
+    let programs = model.pack(title, job.wants_testlib)?;
+    let packer = Packer {
+        job,
+        jury: JuryChoice::Model(model.clone()),
+        space: SearchSpace { base: job.base.clone(), generator: None, largest: None, seed: job.seed },
+    };
+    let source = packer.space.source()?;
+    let mut set = TestSet::new(source.as_ref(), job.seed);
+    set.cover_the_bounds()?;
+
+    let mut slowest = Duration::ZERO;
+    for accepted in &job.accepted {
+        match packer.try_accepted(accepted, &mut set)? {
+            _ if interrupt::requested() => return Ok(Packing::Interrupted),
+            Ok(time) => slowest = slowest.max(time),
+            Err(report) => return Ok(Packing::AcceptedFails(accepted.path.clone(), report)),
+        }
+    }
+    // Whole powers of two, so that the noise in a measured time seldom changes the package.
+    let by_rule = ((TIME_FACTOR * slowest.as_secs_f64()).ceil() as u64).next_power_of_two();
+    let time_limit = job.time_limit.unwrap_or(by_rule as f64);
+    set.tests.truncate(MOST_TESTS - job.rejected.len());
+
+    let mut solvers =
+        Vec::from_iter(job.accepted.iter().map(|it| PlacedSolver { folder: "accepted", path: &it.path }));
+    for rejected in &job.rejected {
+        match packer.try_rejected(rejected, time_limit, &mut set)? {
+            _ if interrupt::requested() => return Ok(Packing::Interrupted),
+            Ok(folder) => solvers.push(PlacedSolver { folder, path: &rejected.path }),
+            Err(runs) => return Ok(Packing::RejectedSurvives(rejected.path.clone(), runs)),
+        }
+    }
+    let sample = packer.sample(&mut set)?;
+    if interrupt::requested() {
+        return Ok(Packing::Interrupted);
+    }
+    let (problem, tests) = (&job.base.problem, &set.tests[..]);
+    let contents = PackageContents { title, problem, programs, tests, sample, solvers, time_limit };
+    let changes = folder::update(job.folder, &contents.files(job.folder)?)?;
+    Ok(Packing::Written { tests: tests.len(), time_limit, changes })
+}
+
+struct Packer<'a> {
+    job: &'a PackJob<'a>,
+    jury: JuryChoice,
+    space: SearchSpace,
+}
+
+impl Packer<'_> {
+    fn tester<'t>(&'t self, runner: &'t Runner, solver: &'t SolverChoice) -> Tester<'t> {
+        Tester {
+            runner,
+            solver,
+            jury: &self.jury,
+            strict: false,
+            jobs: self.job.jobs,
+            progress: self.job.progress,
+        }
+    }
+
+    fn run_all(&self, tester: &Tester, tests: &[NamedTest]) -> Result<Vec<Report>> {
+        (tester.progress)(Progress::Stage(tester.solver.label(), Some(tests.len())));
+        let reports = parallel::map(tests, tester.jobs, |test| {
+            (tester.progress)(Progress::Ran(test.instance.n));
+            tester.run(&self.space.case(&test.instance)?)
+        });
+        reports.into_iter().collect()
+    }
+
+    fn search(&self, tester: &Tester, length: Length) -> Result<Stress> {
+        let options = StressOptions {
+            space: self.space.clone(),
+            length,
+            is_uniform: false,
+            earlier: Vec::new(),
+            shard: None,
+            rival: None,
+            score: false,
+            shrink: false,
+        };
+        stress(tester, &options)
+    }
+
+    /// Adds the cases that are hardest for it, and gives its longest time; or the run that it fails.
+    fn try_accepted(&self, accepted: &Submitted, set: &mut TestSet) -> Result<Result<Duration, Box<Report>>> {
+        let tester = self.tester(self.job.runner, &accepted.solver);
+        let (mut slowest, mut most_lines) = (Duration::ZERO, 1);
+        for report in self.run_all(&tester, &set.tests)? {
+            if report.verdict() != Verdict::Accepted {
+                return Ok(Err(Box::new(report)));
+            }
+            slowest = slowest.max(report.run.observed.as_ref().map_or(Duration::ZERO, |it| it.longest_pass));
+            most_lines = most_lines.max(report.run.transcript.events.len());
+        }
+        let searched =
+            self.search(&tester, Length::Runs((ACCEPTED_LINES / most_lines).clamp(1, ACCEPTED_RUNS)))?;
+        if let Some(found) = searched.found {
+            return Ok(Err(Box::new(found.shrunk.report)));
+        }
+        if let Some(most) = searched.spread.worst.filter(|most| most.queries > 0) {
+            set.add("most-queries", without_picks(&most.origin.instance));
+        }
+        if let Some((_, origin)) = searched.reach.worst_score {
+            set.add("worst-score", without_picks(&origin.instance));
+        }
+        Ok(Ok(slowest))
+    }
+
+    /// Adds a case that rejects it if there is none, and gives its folder; or how many runs it passed.
+    fn try_rejected(
+        &self,
+        rejected: &Submitted,
+        time_limit: f64,
+        set: &mut TestSet,
+    ) -> Result<Result<&'static str, usize>> {
+        use Verdict::{IllegalQuery, NoAnswer, OverBudget, TimeLimit, WrongAnswer};
+        let mut runner = self.job.runner.clone();
+        runner.limits.time = Duration::from_secs_f64(TIME_MARGIN * time_limit);
+        let tester = self.tester(&runner, &rejected.solver);
+        let mut failures = self.run_all(&tester, &set.tests)?;
+        failures.retain(|report| !report.verdict().passes());
+        if failures.is_empty() {
+            let searched = self.search(&tester, Length::Usual)?;
+            let Some(found) = searched.found else { return Ok(Err(set.tests.len() + searched.spread.runs)) };
+            failures.push(found.shrunk.report);
+        }
+        if let Some(fault) = failures.iter().find(|report| report.verdict().blames_jury()) {
+            let (solver, cause) = (rejected.solver.label(), fault.run.message());
+            return Err(Error::new(format!("the model fails against {solver}: {cause}")));
+        }
+        // With the jury's picks as they were made, since only those are known to win.
+        set.add(&format!("rejects-{}", file_name(&rejected.path)), failures[0].run.case().instance.clone());
+        let all_are = |wanted: &[Verdict]| failures.iter().all(|report| wanted.contains(&report.verdict()));
+        Ok(Ok(if all_are(&[WrongAnswer, IllegalQuery, OverBudget, NoAnswer]) {
+            "wrong_answer"
+        } else if all_are(&[TimeLimit]) {
+            "time_limit_exceeded"
+        } else {
+            "rejected"
+        }))
+    }
+
+    /// The first accepted solver's run on the largest small case whose conversation is short, or on the first test.
+    fn sample(&self, set: &mut TestSet) -> Result<Report> {
+        let tester = self.tester(self.job.runner, &self.job.accepted[0].solver);
+        let run = |instance: &Instance| tester.run(&self.space.case(instance)?);
+        for instance in set.small_cases()? {
+            let report = run(&instance)?;
+            let events = &report.run.transcript.events;
+            let is_short = events.len() <= SAMPLE_LINES && events.iter().all(|event| event.line.len() <= 40);
+            if is_short && report.verdict() == Verdict::Accepted {
+                return Ok(report);
+            }
+        }
+        run(&set.tests[0].instance)
+    }
+}

@@ -1,0 +1,9 @@
+//! `pack`: from a model and some solvers to a Kattis package.
+
+mod files;
+mod folder;
+mod job;
+mod test_set;
+
+pub(crate) use folder::{FileChange, FileFate};
+pub(crate) use job::{PackJob, Packing, Submitted, pack};

@@ -1,0 +1,132 @@
+//! `pack`: the package, its programs, and packing again.
+
+use crate::shapes::with_examples;
+use crate::support::Sandbox;
+use crate::verify::listing;
+
+const PACK: &str = "pack treasure.py -o p --accepted right.sh --rejected wrong.sh";
+
+/// `$slip` is a condition under which it walks off the end.
+const SOLVER: &str = r#"read high; low=1 n=$high
+while y=$(((low + high) / 2)); echo "? $((slip ? 0 : y))"; read word d; do
+    case $word in here) exit;; near) low=$((y + d)) high=$low;; left) high=$((y - 4));; *) low=$((y + 4));; esac
+done"#;
+
+fn solver(slip: &str) -> String {
+    SOLVER.replace("slip", &format!("({slip})"))
+}
+
+fn treasure() -> Option<Sandbox> {
+    let here = with_examples()?;
+    here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
+    here.write("right.sh", solver("0")).write("wrong.sh", solver("n == 2 && low == 2"));
+    Some(here)
+}
+
+#[test]
+fn a_package_is_whole_repeats_and_needs_no_toolkit() {
+    let Some(here) = treasure() else { return };
+    here.run(&format!("{PACK} --testlib"))
+        .exits(0)
+        .says("submissions/wrong_answer/wrong.sh is rejected by secret/")
+        .says("sample/1 is the interactor's real conversation")
+        .says("2 of 2 submissions as expected\n");
+    let tests: usize = here.shell("ls p/data/secret/*.in | wc -l").stdout.trim().parse().unwrap();
+    assert!((10..=60).contains(&tests), "{tests}");
+    assert!(here.read("p/statement/problem.en.tex").contains("at most $20$ queries"));
+    let first = listing(&here);
+    here.shell("rm -r p").exits(0);
+    here.run(&format!("{PACK} --testlib -j 1")).exits(0);
+    assert_eq!(listing(&here), first);
+
+    here.write("1.in", "{\"n\": 2, \"x\": 2}\n");
+    here.shell("python3 -I p/attachments/testing_tool.py -f 1.in sh right.sh")
+        .exits(0)
+        .says("> ? 2\n< here\nSuccess");
+    here.shell("python3 -I p/attachments/testing_tool.py -f 1.in sh wrong.sh")
+        .exits(1)
+        .says("y = 0 is outside 1..2");
+    let tool = "--interactor 'p/attachments/testing_tool.py -f {input} {solver}'";
+    for jury in [tool, "--interactor p/testlib/interactor.py --protocol testlib"] {
+        here.run(&format!("record {jury} --input 1.in --solver right.sh -o run.ron")).exits(0);
+        here.run(&format!("record {jury} --input 1.in --solver wrong.sh -o run.ron"))
+            .exits(1)
+            .says("outside");
+    }
+    for (input, code) in [
+        ("{\"n\": 2, \"x\": 2}\n", 42),
+        ("{\"n\": 2, \"x\": 3}\n", 43),
+        ("{\"n\": 1000001, \"x\": 3}\n", 43),
+        ("{\"n\": 2}\n", 43),
+        ("{\"n\": 2, \"x\": 2}\n{\"n\": 2, \"x\": 2}\n", 43),
+        ("", 43),
+    ] {
+        here.write("1.in", input).shell("python3 -I p/input_validators/validator.py < 1.in").exits(code);
+    }
+}
+
+#[test]
+fn a_rare_bug_gets_a_test_of_its_own() {
+    let Some(here) = treasure() else { return };
+    here.write("wrong.sh", solver("n == 13 && low == 13"));
+    here.run(PACK).exits(0).says("rejects-wrong-sh");
+}
+
+#[test]
+fn nothing_is_written_if_a_solver_is_in_the_wrong_folder() {
+    let Some(here) = treasure() else { return };
+    here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "4"));
+    here.run("pack treasure.py -o p --accepted wrong.sh").exits(1).says("the accepted solver wrong.sh fails");
+    here.write("also.sh", solver("0"));
+    here.run("pack treasure.py -o p --accepted right.sh --rejected also.sh")
+        .exits(1)
+        .says("also.sh survives");
+    assert!(!here.path("p").exists());
+}
+
+#[test]
+fn packing_again_keeps_what_a_person_did() {
+    let Some(here) = treasure() else { return };
+    here.run(PACK).exits(0);
+    let uuid = here.shell("grep uuid p/problem.yaml").stdout;
+    here.write("p/statement/problem.en.tex", "My story.\n");
+    here.write("p/data/secret/mine.in", "{\"n\": 5, \"x\": 5}\n").write("p/data/secret/mine.ans", "");
+    here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "900"));
+    here.run(PACK)
+        .exits(0)
+        .says("replaced input_validators/validator.py")
+        .says("kept statement/problem.en.tex");
+    assert_eq!(here.read("p/statement/problem.en.tex"), "My story.\n");
+    assert!(here.path("p/data/secret/mine.in").exists());
+    assert_eq!(here.shell("grep uuid p/problem.yaml; grep -rl 1000000 p/data").stdout, uuid);
+    here.run(PACK).exits(0).never_says("replaced").says("kept statement/problem.en.tex");
+
+    here.write("p/.packed", "0 ../right.sh\n").run(PACK).exits(2).complains(".packed: line 1");
+}
+
+#[test]
+fn what_can_t_be_packed_is_refused_at_its_line() {
+    let Some(here) = treasure() else { return };
+    let model = here.read("treasure.py");
+    here.write("helper.py", "");
+    for (addition, cause) in [
+        ("import helper", "only Python's own modules, not `helper`"),
+        ("def send_lines(): pass\nsend_lines()", "needs the name `send_lines`"),
+        ("TEXT = open(__file__).read()", "can open no other"),
+    ] {
+        here.write("treasure.py", format!("{model}{addition}\n"));
+        here.run(PACK).exits(2).complains(cause).complains("treasure.py:20");
+    }
+    here.run("pack postcard.py -o p --accepted right.sh --testlib").exits(2).complains("no passes");
+}
+
+#[test]
+fn a_packed_game_has_a_jury_that_plays_to_win() {
+    let Some(here) = with_examples() else { return };
+    here.write("take_away.py", here.read("take_away.py").replace("n:1..100 k:1..10", "n:1..70 k:1..6"));
+    here.run("pack take_away.py -o p --accepted solvers/take_away.py").exits(0);
+    here.write("1.in", "{\"n\": 57, \"k\": 4}\n");
+    here.shell("python3 p/attachments/testing_tool.py -f 1.in python3 solvers/take_away_wrong.py")
+        .exits(1)
+        .says("the jury takes the last stone");
+}

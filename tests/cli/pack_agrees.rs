@@ -1,0 +1,182 @@
+//! A packed interactor and the referee are two readers of the forms. They must rule alike on any conversation.
+
+use serde_json::Value;
+
+use crate::shapes::with_examples;
+use crate::support::Sandbox;
+
+const CONVERSATIONS: u64 = 24;
+
+/// Says the lines of its next pass, whatever it hears.
+const SAYER: &str = "cd \"$1\"; echo >> passes; cat pass-$(($(wc -l < passes)))";
+
+/// What the example models leave out: tests, costs, limits, prompts, rows, reals, any case, chance and scores.
+const ALL_THE_REST: &str = r#"from toolkit import *
+rules(tests="t:1..3 cap:5..9", opening="n:1..4 ; rows:[u:1..n v:1..u]*2", budget="cap", total_budget=20,
+      sums={"n": 10}, ignore_case=True, score="mean")
+@case
+def hide(s): s.cell = (draw(1, s.n), draw(1, 2))
+@setup("hello name:chars('a-c', 1..3) -> x:real(0, 9, 2)")
+def greet(s, name): return len(name) / 3
+@prompt("news k:1..2 -> () | go")
+def lead(s):
+    s.turn = getattr(s, "turn", 0) + 1
+    return "go" if s.turn % 3 else ("news", 1)
+@query("ask k:0..2 n:[1..n]*k where distinct(n) cost k + 1 -> -1 | m:1..2 found:[1..9]*m")
+def ask(s, k, n): return (k, n) if k else -1
+@query("ask all limit 1 -> r:yes|no")
+def ask_all(s): return any_of("yes", "no")
+@query("x:real(0, 1) pairs:[to a:1..n side:L|R]*1")
+def move(s, x, pairs): legal(pairs[0] != [2, "R"])
+@answer("! y:1..2 times 2 -> ok:ok|bad")
+def judge(s, y):
+    s.score = y + hash(s.cell) % 2
+    return y <= s.cell[1]
+"#;
+const ITS_SOLVER: &str = r#"read t cap; for _ in $(seq $t); do
+    printf '%s\n' 'Hello ab' 'ask 1 1' 'ASK all' '0.5 to 1 l' 'ask 0' '! 1' '! 1'
+done; cat > /dev/null"#;
+
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % bound
+    }
+}
+
+/// Spoils the lines in one way, which may leave them legal.
+fn mutate(lines: &mut Vec<String>, dice: &mut Dice) {
+    const TOKENS: [&str; 14] =
+        ["0", "1", "2", "3", "-1", "+1", "01", "1e0", "1_0", "x", "?", "!", "nan", "99999999999999999999"];
+    if lines.is_empty() {
+        return;
+    }
+    let at = dice.below(lines.len());
+    let mut tokens: Vec<&str> = lines[at].split(' ').collect();
+    let (place, token) = (dice.below(tokens.len()), TOKENS[dice.below(TOKENS.len())]);
+    match dice.below(11) {
+        0 => return lines.truncate(at),
+        1 => return drop(lines.remove(at)),
+        2 => return lines.insert(at, lines[at].clone()),
+        3 => return lines.push(token.to_owned()),
+        4 => return lines[at] = lines[at].replace(' ', ["\n", " \t", "\r\n\n"][dice.below(3)]),
+        5 => drop(tokens.remove(place)),
+        6 => tokens.push(token),
+        7 => tokens.reverse(),
+        _ => tokens[place] = token,
+    }
+    lines[at] = tokens.join(" ");
+}
+
+/// Gives the report, and the jury's lines.
+fn play(here: &Sandbox, jury: &str) -> (Value, Vec<String>) {
+    here.write("passes", "");
+    let report = here
+        .run(&format!("record {jury} --json -o run.ron --force -- sh say.sh {}", here.path("").display()));
+    let lines = here.run("export run.ron").stdout;
+    (report.json(), lines.lines().filter(|line| line.starts_with('<')).map(str::to_owned).collect())
+}
+
+fn field(transcript: &str, name: &str) -> Value {
+    let text = transcript.split(&format!("\n    {name}: ")).nth(1).unwrap_or("[]").replace(",\n    ]", "]");
+    serde_json::Deserializer::from_str(&text).into_iter().next().unwrap().unwrap()
+}
+
+/// The input file for the case of the last run, with the jury's seed and its picks.
+fn input_of(transcript: &str, seed: u64) -> String {
+    let (secret, picks) = (field(transcript, "secret"), field(transcript, "picks"));
+    let tests = secret.as_array().cloned().unwrap_or(vec![secret]);
+    let line = |(index, mut test): (usize, Value)| {
+        (test["@seed"], test["@picks"]) =
+            ((seed + index as u64).into(), picks.get(index).cloned().unwrap_or_default());
+        test.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        format!("{test}\n")
+    };
+    tests.into_iter().enumerate().map(line).collect()
+}
+
+fn agree(model: &str, smaller: (&str, &str), solver: &str) {
+    let Some(here) = with_examples() else { return };
+    here.write("rest.py", ALL_THE_REST).write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
+    here.write("model.py", here.read(model).replace(smaller.0, smaller.1)).write("say.sh", SAYER);
+    let solver = match solver.ends_with(".py") {
+        true => solver,
+        false => {
+            here.write("solver.sh", solver);
+            "solver.sh"
+        }
+    };
+    here.run(&format!("pack model.py -o p --accepted {solver}")).exits(0);
+    assert!(here.read("p/output_validator/interactor.py").lines().count() < 400);
+
+    let mut verdicts = Vec::new();
+    for seed in 0..CONVERSATIONS {
+        let dice = &mut Dice(seed);
+        here.run(&format!("record model.py --seed {seed} --solver {solver} -o good.ron")).exits(0);
+        let passes = here.run("export good.ron").stdout;
+        let passes: Vec<&str> = passes.split("---\n").collect();
+        let spoilt = dice.below(passes.len());
+        for (index, pass) in passes.iter().enumerate() {
+            let mut lines =
+                pass.lines().filter_map(|line| line.strip_prefix('>')).map(str::to_owned).collect();
+            if index == spoilt && seed > 1 {
+                mutate(&mut lines, dice);
+            }
+            here.write(&format!("pass-{}", index + 1), lines.join("\n") + "\n");
+        }
+        let (ours, our_lines) = play(&here, &format!("model.py --seed {seed}"));
+        here.write("1.in", input_of(&here.read("run.ron"), seed));
+        let (its, its_lines) = play(
+            &here,
+            "--interactor 'python3 -I p/output_validator/interactor.py' --protocol kattis --input 1.in",
+        );
+
+        let context = format!("seed {seed}: {ours}\n{its}\n{}", here.read("run.ron"));
+        let is_accepted = ours["verdict"] == "accepted";
+        assert!(its["verdict"] != "jury-error" && ours["verdict"] != "jury-error", "{context}");
+        assert_eq!((its["verdict"] == "accepted", &its["score"]), (is_accepted, &ours["score"]), "{context}");
+        // After a fault, one of them may say a last word that the other keeps.
+        let shared = our_lines.len().min(its_lines.len());
+        assert_eq!(our_lines[..shared], its_lines[..shared], "{context}");
+        assert!(our_lines.len().abs_diff(its_lines.len()) <= usize::from(!is_accepted), "{context}");
+        verdicts.push(is_accepted);
+    }
+    assert!(verdicts.contains(&true) && verdicts.contains(&false));
+}
+
+#[test]
+fn on_shuffle() {
+    agree("shuffle.py", ("30000", "30"), "exec toolkit solve shuffle");
+}
+
+#[test]
+fn on_guess_tree() {
+    agree("guess_tree.py", ("2000", "12"), "exec toolkit solve guess-tree");
+}
+
+#[test]
+fn on_binary_tree() {
+    agree("binary_tree.py", ("1023", "15"), "exec toolkit solve binary-tree");
+}
+
+#[test]
+fn on_treasure() {
+    agree("treasure.py", ("budget=20", "budget=19"), "solvers/treasure.py");
+}
+
+#[test]
+fn on_take_away() {
+    agree("take_away.py", ("k:1..10", "k:1..3"), "solvers/take_away.py");
+}
+
+#[test]
+fn on_postcard() {
+    agree("postcard.py", ("100", "20"), "solvers/postcard.py");
+}
+
+#[test]
+fn on_all_the_rest_of_the_notation() {
+    agree("rest.py", ("cap:5..9", "cap:6..9"), ITS_SOLVER);
+}
