@@ -59,7 +59,7 @@ pub(crate) fn headline(screen: Screen, report: &Report) -> String {
 /// "6 of 13 queries", or "40 tests, 230 queries, at most 7 of 7 in a test".
 pub(crate) fn budget_used(report: &Report) -> String {
     let judgement = &report.run.judgement;
-    let Spending { announced, cost, total_cost, total_budget, has_costs, .. } =
+    let Spending { announced, cost, total_cost, total_budget, has_costs, closest, .. } =
         judgement.tally.unwrap_or_default();
     let of = |budget: Option<usize>| budget.map(|budget| format!(" of {budget}")).unwrap_or_default();
     let mut parts: Vec<_> = announced.map(|tests| counted(tests, "test")).into_iter().collect();
@@ -72,13 +72,16 @@ pub(crate) fn budget_used(report: &Report) -> String {
     });
     let (spent, most) = (if has_costs { "cost " } else { "" }, of(judgement.budget));
     if has_several {
-        // The budget may differ from test to test, and then this one is not the dearest test's.
-        let most = if judgement.budget < Some(cost) && judgement.verdict != Verdict::OverBudget {
-            String::new()
-        } else {
-            most
-        };
-        parts.push(format!("{spent}at most {cost}{most} in a test"));
+        // The budget may differ from test to test, so it is told only with what its own test spent.
+        parts.push(match closest {
+            Some(used) if used.spent == cost => format!("{spent}at most {cost} of {} in a test", used.budget),
+            Some(used) => format!(
+                "{spent}at most {cost} in a test, {} of {} in test {}",
+                used.spent, used.budget, used.test
+            ),
+            None if cost == 0 => format!("{spent}at most 0{most} in a test"),
+            None => format!("{spent}at most {cost} in a test"),
+        });
     } else if has_costs {
         parts.push(format!("cost {cost}{most}"));
     }

@@ -103,6 +103,13 @@ impl Accounts {
         Ok(())
     }
 
+    /// Where each query costs one, so does one at fault, as it counts among the queries.
+    pub(super) fn charge_a_faulty_query(&mut self, position: Position) {
+        if !self.tally.has_costs && self.spent < position.queries_in_test {
+            self.spend(0, 1);
+        }
+    }
+
     /// Whether a query of cost one would be within the budgets.
     pub(super) fn has_room_for_one(&self) -> bool {
         self.replacement.or(self.own_budget).is_none_or(|budget| self.spent < budget)

@@ -334,6 +334,7 @@ impl FormReader {
 
     /// Hands the exchanges so far to a counter, which cuts whatever follows by its marks.
     pub fn hand_over(&mut self) -> Counter {
+        self.course.accounts.charge_a_faulty_query(self.course.position);
         let spans = std::mem::take(&mut self.spans);
         let mut counter = Counter::resume(spans, self.position());
         for (index, line) in self.undecided.take().into_iter().chain(self.held.drain(..)) {

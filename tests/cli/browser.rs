@@ -59,10 +59,9 @@ impl Browser {
             command.arg("--no-sandbox");
         }
         command.arg(sandbox.path("frame.html"));
-        // Chromium itself now and then dies of a signal as it starts, which says nothing of the page.
-        let mut tries = std::iter::repeat_with(|| Output::of(&mut command)).take(3);
-        let output = tries.find(|output| output.code.is_some()).expect("Chromium crashed three times");
-        let output = output.exits(0).says("<output>{");
+        // Whatever the profile, browsers with one home share a font cache and a database of crash reports.
+        command.env("HOME", sandbox.path("")).env_remove("XDG_CONFIG_HOME").env_remove("XDG_CACHE_HOME");
+        let output = Output::of(&mut command).exits(0).says("<output>{");
         let result = output.stdout.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
         let result: Value = serde_json::from_str(result.unwrap().0).unwrap();
         assert_eq!(result["failures"], Value::Array(Vec::new()), "{:#}", result["failures"]);

@@ -90,6 +90,16 @@ fn a_solver_that_leaves_a_game_has_not_won_it() {
 }
 
 #[test]
+fn a_model_in_which_nothing_ends_a_test_is_refused() {
+    let Some(here) = with_examples() else { return };
+    here.write("treasure.py", here.read("treasure.py").replace(" until here", ""));
+    here.run("record treasure.py -- true")
+        .exits(2)
+        .complains("treasure.py:13")
+        .complains("nothing ends a test");
+}
+
+#[test]
 fn several_games_share_a_run() {
     let Some(here) = with_examples() else { return };
     here.write(

@@ -30,6 +30,7 @@ mod pack_agrees;
 mod package;
 mod page;
 mod page_review;
+mod page_truth;
 mod passes;
 mod pipes;
 mod planted;

@@ -42,6 +42,16 @@ fn secret_of(here: &Sandbox, file: &str) -> String {
 }
 
 #[test]
+fn another_python_can_be_named() {
+    let Some(here) = with_guess() else { return };
+    here.write("mine", "#!/bin/sh\ntouch ran; exec python3 \"$@\"\n").shell("chmod +x mine");
+    here.shell("TOOLKIT_PYTHON=./mine toolkit record guess.py -- sh solver.sh && ls ran").exits(0);
+    here.shell("TOOLKIT_PYTHON=./none toolkit record guess.py -- sh solver.sh")
+        .exits(2)
+        .complains("`./none`");
+}
+
+#[test]
 fn a_drawn_case_is_stored_and_repeats() {
     let Some(here) = with_guess() else { return };
     let record = |name| {

@@ -30,6 +30,18 @@ pub fn shared_scratch(name: &str) -> PathBuf {
     cargo_path!("CARGO_TARGET_TMPDIR").join(name)
 }
 
+/// The `python3` on the PATH is often a script that finds the real one, and takes several times as long to start.
+fn folder_of_python() -> Option<PathBuf> {
+    static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let is_script = fs::read(which::which("python3").ok()?).ok()?.starts_with(b"#!");
+        let mut python = Command::new("python3");
+        let output =
+            is_script.then(|| python.args(["-c", "import sys; print(sys.executable)"]).output())?.ok()?;
+        Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim()).parent()?.to_owned())
+    });
+    FOLDER.clone()
+}
+
 /// Whether this system shows `toolkit` when a child waits for input.
 pub fn sees_waits() -> bool {
     static SEES: LazyLock<bool> = LazyLock::new(|| {
@@ -124,8 +136,8 @@ impl Sandbox {
     /// A command that runs here, with `toolkit` on its PATH and none of the caller's settings.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let folders =
-            [toolkit().parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&path));
+        let own = [toolkit().parent().map(PathBuf::from), folder_of_python()];
+        let folders = own.into_iter().flatten().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())

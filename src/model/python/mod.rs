@@ -1,7 +1,7 @@
 //! A model in Python: the user's functions, run by their own `python3`.
 //!
-//! `host/` is the module that they import, with the code that calls them, and that draws and walks their
-//! cases. Forms, budgets, the plan of a search, shrinking and the verdict stay on this side.
+//! `module/` is what they import. `host/` calls them, and draws and walks their cases; `pack/` writes a
+//! package's programs. Forms, budgets, the plan of a search, shrinking and the verdict stay on this side.
 
 mod adapter;
 mod case_maker;

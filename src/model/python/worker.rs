@@ -1,5 +1,6 @@
 //! One `python3` that runs a rules file, and answers requests a line at a time.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,7 @@ use crate::process::{Child, ChildRole, Limits, spin};
 use crate::rules::RulesText;
 
 /// What a rules file imports.
-pub(crate) const MODULE: &str = include_str!("host/toolkit.py");
+pub(crate) const MODULE: &str = include_str!("module/toolkit/__init__.py");
 const MODULES: [(&str, &str); 17] = [
     ("toolkit", MODULE),
     ("toolkit_forms", include_str!("host/toolkit_forms.py")),
@@ -38,6 +39,7 @@ const MODULES: [(&str, &str); 17] = [
     ("toolkit_host", include_str!("host/toolkit_host.py")),
 ];
 const PYTHON: &str = "python3";
+const PYTHON_VARIABLE: &str = "TOOLKIT_PYTHON";
 const TICK: Duration = Duration::from_millis(50);
 /// The host ends a function that loops, and names its line. This is for one that Python can't break into.
 const GRACE: Duration = Duration::from_secs(3);
@@ -120,6 +122,21 @@ impl Chance {
     }
 }
 
+/// The Python that the user names; else that of the environment which our wheel is in; else the one on the PATH.
+fn interpreter() -> PathBuf {
+    if let Some(named) = std::env::var_os(PYTHON_VARIABLE).filter(|named| !named.is_empty()) {
+        return named.into();
+    }
+    let of_the_wheel = || {
+        let python = std::env::current_exe().and_then(std::fs::canonicalize).ok()?.with_file_name(PYTHON);
+        let mut versions = python.parent()?.with_file_name("lib").read_dir().ok()?.flatten();
+        let has_the_module =
+            versions.any(|folder| folder.path().join("site-packages/toolkit/py.typed").is_file());
+        if has_the_module && python.is_file() { Some(python) } else { None }
+    };
+    of_the_wheel().unwrap_or(PYTHON.into())
+}
+
 pub(super) struct Worker {
     child: Child,
     patience: Duration,
@@ -131,12 +148,16 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn start(source: &RulesText, hosting: Hosting) -> Result<Self> {
-        if which::which(PYTHON).is_err() {
-            let cause =
-                "rules in Python need `python3` (3.8 or later), which is not installed or not on the PATH";
+        let python = interpreter();
+        if which::which(&python).is_err() {
+            let cause = format!(
+                "rules in Python need `{}` (3.8 or later), which is not installed or not on the PATH; \
+                 {PYTHON_VARIABLE} can name another",
+                shown(&python)
+            );
             return Err(Error::in_file(&source.path, cause));
         }
-        let mut command = Command::new(PYTHON);
+        let mut command = Command::new(python);
         command.args(["-u", "-c", include_str!("host/start.py")]).env("PYTHONHASHSEED", "0");
         let mut child = Child::spawn(command, ChildRole::Jury, "the rules")?;
         child.stderr.echo = hosting.echo;

@@ -8,7 +8,7 @@ use crate::base::text::clipped;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 use crate::transcript::{Objective, Standing};
-use crate::turns::Divergence;
+use crate::turns::{BudgetUse, Divergence};
 
 /// What a table says of one run.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub(crate) struct Brief {
     pub total_cost: usize,
     pub has_costs: bool,
     pub budget: Option<usize>,
+    /// The test that came nearest to its own budget.
+    pub closest: Option<BudgetUse>,
     pub score: Option<f64>,
     pub objective: Option<Objective>,
     pub solver: Option<String>,
@@ -46,6 +48,7 @@ impl Brief {
             total_cost: report.run.judgement.total_cost(),
             has_costs: report.run.judgement.has_costs(),
             budget: report.run.judgement.budget,
+            closest: report.run.judgement.closest_to_budget(),
             score: report.run.score(),
             objective: report.run.case().objective,
             solver: report.run.solver().map(str::to_owned),
@@ -214,6 +217,16 @@ impl CaseDiff {
         }
         let growth = self.costs().map(|(before, after)| after.saturating_sub(before)).max()?;
         if growth > 0 { Some(Regression::MoreQueries(growth)) } else { None }
+    }
+
+    /// Tells which of two regressions of one kind is the worse: a wrong run before a dear one, then by how much.
+    pub fn harm(&self) -> (bool, u64, usize) {
+        let Some((old, new)) = self.both() else { return Default::default() };
+        let is_wrong =
+            !new.verdict.passes() && !matches!(new.verdict, Verdict::OverBudget | Verdict::Unanswered);
+        // The bits of numbers that are not negative are in the numbers' own order.
+        let lost_score = self.scores().map_or(0, |(before, after)| (before - after).abs().to_bits());
+        (is_wrong, lost_score, new.total_cost.saturating_sub(old.total_cost))
     }
 
     /// The old and the new cost of the whole run, then of its dearest test; nothing if they can't be compared.

@@ -84,7 +84,11 @@ impl FolderDiff {
             let is_stopped = self.gate.is_some_and(|gate| gate.stops(case));
             (
                 case.status,
-                Reverse((is_stopped, self.regression(case), case.is_added_failure())),
+                Reverse((
+                    is_stopped,
+                    self.regression(case).map(|kind| (kind, case.harm())),
+                    case.is_added_failure(),
+                )),
                 case.is_quiet(),
             )
         });

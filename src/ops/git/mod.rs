@@ -1,5 +1,6 @@
 //! Everything that knows git. It runs the user's own `git`, so their configuration holds.
 
+mod blobs;
 mod change;
 mod repository;
 mod revision;

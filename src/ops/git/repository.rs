@@ -5,9 +5,12 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::blobs::BlobReader;
 use super::{answer, git};
 use crate::base::error::{Error, Result};
+use crate::base::limits::FILE_BYTES;
 
 /// Git sets these for a hook. They speak of the folder that the hook starts in, and mislead in any other.
 const LOCATION_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
@@ -17,6 +20,7 @@ pub(super) struct Repository {
     /// The top of the working tree, with no link in its path.
     pub root: PathBuf,
     git_dir: PathBuf,
+    blobs: Arc<Mutex<Option<BlobReader>>>,
 }
 
 impl Repository {
@@ -53,6 +57,7 @@ impl Repository {
         Ok(Self {
             root: path_from(command(["rev-parse", "--show-toplevel"]))?,
             git_dir: path_from(command(["rev-parse", "--absolute-git-dir"]))?,
+            blobs: Arc::default(),
         })
     }
 
@@ -61,6 +66,19 @@ impl Repository {
         let mut command = without_location(git(&self.root, arguments));
         command.env("GIT_DIR", &self.git_dir).env("GIT_WORK_TREE", &self.root);
         command
+    }
+
+    /// A file's bytes, unless only a git command of its own can give them or say why not.
+    pub fn plain_blob(&self, object: &str, path: &Path) -> Option<Vec<u8>> {
+        let mut reader = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        if reader.is_none() {
+            *reader = BlobReader::start(|arguments| self.git(arguments)).ok();
+        }
+        let blob = reader.as_mut()?.read(object, path, FILE_BYTES);
+        if blob.is_err() {
+            *reader = None;
+        }
+        blob.ok()?
     }
 
     /// The full name of the commit that `revision` means, if there is one.

@@ -75,7 +75,7 @@ impl Revision {
                 return Err(Error::in_file(&self.name_of(&name), "too many links lead to this folder"));
             }
             above.push(location);
-            for entry in folder.entries()?.iter().filter(|entry| !entry.name.as_bytes().starts_with(b".")) {
+            for entry in folder.entries()?.values().filter(|entry| !entry.name.as_bytes().starts_with(b".")) {
                 let path = name.join(&entry.name);
                 match folder.enter(entry, 0) {
                     Ok(Some(inner)) if inner.is_folder => pending.push((inner, path, above.clone())),
@@ -118,6 +118,12 @@ impl Revision {
         let Some(stored) = self.stored(file)? else {
             return Err(Error::in_file(&path, "the commit has no such file"));
         };
+        if let Some(bytes) = stored.plain_content() {
+            return Ok(Source {
+                text: decode_text(&path, read_stream(&path, &bytes[..], bytes.len())?)?,
+                path,
+            });
+        }
         let mut child =
             stored.content().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_start)?;
         let stdout = child.stdout.take().expect("it was piped");

@@ -1,10 +1,11 @@
 //! Walks a commit as one would walk its checkout: through symbolic links, and into submodules.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::answer;
 use super::repository::Repository;
@@ -44,6 +45,8 @@ impl TreeEntry {
     }
 }
 
+type Listing = Arc<BTreeMap<OsString, TreeEntry>>;
+
 /// A file or a folder in a commit.
 #[derive(Clone)]
 pub(super) struct StoredPath {
@@ -52,12 +55,16 @@ pub(super) struct StoredPath {
     /// From the repository's root, with no link in it.
     path: PathBuf,
     pub is_folder: bool,
+    object: String,
     parent: Option<Arc<StoredPath>>,
+    /// The folders of the commit that have been listed.
+    listings: Arc<Mutex<HashMap<PathBuf, Listing>>>,
 }
 
 impl StoredPath {
     pub fn root(repository: Repository, commit: String) -> Self {
-        Self { repository, commit, path: PathBuf::new(), is_folder: true, parent: None }
+        let (path, object) = (PathBuf::new(), commit.clone());
+        Self { repository, commit, path, is_folder: true, object, parent: None, listings: Arc::default() }
     }
 
     /// Where a checkout would put it.
@@ -65,14 +72,24 @@ impl StoredPath {
         self.repository.root.join(&self.path)
     }
 
-    pub fn entries(&self) -> Result<Vec<TreeEntry>> {
-        self.list(&Path::new(".").join(&self.path).join(""))
+    pub fn entries(&self) -> Result<Listing> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_folder && !listings.contains_key(&self.path) {
+            let mut command = self.repository.git(["ls-tree", "-z", &self.commit, "--"]);
+            command.arg(Path::new(".").join(&self.path).join(""));
+            let lines = answer(command)?;
+            let entries = lines.split(|&byte| byte == 0).filter_map(TreeEntry::parse);
+            listings.insert(
+                self.path.clone(),
+                Arc::new(entries.map(|entry| (entry.name.clone(), entry)).collect()),
+            );
+        }
+        Ok(listings.get(&self.path).cloned().unwrap_or_default())
     }
 
-    fn list(&self, path: &Path) -> Result<Vec<TreeEntry>> {
-        let mut command = self.repository.git(["ls-tree", "-z", &self.commit, "--"]);
-        command.arg(path);
-        Ok(answer(command)?.split(|&byte| byte == 0).filter_map(TreeEntry::parse).collect())
+    /// The file's bytes, unless it takes [`Self::content`] to get them.
+    pub fn plain_content(&self) -> Option<Vec<u8>> {
+        if self.is_folder { None } else { self.repository.plain_blob(&self.object, &self.path) }
     }
 
     /// A command that prints the file as a checkout would have it, such as what a Git LFS pointer stands for.
@@ -94,8 +111,9 @@ impl StoredPath {
                 (Component::CurDir, _) => continue,
                 (Component::ParentDir, Some(parent)) => Self::clone(parent),
                 (Component::Normal(name), _) => {
-                    let Some(entry) = here.list(&here.path.join(name))?.pop() else { return Ok(None) };
-                    let Some(inner) = here.enter(&entry, links)? else { return Ok(None) };
+                    let entries = here.entries()?;
+                    let Some(entry) = entries.get(name) else { return Ok(None) };
+                    let Some(inner) = here.enter(entry, links)? else { return Ok(None) };
                     inner
                 }
                 _ => return Err(Error::new("a symbolic link leads out of the repository")),
@@ -109,6 +127,7 @@ impl StoredPath {
         let inner = Self {
             path: self.path.join(&entry.name),
             is_folder: entry.mode != EntryMode::File,
+            object: entry.object.clone(),
             parent: Some(Arc::new(self.clone())),
             ..self.clone()
         };

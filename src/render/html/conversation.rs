@@ -40,6 +40,11 @@ impl<'a> ViewerData<'a> {
     }
 
     pub fn of_diff(diff: &'a Diff, extent: Extent) -> Self {
+        // The same lines may be cut into more exchanges on one side, if only one has rules.
+        if diff.divergence.is_none() {
+            let lengths = vec![diff.old.run.exchanges().len(), diff.new.run.exchanges().len()];
+            return Self::new(&[&diff.old.run, &diff.new.run], vec![Stretch { same: true, lengths }], extent);
+        }
         let stretches = diff.alignment.iter().map(|step| Stretch {
             same: step.tag() == DiffTag::Equal,
             lengths: vec![step.old_range().len(), step.new_range().len()],
@@ -55,7 +60,7 @@ impl<'a> ViewerData<'a> {
         let rows = match extent {
             Extent::Whole => 0..usize::MAX,
             Extent::Clipped => {
-                let start = focus(runs[runs.len() - 1], &stretches).saturating_sub(ROWS_BEFORE);
+                let start = first_row(runs[runs.len() - 1], &stretches);
                 start..start + CLIPPED_ROWS
             }
         };
@@ -65,11 +70,24 @@ impl<'a> ViewerData<'a> {
     }
 }
 
-/// The row of the first change, else of the fault, else the first.
-fn focus(newest: &Run, stretches: &[Stretch]) -> usize {
-    match stretches.iter().position(|stretch| !stretch.same && stretch.rows() > 0) {
-        Some(change) => stretches[..change].iter().map(Stretch::rows).sum(),
-        None => fault_index(newest).unwrap_or(0),
+/// A little before the first change, unless the rows would then stop short of the newest run's fault.
+fn first_row(newest: &Run, stretches: &[Stretch]) -> usize {
+    let (mut row, mut exchange, mut change, mut fault) = (0, 0, None, None);
+    let at_fault = fault_index(newest);
+    for stretch in stretches {
+        let length = stretch.lengths.last().copied().unwrap_or(0);
+        if !stretch.same && stretch.rows() > 0 {
+            change = change.or(Some(row));
+        }
+        if let Some(index) = at_fault.filter(|index| (exchange..exchange + length).contains(index)) {
+            fault = Some(row + index - exchange);
+        }
+        (row, exchange) = (row + stretch.rows(), exchange + length);
+    }
+    let start = change.or(fault).unwrap_or(0).saturating_sub(ROWS_BEFORE);
+    match fault {
+        Some(fault) if !(start..start + CLIPPED_ROWS).contains(&fault) => fault.saturating_sub(ROWS_BEFORE),
+        _ => start,
     }
 }
 

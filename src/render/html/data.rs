@@ -92,7 +92,7 @@ impl<'a> RunData<'a> {
             Some(index) if part.contains(&index) => (Some(index - part.start), culprit(run, index)),
             _ => (None, None),
         };
-        let ledger = Ledger::of(run, &part);
+        let ledger = Ledger::of(run, &part, extent);
         let (picture, secret, most_chars) = match extent {
             Extent::Whole if ledger.is_some() => (Some("rules"), None, MESSAGE_CHARS),
             Extent::Whole => {

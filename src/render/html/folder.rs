@@ -87,7 +87,7 @@ fn figure(plot: &Plot) -> Markup {
 fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let newest = case.new.as_ref().or(case.old.as_ref());
     let queries = |run: &Option<Brief>| run.as_ref().map(|run| run.queries.to_string()).unwrap_or_default();
-    let used = newest.and_then(|run| Some((run.cost, run.budget?)));
+    let used = newest.and_then(|run| run.closest).map(|used| (used.spent, used.budget));
     html! {
         tr.same[case.is_quiet()] {
             th scope="row" { (link(case, &comparison::name(case))) }

@@ -5,13 +5,16 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::base::text::clipped;
+use crate::base::text::{clipped, visible};
 use crate::ops::run::Run;
+use crate::render::Extent;
 use crate::session::Grammar;
 use crate::transcript::{Mark, Secret};
 use crate::turns::{Exchange, FormReader, Message, Part, Spending};
 
+/// A message can be read whole beside its values. A secret can be read nowhere else.
 const VALUE_CHARS: usize = 200;
+const SECRET_CHARS: usize = 1_000_000;
 
 /// Values are kept as text, with a line for each: its name, a space and the value.
 #[derive(Serialize)]
@@ -20,7 +23,7 @@ pub(super) struct Ledger {
     announced_tests: Option<usize>,
     total_cost: usize,
     total_budget: Option<usize>,
-    /// The start of the interactor's input, which is where its secret is.
+    /// The interactor's input, which is where its secret is.
     input: Option<String>,
     tests: Vec<LedgerTest>,
     /// For each exchange, the solver's values and the jury's.
@@ -49,7 +52,7 @@ struct LedgerTest {
 
 impl Ledger {
     /// `None` if the run has no written rules. Of the exchanges, only `part` is kept.
-    pub fn of(run: &Run, part: &Range<usize>) -> Option<Self> {
+    pub fn of(run: &Run, part: &Range<usize>, extent: Extent) -> Option<Self> {
         let Some(Grammar::Forms(forms)) = &run.problem.grammar else { return None };
         let exchanges = run.exchanges();
         let mut reading = LedgerReading::new(run);
@@ -67,7 +70,7 @@ impl Ledger {
             }
             reading.take_from(&mut reader);
         }
-        Some(reading.finish(part))
+        Some(reading.finish(part, if extent == Extent::Whole { SECRET_CHARS } else { VALUE_CHARS }))
     }
 }
 
@@ -97,7 +100,26 @@ impl<'a> LedgerReading<'a> {
                 _ => tests.push(LedgerTest::beginning_with(exchange, index)),
             }
         }
-        let (costs, values) = (vec![0; exchanges.len()], vec![Default::default(); exchanges.len()]);
+        // With no opening, a test in which the solver has said nothing has only the end of the run.
+        let last = tests.last().map_or((0, 0), |test| (test.number, test.in_its_pass));
+        if let Some(at_fault) = run.judgement.at_test.filter(|&test| test > last.1) {
+            let (number, start) = (last.0 + at_fault - last.1, exchanges.len());
+            let title = exchanges.tests().map(|tests| format!("test {at_fault} of {tests}"));
+            tests.push(LedgerTest {
+                number,
+                in_its_pass: at_fault,
+                title,
+                start,
+                end: start + 1,
+                ..LedgerTest::default()
+            });
+        }
+        // With no costs in the rules, each query that the judgement counts costs one, also one at fault.
+        let is_counted = |it: Exchange| {
+            !run.judgement.has_costs() && it.is_query() && it.number() <= run.judgement.queries
+        };
+        let costs = exchanges.iter().map(|it| usize::from(is_counted(it))).chain([0]).collect();
+        let values = vec![Default::default(); exchanges.len()];
         Self { run, exchange_of, costs, values, common: String::new(), tests }
     }
 
@@ -117,20 +139,22 @@ impl<'a> LedgerReading<'a> {
     }
 
     fn take(&mut self, message: &Message) -> Option<()> {
-        let (exchange, named) = (*self.exchange_of.get(message.event)?, spelt(message.named_values()));
+        let (exchange, named) =
+            (*self.exchange_of.get(message.event)?, spelt(message.named_values(), VALUE_CHARS));
         match message.part {
             Part::Tests => self.common = named,
             Part::Opening => self.test(message.position.section())?.given = named,
             Part::Prompt | Part::Reply => self.values[exchange][1] = named.into(),
             Part::Setup | Part::Move(_) => {
-                (self.values[exchange][0], self.costs[exchange]) = (named.into(), message.cost)
+                self.values[exchange][0] = named.into();
+                self.costs[exchange] = message.cost.max(self.costs[exchange]);
             }
             Part::TestEnds => {}
         }
         Some(())
     }
 
-    fn finish(mut self, part: &Range<usize>) -> Ledger {
+    fn finish(mut self, part: &Range<usize>, secret_chars: usize) -> Ledger {
         let mut spent = vec![0; self.costs.len()];
         for test in &mut self.tests {
             for (cost, spent) in self.costs[test.start..test.end].iter().zip(&mut spent[test.start..]) {
@@ -153,10 +177,16 @@ impl<'a> LedgerReading<'a> {
                         .iter()
                         .filter(|(name, _)| !is_given(name))
                         .map(|(name, value)| (name, spaced(value))),
+                    secret_chars,
                 );
             }
         }
-        let input = self.run.case().input.as_ref().map(|input| clipped(input.trim_ascii(), VALUE_CHARS));
+        let input = self.run.case().input.as_ref().map(|input| {
+            let start = &input[..input.len().min(secret_chars + 1)];
+            let lines =
+                start.trim_ascii().split(|&byte| byte == b'\n').map(|line| visible(line.trim_ascii_end()));
+            Vec::from_iter(lines).join("\n") + if input.len() > start.len() { "…" } else { "" }
+        });
         let Spending { announced, total_cost, total_budget, .. } =
             self.run.judgement.tally.unwrap_or_default();
         Ledger {
@@ -186,9 +216,9 @@ impl LedgerTest {
     }
 }
 
-fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>) -> String {
+fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>, most_chars: usize) -> String {
     values
-        .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), VALUE_CHARS)))
+        .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), most_chars)))
         .collect()
 }
 
@@ -196,7 +226,7 @@ fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>) -> String
 fn spaced(value: &serde_json::Value) -> String {
     match value.as_array() {
         Some(items) => {
-            format!("[{}]", items.iter().take(VALUE_CHARS).map(spaced).collect::<Vec<_>>().join(", "))
+            format!("[{}]", items.iter().map(spaced).collect::<Vec<_>>().join(", "))
         }
         None => value.to_string(),
     }

@@ -104,15 +104,12 @@ fn warnings(report: &Report) -> impl Iterator<Item = String> {
 
 /// Under rules the budget may be of costs, of one test or of all, and then it is not the queries' to meet.
 fn spending(report: &Report, spending: Spending) -> Markup {
-    let judgement = &report.run.judgement;
     html! {
         .budget.spending {
             p { (budget_used(report)) }
-            @match (spending.total_budget, judgement.budget) {
+            @match (spending.total_budget, report.run.judgement.closest_to_budget()) {
                 (Some(budget), _) => (meter(spending.total_cost, budget)),
-                (None, Some(budget)) if spending.cost <= budget || judgement.verdict == Verdict::OverBudget => {
-                    (meter(spending.cost, budget))
-                }
+                (None, Some(used)) => (meter(used.spent, used.budget)),
                 _ => {}
             }
         }

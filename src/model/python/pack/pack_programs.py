@@ -91,7 +91,7 @@ class Assembler:
         generated, constants = "\n\n".join(writer.write() for writer in writers), _constants(self.model)
         parts.uses.update({name: names_in(ast.parse(value)) & {"mean_of"} for name, value in constants.items()})
         # The generated code calls a function of the author's with `s`, and any other without.
-        called = [*re.findall(r"(?<![\w.])(\w+)\((?!s\b)", generated), *re.findall(r"def (\w+)", generated)]
+        called = [*re.findall(r"(?<![\w.])(\w+)\((?!s[,)])", generated), *re.findall(r"def (\w+)", generated)]
         ours = reachable([main, "sys", *called, *author.used - author.bound], parts.uses)
         for name in sorted(author.bound & ours):
             if name not in sys.modules or author.globals[name] is not sys.modules[name]:

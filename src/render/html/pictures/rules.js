@@ -3,6 +3,17 @@
 const CHART_LEFT = 52;
 const CHART_RIGHT = 14;
 
+const CHIP_CHARS = 200;
+
+/** A value, cut short until the reader asks for all of it. */
+function chip(kind, label, text) {
+  const element = html("span", { class: `chip ${kind}` }, ...label, text.slice(0, CHIP_CHARS));
+  if (text.length <= CHIP_CHARS + 1) return fill(element, {}, [text.slice(CHIP_CHARS)]);
+  const more = html("button", { class: "more" }, `show all ${text.length} characters`);
+  more.addEventListener("click", () => element.replaceChildren(...label, text));
+  return fill(element, {}, ["… ", more]);
+}
+
 /** `values` has a line for each: its name, a space and its value. */
 function valueRow(title, values, kind) {
   if (!values) return [];
@@ -11,13 +22,7 @@ function valueRow(title, values, kind) {
     .split("\n")
     .map((line) => {
       const gap = line.indexOf(" ");
-      return html(
-        "span",
-        { class: `chip ${kind}` },
-        html("var", {}, line.slice(0, gap)),
-        " = ",
-        line.slice(gap + 1),
-      );
+      return chip(kind, [html("var", {}, line.slice(0, gap)), " = "], line.slice(gap + 1));
     });
   return [html("dt", {}, title), html("dd", {}, ...chips)];
 }
@@ -69,9 +74,7 @@ PICTURES.rules = (run) => {
     const [solver, jury] = run.values[index] ?? [];
     const isMove = Boolean(run.solver[index]);
     const rows = [
-      ...(run.input
-        ? [html("dt", {}, "input"), html("dd", {}, html("span", { class: "chip secret" }, run.input))]
-        : []),
+      ...(run.input ? [html("dt", {}, "input"), html("dd", {}, chip("secret", [], run.input))] : []),
       ...valueRow("secret", test.secret, "secret"),
       ...valueRow("given", test.given, ""),
       ...valueRow(run.kind(index), solver, "asked"),
@@ -104,7 +107,7 @@ PICTURES.rules = (run) => {
     const failed = run.fault === null ? undefined : run.testAt(run.fault);
     return run.tests.map((test) => {
       const kind = test === failed ? "wrong" : test === current ? "asked" : "";
-      return { ...test, name: `Test ${test.number}`, label: test.number, kind };
+      return { ...test, name: run.nameOf(test), label: test.inItsPass, kind };
     });
   }
 
@@ -114,7 +117,7 @@ PICTURES.rules = (run) => {
     if (cost > 0) sentences.push(`This move costs ${cost}, which makes ${run.spent[index]}.`);
     const against = test.budget === null ? "" : ` of its budget of ${test.budget}`;
     sentences.push(
-      `${run.hasSeveralTests() ? `Test ${test.number}` : "The run"} spends ${test.cost}${against}.`,
+      `${run.hasSeveralTests() ? run.nameOf(test) : "The run"} spends ${test.cost}${against}.`,
     );
     if (run.totalBudget !== null)
       sentences.push(`All tests together spend ${run.totalCost} of ${run.totalBudget}.`);

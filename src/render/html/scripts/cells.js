@@ -19,9 +19,10 @@ function spending({ cost, budget }) {
   return budget === null ? `cost ${cost}` : `cost ${cost} of ${budget}`;
 }
 
-function headingCell(test) {
-  if (!test) return html("div", { class: "cell absent" });
-  return html("div", { class: "cell heading" }, html("b", {}, `test ${test.number}`), ` · ${spending(test)}`);
+function headingCell(run, test) {
+  if (!test) return html("div", { class: "cell heading" });
+  const name = html("b", {}, run.nameOf(test).toLowerCase());
+  return html("div", { class: "cell heading" }, name, ` · ${spending(test)}`);
 }
 
 function drawCell(view, row, side) {
@@ -48,7 +49,8 @@ function drawCell(view, row, side) {
 
 function drawRow(view, row) {
   const tests = view.rows.headings.get(row);
-  if (tests) return html("div", { class: "row", role: "presentation" }, ...tests.map(headingCell));
+  const headings = tests?.map((test, side) => headingCell(view.runs[side], test));
+  if (headings) return html("div", { class: "row", role: "presentation" }, ...headings);
   const attributes = { class: "row", id: `row-${row}`, role: "option", "aria-selected": row === view.row };
   return html("div", attributes, ...view.runs.map((_, side) => drawCell(view, row, side)));
 }

@@ -48,5 +48,9 @@ document.querySelector("tbody").addEventListener("click", (event) => {
   const isSelecting = !getSelection().isCollapsed;
   if (!event.target.closest("a") && !isSelecting) event.target.closest("tr").querySelector("a").click();
 });
+document.addEventListener("keydown", (event) => {
+  // In the search box, Escape has been taken to leave that.
+  if (event.key === "Escape" && !event.defaultPrevented && byId("folder").hidden) location.hash = "";
+});
 addEventListener("hashchange", route);
 route();

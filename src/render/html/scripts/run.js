@@ -50,7 +50,13 @@ class Run {
   }
 
   hasSeveralTests() {
-    return this.announcedTests > 1;
+    return this.announcedTests > 1 || this.tests.some((test) => test.title?.startsWith("pass"));
+  }
+
+  /** "Test 3", or "Pass 2, test 3". */
+  nameOf(test) {
+    const name = (test.title ?? "the run").replace(/ of \d+$/, "");
+    return name[0].toUpperCase() + name.slice(1);
   }
 
   /** What stands in the list's margin. */
@@ -80,8 +86,8 @@ class Run {
     }[this.kind(index)];
     const test = this.testAt(index);
     if (!test || !this.hasSeveralTests()) return title;
-    if (this.kind(index) !== "query") return `Test ${test.number} · ${title}`;
-    return `Test ${test.number} · Query ${this.queryInTest(index)} (${this.queriesSoFar[index]} of ${this.queries} in all)`;
+    if (this.kind(index) !== "query") return `${this.nameOf(test)} · ${title}`;
+    return `${this.nameOf(test)} · Query ${this.queryInTest(index)} (${this.queriesSoFar[index]} of ${this.queries} in all)`;
   }
 
   /** The values of a query, if it has `count` of them and all are in 1..n. */

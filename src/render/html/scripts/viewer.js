@@ -39,11 +39,13 @@ function openViewer(data, addressStart) {
   classList.toggle("two", has.two);
   classList.toggle("words-only", !runs.some((run) => run.picture));
   byId("search").value = "";
+  byId("notice").textContent = "";
   layOutColumns(runs);
   drawMap();
   const starts = [rows.changes[0], faults.at(-1), rows.rowOfQuery(view.side, runs.at(-1).queriesBefore + 1)];
   view.row = starts.find((row) => row >= 0) ?? rows.spokenFrom(0, view.side, 1);
   if (rows.exchangeAt(view.row, view.side) === NOTHING) view.side = 0;
+  view.searchFrom = view.row;
   drawView();
   byId("list").focus({ preventScroll: true });
 }
@@ -81,6 +83,7 @@ function drawView() {
 function go(row, side = view.side, complaint = "") {
   view.row = clamp(view.rows.headings.has(row) ? row + 1 : row, 0, view.rows.length - 1);
   view.side = clamp(side, 0, view.runs.length - 1);
+  view.searchFrom = view.row;
   byId("notice").textContent = complaint;
   showInAddress(view.addressStart + placeName(view.rows, view.row, view.side));
   drawView();
@@ -103,6 +106,11 @@ function step(count) {
 /** Changes sides if only the other run matches. */
 function goToMatch(row) {
   go(row, cellMatches(view.rows, row, view.side, view.pattern) ? view.side : 1 - view.side);
+}
+
+/** Changes sides if only the other run has anything there. */
+function goToChange(row) {
+  go(row, view.rows.exchangeAt(row, view.side) === NOTHING ? 1 - view.side : view.side);
 }
 
 /** Goes to the next or the previous of some rows, and round at the ends. */
@@ -133,7 +141,10 @@ function search() {
   view.pattern = place ? null : searchPattern(text);
   view.found = matchingRows(view.rows, view.pattern);
   drawMap();
-  if (place) go(place.row, place.side, place.complaint);
-  else if (view.found.length > 0) goToMatch(view.found.find((row) => row >= view.row) ?? view.found[0]);
+  if (place) return go(place.row, place.side, place.complaint);
+  // Each letter searches from where the typing began, and not from what the letters before it found.
+  const from = view.searchFrom;
+  if (view.found.length > 0) goToMatch(view.found.find((row) => row >= from) ?? view.found[0]);
   else go(view.row);
+  view.searchFrom = from;
 }

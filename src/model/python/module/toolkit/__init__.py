@@ -1,7 +1,7 @@
 """Describes an interactive problem to `toolkit`: its forms, its secret and its replies.
 
-The program carries this module, so nothing needs to be installed. A copy beside a rules file is only
-there for an editor, and is never run.
+The program carries this module, and runs its own copy. One that is installed, or that lies beside a rules
+file, is there for an editor.
 """
 
 from __future__ import annotations
