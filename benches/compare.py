@@ -4,6 +4,7 @@ Usage: python3 benches/compare.py [--rounds K] [--toolkit BINARY] [SECTION...]
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -269,8 +270,28 @@ def verify() -> list[Job]:
     return verify_jobs(30, has_peer=True) + verify_jobs(3000, has_peer=True) + verify_jobs(30_000, has_peer=False)
 
 
+def packed() -> list[Job]:
+    """The interactor that `pack` writes for shuffle, against one written by hand, over 50,000 exchanges"""
+    shell("toolkit pack shuffle.py -o packed --accepted solver.cpp && mkdir -p feedback")
+    shell("./generator 30000 1 > big.in")
+    by_hand = Job("by hand", "./solver < pipe | python3 -I jury.py big.in > pipe")
+    interactor = "python3 -I packed/output_validator/interactor.py packed.in /dev/null feedback/"
+    size, *order = map(int, Path("big.in").read_text().split())
+    Path("packed.in").write_text(json.dumps({"n": size, "a": order}) + "\n")
+    return [by_hand, Job("packed", f"./solver < pipe | {interactor} > pipe", by_hand, 1.2, exit_code=42)]
+
+
+def revision() -> list[Job]:
+    """`diff` of 500 transcripts, in two folders and against a commit"""
+    shell("for seed in $(seq 500); do toolkit record shuffle --n 20 --seed $seed -o work/runs/$seed.ron; done")
+    shell("cp -r work/runs old && cd work && git init -q && git add .")
+    shell("cd work && git -c user.name=bench -c user.email=bench@example.org commit -qm runs")
+    folders = Job("folders", "toolkit diff old work/runs")
+    return [folders, Job("`diff --rev`", "cd work && toolkit diff --rev HEAD runs", folders, 3)]
+
+
 def main() -> None:
-    in_order = (full_size, stress, model, ten_times, first_release, long_lines, crowded, verify)
+    in_order = (full_size, stress, model, ten_times, first_release, long_lines, crowded, verify, packed, revision)
     sections = {section.__name__: section for section in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
@@ -290,7 +311,7 @@ def main() -> None:
         os.chdir(folder)
         os.mkfifo("pipe")
         Path("forms.ron").write_text(FORMS)
-        for script in ("benches/jury.py", "benches/generator.py", "examples/models/shuffle.py"):
+        for script in ("benches/jury.py", "benches/generator.py", "benches/solver.cpp", "examples/models/shuffle.py"):
             shutil.copy(BENCHES.parent / script, ".")
         for source in BENCHES.glob("*.cpp"):
             subprocess.run(["g++", "-O2", "-o", source.stem, source], check=True)

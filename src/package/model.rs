@@ -156,7 +156,7 @@ pub(crate) enum TestInput {
     File(PathBuf),
     /// What the generator prints, or else the `file` that it writes.
     Generated {
-        generator: ProgramSource,
+        generator: Box<ProgramSource>,
         arguments: Vec<String>,
         file: Option<String>,
     },

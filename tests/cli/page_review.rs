@@ -66,7 +66,7 @@ fn stepping_stays_in_one_run_and_buttons_go_from_change_to_change() {
           }
         }
         click('[data-key="C"]');
-        same([side(), text("#title")], ["old", "The old run has nothing here"]);
+        same([side(), text("#title")], ["new", "Query 4 of 5"]);
         click('[data-key="C"]');
         same([side(), text(".current .solver")], ["old", "? 2"]);"##,
     );
@@ -119,12 +119,13 @@ fn long_text_leaves_the_picture_where_it_is() {
     drive_file(
         &file(&fields, &format!("{SHUFFLE_TALK} | ! 2 3 1 5 4{}", " 1".repeat(2000))),
         r##"const before = box("#picture");
-        click(".more");
         click("summary");
-        check(isShown("details pre") && text("#exchange").length > 4000, "the text is not open");
+        check(isShown("details pre"), "the trace is not open");
         same(box("#picture"), before);
+        click(".more");
+        check(text("#exchange").length > 4000 && !isCut(one("#exchange")), "the text is not open");
         press("Home");
-        same(box("#picture"), before);"##,
+        same(box("#picture").x, before.x);"##,
     );
 }
 

@@ -88,6 +88,6 @@ fn the_worst_case_of_two_folders_opens_with_its_fault_and_escape_goes_back() {
         await visit("a.ron@9999"); shows("#notice", "no query 9999");
         await visit("b.ron"); same(text("#notice"), "");
         press("f"); check(one(".cell.at-fault"), "no line is marked");
-        press("Escape"); await navigation(); check(isShown("#folder"), "the table is not back");"##;
+        press("Escape"); await navigation(); check(isShown(".totals"), "the table is not back");"##;
     drive(&files, "diff old new", steps);
 }

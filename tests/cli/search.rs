@@ -69,8 +69,8 @@ for seed in range(60):
     let here = Sandbox::new();
     here.write("check.py", script);
     here.shell(&format!(
-        "PYTHONPATH='{}' python3 -B check.py",
-        repository("src/model/python/host").display()
+        "PYTHONPATH='{0}/host:{0}/module' python3 -B check.py",
+        repository("src/model/python").display()
     ))
     .exits(0);
 }

@@ -176,7 +176,11 @@ impl TestList<'_> {
         match &self.generator {
             Some(generator) if !stored.is_file() => {
                 let arguments = arguments.split_whitespace().map(str::to_owned).collect();
-                self.push(TestInput::Generated { generator: generator.clone(), arguments, file: None });
+                self.push(TestInput::Generated {
+                    generator: Box::new(generator.clone()),
+                    arguments,
+                    file: None,
+                });
                 Ok(())
             }
             None if !stored.is_file() => {

@@ -70,7 +70,7 @@ fn generated(problem: XmlElement, test: XmlElement) -> Result<TestInput> {
         let path = Path::new(executable.child("source")?.attribute("path")?);
         if path.file_stem() == Some(name.as_ref()) || path.file_name() == Some(name.as_ref()) {
             return Ok(TestInput::Generated {
-                generator: jury_program(problem, executable)?,
+                generator: Box::new(jury_program(problem, executable)?),
                 arguments: arguments.to_vec(),
                 file: test.get("from-file").map(str::to_owned),
             });
@@ -85,7 +85,7 @@ pub(super) fn generators(problem: XmlElement, testset: XmlElement) -> Vec<(Progr
         if let Ok(TestInput::Generated { generator, arguments, file: None }) = generated(problem, test)
             && !generators.iter().any(|(known, _)| known.label == generator.label)
         {
-            generators.push((generator, arguments));
+            generators.push((*generator, arguments));
         }
     }
     generators
