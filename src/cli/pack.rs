@@ -17,6 +17,7 @@ use crate::ops::case::{Case, CaseFlags};
 use crate::ops::pack::{PackJob, Packing, Submitted, pack};
 use crate::ops::runner::Runner;
 use crate::ops::solver::SolverChoice;
+use crate::process::pin::Pin;
 use crate::render::pack as render;
 use crate::transcript::CaseSpec;
 
@@ -60,9 +61,12 @@ impl PackArgs {
         }
         require_writable(&self.output.join("problem.yaml"))?;
         // A pinned solver makes the same queries each time, so the same command gives the same package.
-        let runner =
-            ChildOptions { time_limit: self.time_limit, pin_random: true, ..ChildOptions::default() }
-                .runner()?;
+        let runner = ChildOptions {
+            time_limit: self.time_limit,
+            pin_random: Pin::is_available(),
+            ..ChildOptions::default()
+        }
+        .runner()?;
         let flags =
             CaseFlags { rules: Some(runner.catalogue.rules_called(&self.model)?), ..CaseFlags::default() };
         let base = Case::described(CaseSpec::default(), &flags, &runner.catalogue)?;

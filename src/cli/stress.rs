@@ -20,6 +20,7 @@ use crate::ops::search::SearchSpace;
 use crate::ops::shrink::Shrunk;
 use crate::ops::solver::SolverChoice;
 use crate::ops::stress::{Found, Length, StressOptions, stress};
+use crate::process::pin::Pin;
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
 use crate::transcript::{CaseSpec, Instance, Objective, ProblemName, Recipe};
@@ -115,7 +116,11 @@ impl StressArgs {
         }
         base.spec.objective = self.objective.or(base.spec.objective);
         if self.adaptive {
-            (base.spec.instance.adaptive, base.spec.pin) = (true, Some(solver_seed(self.seed)));
+            base.spec.instance.adaptive = true;
+            match Pin::is_available() {
+                true => base.spec.pin = Some(solver_seed(self.seed)),
+                false => base.spec.solver_seed = Some(solver_seed(self.seed)),
+            }
         }
         let default = format!("{}-failure.ron", name_stem(&base.spec));
         let overwrite = Overwrite::forced_if(self.search.force);

@@ -26,6 +26,7 @@ fn treasure() -> Option<Sandbox> {
 #[test]
 fn a_package_is_whole_repeats_and_needs_no_toolkit() {
     let Some(here) = treasure() else { return };
+    here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "10**6"));
     here.run(&format!("{PACK} --testlib"))
         .exits(0)
         .says("submissions/wrong_answer/wrong.sh is rejected by secret/")
@@ -33,7 +34,8 @@ fn a_package_is_whole_repeats_and_needs_no_toolkit() {
         .says("2 of 2 submissions as expected\n");
     let tests: usize = here.shell("ls p/data/secret/*.in | wc -l").stdout.trim().parse().unwrap();
     assert!((10..=60).contains(&tests), "{tests}");
-    assert!(here.read("p/statement/problem.en.tex").contains("at most $20$ queries"));
+    let statement = here.read("p/statement/problem.en.tex");
+    assert!(statement.contains("at most $20$ queries") && statement.contains("to $10^{6}$"), "{statement}");
     let first = listing(&here);
     here.shell("rm -r p").exits(0);
     here.run(&format!("{PACK} --testlib -j 1")).exits(0);

@@ -116,7 +116,8 @@ fn it_climbs_against_a_fixed_solver_but_not_against_fresh_chance() {
     let search = |flags: &str| here.run(&format!("stress rules.py --runs 900 --no-shrink {flags}"));
     search("-o fixed.ron -- sh fixed.sh").exits(1).says("climbed to this case");
     search("-o random.ron -- sh random.sh").exits(0);
-    search("-o pinned.ron --adaptive -- sh random.sh").exits(1).says("pinned randomness");
+    let how = if cfg!(linux_path) { "pinned randomness" } else { "a fixed seed" };
+    search("-o pinned.ron --adaptive -- sh random.sh").exits(1).says(how);
     here.run("replay pinned.ron -- sh random.sh").exits(1).says("identical");
 }
 

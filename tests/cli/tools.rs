@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, Sandbox, has};
+use crate::support::{Output, Sandbox, has, stalled};
 
 /// Says its case, takes one line, and prints its first argument if that is the case again, or else its second.
 const TOOL: &str = r#"import subprocess, sys
@@ -52,6 +52,7 @@ fn the_solver_keeps_its_limits_and_its_own_failures() {
     }
     record("Success", "Success", "read n; echo $n; exit 3").exits(1).has(json!({"verdict": "crashed"}));
     record("Success", "Success", "while :; do :; done").exits(1).has(json!({"verdict": "time-limit"}));
+    record("Success", "Success", "read n; read more").exits(1).has(json!({"verdict": stalled()}));
 }
 
 #[test]

@@ -52,8 +52,13 @@ impl SearchSpace {
             }
             None => CaseSpec {
                 instance: Instance { subtask: base.instance.subtask, ..described.clone() },
-                // Rules in Python may draw from the same generator as a solver in Python.
-                solver_seed: if base.rules.is_some() { Some(solver_seed(seed)) } else { None },
+                solver_seed: match base.rules {
+                    // An adaptive jury climbs against one seed.
+                    _ if base.instance.adaptive && base.solver_seed.is_some() => base.solver_seed,
+                    // Rules in Python may draw from the same generator as a solver in Python.
+                    Some(_) => Some(solver_seed(seed)),
+                    None => None,
+                },
                 ..base.clone()
             },
         })

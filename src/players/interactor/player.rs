@@ -238,10 +238,7 @@ impl JuryPlayer for InteractorJury<'_> {
     }
 
     fn answer_for_the_silence(&mut self, _events: &mut Events) -> Turn {
-        match &self.running {
-            Some(running) if running.child.is_awake() => Turn::Left(silence::hang(running)),
-            _ => Turn::Listening,
-        }
+        silence::leave_if_at_work(self.running.as_ref())
     }
 
     fn probe_with_end_of_file(&mut self, events: &Events) -> Suspicion {

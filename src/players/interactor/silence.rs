@@ -5,7 +5,7 @@ use super::running::Running;
 use crate::base::text::{first_mark, quoted, tokens};
 use crate::base::verdict::Verdict;
 use crate::process::Reaction;
-use crate::session::{Ruling, Suspicion};
+use crate::session::{Ruling, Suspicion, Turn};
 use crate::transcript::{Events, Kind, Mark};
 
 /// Words with which a jury greets an end of file, as against a reply that it had held back.
@@ -55,7 +55,15 @@ fn stall(verdict: Verdict, cause: &str) -> Ruling {
     Ruling { objected: true, ..Ruling::new(verdict, message) }
 }
 
-pub(super) fn hang(running: &Running) -> Ruling {
+/// After too long a silence, one that still computes hangs. One that sleeps may be waiting for the solver.
+pub(super) fn leave_if_at_work(running: Option<&Running>) -> Turn {
+    match running {
+        Some(running) if running.child.is_awake() => Turn::Left(hang(running)),
+        _ => Turn::Listening,
+    }
+}
+
+fn hang(running: &Running) -> Ruling {
     stopped(jury_error(running.hanging()))
 }
 

@@ -157,6 +157,10 @@ impl JuryPlayer for ToolJury {
         self.running.as_mut().map_or(Activity::Stalled, Running::activity)
     }
 
+    fn answer_for_the_silence(&mut self, _events: &mut Events) -> Turn {
+        silence::leave_if_at_work(self.running.as_ref())
+    }
+
     fn wake_fd(&self) -> Option<RawFd> {
         self.running.as_ref()?.wake_fd()
     }

@@ -29,6 +29,10 @@ pub(crate) struct Pin {
 }
 
 impl Pin {
+    pub fn is_available() -> bool {
+        library().is_ok()
+    }
+
     /// Call it last before the child is started: it takes the size of the environment into account.
     pub fn apply(command: &mut Command, seed: u64) -> Result<Self> {
         let library = library()?;

@@ -24,6 +24,10 @@ mod portable {
     pub(crate) enum Pin {}
 
     impl Pin {
+        pub fn is_available() -> bool {
+            false
+        }
+
         pub fn apply(_: &mut Command, _seed: u64) -> Result<Self> {
             Err(Error::new("pinning a solver's randomness (--pin-random) works only on Linux"))
         }

@@ -123,8 +123,9 @@ pub(super) fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
                 .reach
                 .largest_adaptive
                 .map_or("the jury".to_owned(), |n| format!("beyond n = {n} the jury"));
+            let solver = if stress.is_pinned { "pinned solver" } else { "solver, which was not pinned" };
             notes.push(format!(
-                "{beyond} only climbed against the pinned solver, so this is a search and not a proof"
+                "{beyond} only climbed against the {solver}, so this is a search and not a proof"
             ));
         } else if stress.is_pinned {
             notes.push(
@@ -135,7 +136,7 @@ pub(super) fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
     if let Some(found) = &stress.found
         && found.origin.kind == CaseKind::Climbed
     {
-        let how = if space.base.spec.instance.adaptive {
+        let how = if space.base.spec.instance.adaptive && stress.is_pinned {
             "against this solver's pinned randomness, as only an adaptive jury could"
         } else {
             "against this solver; if its randomness has a fixed seed, a judge's tests may miss the case"

@@ -22,9 +22,9 @@ def _code(text: str) -> str:
 
 
 def _formula(expression: str) -> str:
-    text = as_written(expression)
-    if not re.fullmatch(r"[\w ()+*<>=!-]*", text) or re.search(r"\*\*|\w\(| (if|and|or)\b|\bnot ", text):
-        return _code(text)
+    text = re.sub(r" \*\* (\w+)\b(?! \*\*)", r"^{\1}", as_written(expression))
+    if not re.fullmatch(r"[\w ()+*<>=!^{}-]*", text) or re.search(r"\*\*|[\w}]\(| (if|and|or)\b|\bnot ", text):
+        return _code(as_written(expression))
     text = re.sub(r"\b[A-Za-z_]\w+", lambda name: rf"\mathit{{{_escaped(name[0])}}}", text)
     for sign, written in [("*", r"\cdot"), ("<=", r"\le"), (">=", r"\ge"), ("!=", r"\ne"), ("==", "=")]:
         text = text.replace(sign, written)
