@@ -34,6 +34,12 @@ fn a_package_is_whole_repeats_and_needs_no_toolkit() {
         .says("2 of 2 submissions as expected\n");
     let tests: usize = here.shell("ls p/data/secret/*.in | wc -l").stdout.trim().parse().unwrap();
     assert!((10..=60).contains(&tests), "{tests}");
+    assert_eq!(
+        here.shell("cat p/data/secret/*-largest-n1000000-x1.in").stdout,
+        "{\"n\": 1000000, \"x\": 1}\n"
+    );
+    assert!((5..=20).contains(&here.read("p/data/sample/1.interaction").lines().count()));
+    here.shell("grep -Fxf p/data/sample/1.in p/data/secret/*.in").exits(1);
     let statement = here.read("p/statement/problem.en.tex");
     assert!(statement.contains("at most $20$ queries") && statement.contains("to $10^{6}$"), "{statement}");
     let first = listing(&here);
@@ -103,7 +109,7 @@ fn packing_again_keeps_what_a_person_did() {
     assert_eq!(here.shell("grep uuid p/problem.yaml; grep -rl 1000000 p/data").stdout, uuid);
     here.run(PACK).exits(0).never_says("replaced").says("kept statement/problem.en.tex");
 
-    here.write("p/.packed", "0 ../right.sh\n").run(PACK).exits(2).complains(".packed: line 1");
+    here.write("p/packed.sums", "0 ../right.sh\n").run(PACK).exits(2).complains("packed.sums: line 1");
 }
 
 #[test]

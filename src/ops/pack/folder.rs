@@ -13,7 +13,8 @@ use crate::base::error::{Error, Result};
 use crate::base::input::read_text;
 
 /// A line for each file that was packed: the digest of what was written, and its path. Judges ignore it.
-const LEDGER: &str = ".packed";
+/// problemtools refuses a name that starts with a dot.
+const LEDGER: &str = "packed.sums";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum FileFate {

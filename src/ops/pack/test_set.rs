@@ -42,35 +42,38 @@ impl<'a> TestSet<'a> {
         for instance in tiny.iter().take(3) {
             self.add("smallest", Instance { seed: Some(self.seed), ..instance.clone() });
         }
-        let uniform = |size, tests| CaseOrder { tests, is_uniform: true, ..CaseOrder::one_test_of(size) };
+        let several = |tests, size| CaseOrder { tests, ..CaseOrder::one_test_of(size) };
+        let random = || CaseOrder { is_uniform: true, is_exact: false, ..CaseOrder::one_test_of(top) };
         for size in [1, 3, 8, 20].into_iter().filter(|&size| size < top) {
-            self.draw("small", CaseOrder { tests: most_tests.min(10), ..CaseOrder::one_test_of(size) })?;
+            self.draw("small", several(most_tests.min(10), size))?;
         }
         self.draw("middle", CaseOrder::one_test_of(middle.isqrt().max(1)))?;
         self.draw("middle", CaseOrder::one_test_of(middle))?;
         self.draw("nearly-largest", CaseOrder::one_test_of((top - 1).max(1)))?;
-        self.draw("largest-random", uniform(top, 1))?;
+        self.draw("random", random())?;
         for turn in 0..LARGE {
             self.draw("largest", CaseOrder { turn: Some(turn), ..CaseOrder::one_test_of(top) })?;
         }
         if most_tests > 1 {
-            self.draw("most-tests", CaseOrder { is_exact: false, ..uniform(top.min(10), most_tests) })?;
-            self.draw("many-large-tests", uniform(top, most_tests.min(10)))?;
+            self.draw("most-tests", CaseOrder { is_exact: false, ..several(most_tests, top.min(10)) })?;
+            self.draw("many-large-tests", several(most_tests.min(10), top))?;
         }
         for _ in 0..10 * LEAST {
             if self.tests.len() < LEAST {
-                self.draw("random", CaseOrder { is_exact: false, ..uniform(top, 1) })?;
+                self.draw("random", random())?;
             }
         }
         Ok(())
     }
 
-    /// Cases for a sample, the larger first.
+    /// Cases for a sample, the larger first. One that is also a test comes last, since judges' tools object to it.
     pub fn small_cases(&mut self) -> Result<Vec<Instance>> {
-        let order = |size| CaseOrder { tests: 2, is_uniform: true, ..CaseOrder::one_test_of(size) };
+        let order = |size| CaseOrder { tests: 2, turn: Some(0), ..CaseOrder::one_test_of(size) };
         let drawn =
             [20, 8, 6, 5, 4, 3, 2, 1].map(|size| Ok(self.next(order(size))?.map(|(instance, _)| instance)));
-        drawn.into_iter().filter_map(Result::transpose).collect()
+        let mut cases = drawn.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
+        cases.sort_by_key(|case| self.has(case));
+        Ok(cases)
     }
 
     fn next(&mut self, order: CaseOrder) -> Result<Option<(Instance, Vec<String>)>> {
@@ -84,22 +87,33 @@ impl<'a> TestSet<'a> {
 
     fn draw(&mut self, name: &str, order: CaseOrder) -> Result<()> {
         if let Some((instance, shapes)) = self.next(order)? {
-            let shape = shapes.first().filter(|_| order.turn.is_some());
+            let shape = order.turn.and_then(|_| shapes.first().cloned().or_else(|| numbers_of(&instance)));
             self.add(&shape.map_or(name.to_owned(), |shape| format!("{name}-{shape}")), instance);
         }
         Ok(())
     }
 
-    /// Unless it has that case already.
-    pub fn add(&mut self, name: &str, instance: Instance) {
+    fn has(&self, instance: &Instance) -> bool {
         let is_the_same = |test: &NamedTest| match (test.instance.test_secrets(), instance.test_secrets()) {
             (Some(one), Some(other)) => one.tests == other.tests && one.picks == other.picks,
             _ => false,
         };
-        if !self.tests.iter().any(is_the_same) {
+        self.tests.iter().any(is_the_same)
+    }
+
+    /// Unless it has that case already.
+    pub fn add(&mut self, name: &str, instance: Instance) {
+        if !self.has(&instance) {
             self.tests.push(NamedTest { name: name.to_owned(), instance });
         }
     }
+}
+
+/// What names a case that has no shape, as in `n1000-x7`, if it is just a few numbers.
+fn numbers_of(instance: &Instance) -> Option<String> {
+    let values = instance.test_secrets()?.tests.first().filter(|values| values.len() <= 4)?;
+    let parts = values.iter().map(|(name, value)| Some(format!("{name}{}", value.as_i64()?)));
+    Some(parts.collect::<Option<Vec<_>>>()?.join("-"))
 }
 
 /// The jury of a test plays by itself, unless its picks are what the test is about.
