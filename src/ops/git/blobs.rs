@@ -58,17 +58,15 @@ impl BlobReader {
     /// The object's bytes, if they are at most `most`, and no filter such as Git LFS stands between them and `path`.
     pub fn read(&mut self, object: &str, path: &Path, most: usize) -> io::Result<Option<Vec<u8>>> {
         self.attributes.ask(path.as_os_str().as_bytes(), 0)?;
-        let [_path, _name, filter] = [(); 3].map(|()| self.attributes.answer(0));
-        if !matches!(&filter?[..], b"unspecified" | b"unset") {
-            return Ok(None);
-        }
         self.objects.ask(object.as_bytes(), b'\n')?;
+        let [_path, _name, filter] = [(); 3].map(|()| self.attributes.answer(0));
+        let is_filtered = !matches!(&filter?[..], b"unspecified" | b"unset");
         let header = String::from_utf8_lossy(&self.objects.answer(b'\n')?).into_owned();
         let Some(size) = header.rsplit(' ').next().and_then(|size| size.parse::<usize>().ok()) else {
             return Ok(None);
         };
         let mut content = (&mut self.objects.answers).take(size as u64 + 1);
-        if size > most {
+        if is_filtered || size > most {
             return io::copy(&mut content, &mut io::sink()).map(|_| None);
         }
         let mut bytes = vec![0; size + 1];
