@@ -115,6 +115,8 @@ fn runtime_options(argv: &[OsString], limits: &Limits) -> Vec<OsString> {
             // Node must notice an overflow before the system does.
             let room_kib = stack_limit(limits).current.unwrap_or(u64::MAX) / 1024 / 8 * 7;
             options.push(format!("--stack-size={}", room_kib.min(stack_mib * 1024)));
+            // Its idle collections wait on a timer like any of the solver's, which would hide a deadlock.
+            options.push("--no-memory-reducer".to_owned());
         }
         _ => {}
     }

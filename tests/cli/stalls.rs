@@ -108,6 +108,8 @@ fn node() {
         )
     };
     run("a.js", &on_line("process.stdout.write('? 1 2');"), Some(NO_NEWLINE));
+    let fill_the_heap = "globalThis.kept = Array.from({length: 1e6}, (_, i) => ({i}));";
+    run("a.js", &on_line(&format!("{fill_the_heap} process.stdout.write('? 1 2');")), Some(NO_NEWLINE));
     run("a.js", &on_line("setTimeout(() => console.log('! 1 2'), 600);"), None);
 }
 
