@@ -14,7 +14,7 @@ print("<", secret)
 said = solver.stdout.readline().strip()
 print(">", said)
 solver.wait()
-print(good if said == secret else bad)
+print(*(good if said == secret else bad).split("|"), sep="\n")
 "#;
 
 fn record(good: &str, bad: &str, solver: &str) -> Output {
@@ -36,7 +36,10 @@ fn a_fault_that_is_only_printed_is_never_accepted() {
         ("[*] OK: no errors", "The correct answer was 7", "unjudged"),
         ("Correct!", "Correct answer: 7", "unjudged"),
         ("Exit code: 0", "Nope", "unjudged"),
+        ("Correct|judge: Seed: 5", "Correct|judge: Too small a sum", "unjudged"),
         ("Score = 12", "Score = 0", "wrong-answer"),
+        ("Score = 12|Number of wrong answers = 3", "Number of wrong answers = 3", "wrong-answer"),
+        ("Mean error = 0.5|Score = 12", "Wrong answer: x = 8|Score = 12", "wrong-answer"),
     ] {
         record(good, bad, "read n; echo $n").exits(0).has(json!({"verdict": "accepted"}));
         record(good, bad, "read n; echo 8").has(json!({"verdict": verdict}));

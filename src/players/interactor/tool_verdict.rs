@@ -32,11 +32,11 @@ const SUCCESSES: [&str; 10] = [
 const NEGATIONS: [&str; 6] = ["not", "no", "t", "never", "but", "was"];
 /// A line with only these words, and numbers, just counts something.
 #[rustfmt::skip]
-const COUNTING: [&str; 38] = [
+const COUNTING: [&str; 39] = [
     "used", "use", "using", "made", "asked", "query", "queries", "question", "questions", "guess", "guesses",
     "moves", "steps", "operations", "rounds", "limit", "is", "of", "in", "the", "number", "total", "max", "maximum",
     "program", "solution", "submission", "judge", "exit", "exited", "return", "code", "with", "time", "s", "ms",
-    "seconds", "score",
+    "seconds", "score", "seed",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,18 +90,26 @@ fn is_echo(line: &str, said: &HashSet<&[u8]>) -> bool {
     })
 }
 
-fn score_in(line: &str) -> Option<f64> {
-    let number: f64 = line.strip_prefix("Score")?.trim_start().strip_prefix('=')?.trim().parse().ok()?;
-    if number.is_finite() { Some(number) } else { None }
+/// Reads `NAME = NUMBER`, where the name is only words.
+fn figure_in(line: &str) -> Option<(&str, f64)> {
+    let (name, number) = line.split_once('=')?;
+    let number: f64 = number.trim().parse().ok()?;
+    let is_a_name = name.chars().all(|c| c.is_alphabetic() || c == ' ' || c == '_');
+    if is_a_name && number.is_finite() { Some((name.trim(), number)) } else { None }
 }
 
 pub(super) fn ruling(exit: Exit, stdout: &str, stderr: &str, events: &Events) -> Ruling {
     let said: HashSet<&[u8]> = events.iter().map(|event| event.line.trim_ascii()).collect();
     let lines = stdout.lines().chain(stderr.lines()).map(str::trim);
-    let own = Vec::from_iter(lines.filter(|line| !line.is_empty() && !is_echo(line, &said)));
+    let mut own = Vec::from_iter(lines.filter(|line| !line.is_empty() && !is_echo(line, &said)));
+    let mut figures = own.iter().filter_map(|line| figure_in(line));
+    let score = figures.rfind(|(name, _)| *name == "Score").map(|(_, score)| score);
+    // Beside a score, "Number of wrong answers = 3" only tells how it came about.
+    if score.is_some() {
+        own.retain(|line| figure_in(line).is_none());
+    }
     let last_that = |wanted: Meaning| own.iter().rposition(|line| meaning(line) == wanted);
     let [fault, success, unknown] = [Meaning::Fault, Meaning::Success, Meaning::Unknown].map(last_that);
-    let score = own.iter().rev().find_map(|line| score_in(line));
 
     if fault.is_some() || exit != Exit::Code(0) || score == Some(0.0) {
         // A traceback ends with its reason. Other tools start with theirs.
