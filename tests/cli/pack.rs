@@ -24,6 +24,24 @@ fn treasure() -> Option<Sandbox> {
 }
 
 #[test]
+fn the_statement_keeps_each_token_and_says_when_a_reply_comes() {
+    let Some(here) = treasure() else { return };
+    let model = r#"from toolkit import *
+rules(opening="n:1..20")
+@query("'--' x:0..9 -> y:1..9 where y == x | () where x == 0")
+def echo(s, x): return x or None
+@answer("! x:1..n")
+def judge(s, x): return x == s.n
+"#;
+    here.write("echo.py", model).write("echo.sh", "read n; echo ! $n");
+    here.run("pack echo.py -o p --accepted echo.sh").exits(0);
+    let statement = here.read("p/statement/problem.en.tex");
+    for words in [r"\texttt{-{}-}", "$y = x$ holds", "nothing, exactly if $x = 0$"] {
+        assert!(statement.contains(words), "{statement}");
+    }
+}
+
+#[test]
 fn a_package_is_whole_repeats_and_needs_no_toolkit() {
     let Some(here) = treasure() else { return };
     here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "10**6"));

@@ -61,6 +61,7 @@ struct ShapeDescription {
     fields: Vec<(String, Domain)>,
     /// For each field; -1 if it has no real.
     digits: Vec<i64>,
+    condition: Option<String>,
     until: Option<String>,
 }
 
@@ -142,6 +143,7 @@ fn shapes_of(reply: &Reply) -> Vec<ShapeDescription> {
         items: of_items(&shape.form.items),
         fields: of_fields(shape.form.fields()),
         digits: shape.form.fields().map(|field| digits_of(&field.of).map_or(-1, |it| it as i64)).collect(),
+        condition: shape.form.condition.as_ref().map(Formula::python),
         until: shape.until.as_ref().map(Formula::python),
     });
     shapes.collect()

@@ -17,6 +17,7 @@ class Shape(NamedTuple):
     digits: list[int]
     until: str | None
     needs_no_move: bool = False
+    condition: str | None = None
 
     @property
     def names(self) -> list[str]:

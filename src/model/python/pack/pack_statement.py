@@ -18,7 +18,9 @@ def _escaped(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    return rf"\texttt{{{_escaped(text)}}}"
+    # LaTeX would set `--` or `>>` as one sign.
+    apart = re.sub(r"([-<>,])(?=\1)", r"\1{}", _escaped(text))
+    return rf"\texttt{{{apart}}}"
 
 
 def _formula(expression: str) -> str:
@@ -57,7 +59,7 @@ def _type(of: Values) -> str:
 
 def _form(items: list[Values], condition: str | None = None) -> str:
     if not items:
-        return "nothing"
+        return f"nothing, exactly if {_formula(condition)}" if condition else "nothing"
     spelt = (_code(it["word"]) if "word" in it else _name(it["name"]) if "name" in it else ";" for it in items)
     lines = " and then ".join(f"``{line.strip()}''" for line in " ".join(spelt).split(" ; "))
     facts = [f"{_name(it['name'])} is {_type(it['of'])}" for it in items if it["item"] == "field"]
@@ -66,7 +68,7 @@ def _form(items: list[Values], condition: str | None = None) -> str:
 
 
 def _shape(shape: Shape) -> str:
-    text = _form(shape.items) + ", to which you say nothing" * shape.needs_no_move
+    text = _form(shape.items, shape.condition) + ", to which you say nothing" * shape.needs_no_move
     if not shape.until:
         return text
     return f"{text}, which ends the test" + ("" if as_written(shape.until) == "1" else f" if {_formula(shape.until)}")
