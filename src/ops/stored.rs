@@ -37,10 +37,19 @@ pub(super) fn run_of(case: &Case) -> Result<Option<&StoredRun>> {
     if !holds_a_run(&case.file.stored) {
         return Ok(None);
     }
-    match case.stored_run.get_or_init(|| read(case)) {
+    match case.stored_run.get_or_init(|| read_to_keep(case)) {
         Ok(run) => Ok(Some(run)),
         Err(error) => Err(error.clone()),
     }
+}
+
+/// A jury that has the secret has no use for the recorded numbers, which can outweigh the file.
+fn read_to_keep(case: &Case) -> Result<StoredRun> {
+    let mut run = read(case)?;
+    if case.spec.instance.secret.is_some() && !run.judgement.verdict.blames_jury() {
+        run.judgement.numbers = None;
+    }
+    Ok(run)
 }
 
 /// Where `run` leaves the conversation in the case's file.
