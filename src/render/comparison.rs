@@ -105,7 +105,7 @@ fn what_happened(case: &CaseDiff) -> String {
     if let Sameness::Changed(how) = &case.case {
         notes.push(format!("not comparable: {}", clipped(how, 200)));
     } else {
-        if case.budget_changed() {
+        if case.has_other_budget {
             notes.push(format!("budget {}", both(case, |run| or_none(run.budget))));
         }
         if let (Some(divergence), Some(change)) = (&case.divergence, &case.explanation) {

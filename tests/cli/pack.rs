@@ -127,6 +127,11 @@ fn packing_again_keeps_what_a_person_did() {
     assert_eq!(here.shell("grep uuid p/problem.yaml; grep -rl 1000000 p/data").stdout, uuid);
     here.run(PACK).exits(0).never_says("replaced").says("kept statement/problem.en.tex");
 
+    here.write("p/data/sample/1.in", here.read("p/data/sample/1.in").replace('\n', "\r\n"));
+    here.run("verify p").exits(3).says("not CRLF");
+    here.run(PACK).exits(0).says("replaced data/sample/1.in");
+    here.write("p/data/secret/mine.in", "").run("verify p --case mine").exits(3).says("has no test");
+
     here.write("p/packed.sums", "0 ../right.sh\n").run(PACK).exits(2).complains("packed.sums: line 1");
 }
 

@@ -91,3 +91,30 @@ fn the_worst_case_of_two_folders_opens_with_its_fault_and_escape_goes_back() {
         press("Escape"); await navigation(); check(isShown(".totals"), "the table is not back");"##;
     drive(&files, "diff old new", steps);
 }
+
+#[test]
+fn a_fault_in_a_test_with_a_smaller_budget_is_no_change_of_budget() {
+    let rules =
+        r#"rules: (tests: "t:1..9", opening: "n:1..9", queries: "? -> r:int", answer: "!", budget: "n"),"#;
+    let here = Sandbox::new();
+    here.write("old/a.ron", file(rules, "<2/<9/>!/<1/>?/<0/>!"));
+    here.write("new/a.ron", file(rules, "<2/<9/>!/<1/>?/<0/>?"));
+    here.run("diff old new").says("by the same rule").never_says("9 → 1");
+    here.run("diff old new --format html").never_says("The budget changed");
+    here.write("new/a.ron", file(&rules.replace(r#""n")"#, r#""n + 1")"#), "<2/<9/>!/<1/>?/<0/>!"));
+    here.run("diff old new").says("9 → 10");
+}
+
+#[test]
+fn a_folder_s_row_counts_costs_where_there_are_any() {
+    let rules = r#"rules: (queries: "? x:1..99 cost x -> r:int", answer: "!"),"#;
+    let files = [("old/a.ron", file(rules, ">? 35/<0/>!")), ("new/a.ron", file(rules, ">? 65/<0/>!"))];
+    let steps = r##"shows(".cases thead", "old cost"); shows(".cases tbody", "3565+30");"##;
+    drive(&files, "diff old new", steps);
+}
+
+#[test]
+fn an_input_is_shown_without_rules_too() {
+    let steps = r##"same(one(".summary pre").textContent, "1 2\n3\n");"##;
+    drive(&[("a.ron", file(r#"input: "1 2\n3\n","#, ">!"))], "show a.ron", steps);
+}

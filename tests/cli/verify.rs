@@ -144,6 +144,18 @@ fn a_jury_that_fails_is_exit_3_and_a_submission_that_does_not_build_is_1() {
 }
 
 #[test]
+fn each_way_of_failing_is_told() {
+    let here = plain();
+    here.write("p/submissions/rejected/mixed.sh", "read n; [ $n = 3 ] && exit 1; echo 0");
+    here.run("verify p --submission mixed.sh").says("WA +RTE");
+    here.run("verify p --submission mixed.sh --format markdown").says("WA +RTE");
+
+    let crash = r#"case $(cat $1) in 3) echo "no 'key'";; *) echo "bad 'x$(cat $1)'";; esac >&2; exit 1"#;
+    here.write("p/output_validator/run", format!("cat $1; read line; {crash}"));
+    here.run("verify p --submission echo.sh").exits(3).says("bad 'x1'), with 1 more case").says("no 'key'");
+}
+
+#[test]
 fn filters_and_shards_choose_what_runs() {
     let here = kattis("type: interactive\n", &["secret/g1/a", "secret/g10/a", "secret/g10/b"]);
     here.write("p/submissions/wrong_answer/wrong.sh", echo_unless("3", "n=0"));

@@ -104,6 +104,7 @@ pub(crate) struct CaseDiff {
     pub divergence: Option<Divergence>,
     pub explanation: Option<Explanation>,
     pub has_other_answer: bool,
+    pub has_other_budget: bool,
     /// The command line names it, so the gate does not hold it to its old side.
     pub is_accepted: bool,
     /// Why the case is [`Status::Unreadable`].
@@ -122,6 +123,7 @@ impl CaseDiff {
             divergence: None,
             explanation: None,
             has_other_answer: false,
+            has_other_budget: false,
             is_accepted: false,
             error: None,
         }
@@ -145,6 +147,7 @@ impl CaseDiff {
             divergence: diff.divergence.clone(),
             explanation: diff.explanation,
             has_other_answer: diff.has_other_answer(),
+            has_other_budget: diff.budget_changed(),
             is_accepted: diff.is_accepted,
             ..Self::bare(name, if diff.is_identical() { Status::Same } else { Status::Changed })
         }
@@ -168,10 +171,6 @@ impl CaseDiff {
 
     pub fn is_added_failure(&self) -> bool {
         self.old.is_none() && self.new.as_ref().is_some_and(|run| !run.verdict.passes())
-    }
-
-    pub fn budget_changed(&self) -> bool {
-        self.both().is_some_and(|(old, new)| old.budget != new.budget)
     }
 
     pub fn is_same_task(&self) -> bool {

@@ -67,8 +67,11 @@ impl Diff {
         }
     }
 
+    /// Under the same rules the two figures may only be those of different tests.
     pub fn budget_changed(&self) -> bool {
-        self.old.run.judgement.budget != self.new.run.judgement.budget
+        let (old, new) = (self.old.run.case(), self.new.run.case());
+        let has_the_same_rules = old.rules.is_some() && old.rules == new.rules && old.budget == new.budget;
+        !has_the_same_rules && self.old.run.judgement.budget != self.new.run.judgement.budget
     }
 
     pub(super) fn has_other_answer(&self) -> bool {

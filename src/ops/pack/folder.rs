@@ -81,8 +81,8 @@ pub(super) fn update(folder: &Path, files: &PackedFiles) -> Result<Vec<FileChang
         let written = ledger.insert(name.clone(), fresh.clone());
         let fate = match present(name)? {
             None => FileFate::Added,
-            Some(found) if found == fresh => continue,
-            found if found == written => FileFate::Replaced,
+            _ if fs::read(folder.join(name)).is_ok_and(|found| found == *bytes) => continue,
+            Some(found) if found == fresh || Some(&found) == written.as_ref() => FileFate::Replaced,
             _ => FileFate::Kept,
         };
         if fate != FileFate::Kept {

@@ -20,6 +20,7 @@ struct FolderData {
 
 pub(crate) fn folder_diff(folder: &FolderDiff) -> Result<String> {
     let (plots, embedded) = (plots(folder), EmbeddedCases::of(folder)?);
+    let spent = if folder.cases.iter().any(CaseDiff::has_costs) { "cost" } else { "queries" };
     let body = html! {
         #folder {
             p #no-case.note role="status" {}
@@ -34,7 +35,7 @@ pub(crate) fn folder_diff(folder: &FolderDiff) -> Result<String> {
                     thead {
                         tr {
                             th { "case" } th.count { "n" } th { "verdict" }
-                            th.count { "old queries" } th.count { "new queries" } th.count { "change" }
+                            th.count { "old " (spent) } th.count { "new " (spent) } th.count { "change" }
                             th colspan="2" { "budget used" } th { "note" }
                         }
                     }
@@ -78,7 +79,7 @@ fn figure(plot: &Plot) -> Markup {
             svg role="img" aria-label="Queries against n" {}
             .legend {
                 span.key.old { "old" } span.key.new { "new" } span.key.failed { "failed" }
-                span.key.limit { "budget" }
+                @if plot.has_a_budget() { span.key.limit { "budget" } }
             }
         }
     }
@@ -86,7 +87,7 @@ fn figure(plot: &Plot) -> Markup {
 
 fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
     let newest = case.new.as_ref().or(case.old.as_ref());
-    let queries = |run: &Option<Brief>| run.as_ref().map(|run| run.queries.to_string()).unwrap_or_default();
+    let spent = |run: &Option<Brief>| run.as_ref().map(|run| run.total_cost.to_string()).unwrap_or_default();
     let used = newest.and_then(|run| run.closest).map(|used| (used.spent, used.budget));
     html! {
         tr.same[case.is_quiet()] {
@@ -98,8 +99,8 @@ fn row(case: &CaseDiff, gate: Option<Gate>) -> Markup {
                 }
                 @if let Some(run) = newest { (verdict_badge(run.verdict)) }
             }
-            td.count data-label="old" { (queries(&case.old)) }
-            td.count data-label="new" { (queries(&case.new)) }
+            td.count data-label="old" { (spent(&case.old)) }
+            td.count data-label="new" { (spent(&case.new)) }
             td.count { @if let Some((old, new)) = case.counts() { (change(old, new)) } }
             td { @if let Some((cost, budget)) = used { (meter(cost, budget)) } }
             td.soft { @if let Some((cost, budget)) = used { (cost) " of " (budget) } }

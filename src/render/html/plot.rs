@@ -21,6 +21,13 @@ pub(super) struct Plot {
     budget: Vec<[usize; 2]>,
 }
 
+impl Plot {
+    pub fn has_a_budget(&self) -> bool {
+        let mut points = self.cases.iter().flat_map(|case| [&case.old, &case.new]).flatten();
+        !self.budget.is_empty() || points.any(|point| point.budget.is_some())
+    }
+}
+
 #[derive(Serialize)]
 struct PlottedCase {
     name: String,

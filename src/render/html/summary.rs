@@ -1,5 +1,6 @@
 //! A run at a glance: its verdict, who ran, and how much of the budget it used.
 
+use bstr::ByteSlice;
 use maud::{Markup, html};
 
 use crate::base::paths::shown;
@@ -8,6 +9,9 @@ use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 use crate::render::report::{budget_note, budget_used};
 use crate::turns::Spending;
+
+/// A page of folders may hold hundreds of inputs.
+const INPUT_BYTES: usize = 1 << 14;
 
 /// "+12" in red for more queries, "−12" in green for fewer.
 pub(super) fn change(old: usize, new: usize) -> Markup {
@@ -73,12 +77,26 @@ pub(super) fn card(report: &Report, side: Option<&str>, before: Option<usize>) -
             }
             (queries_used(report, before))
             @for warning in warnings(report) { p.note { (warning) } }
+            // Under rules, the picture shows it.
+            @if let (Some(input), None) = (&transcript.case.input, &transcript.case.rules) {
+                details { summary { "The input" } (input_lines(input)) }
+            }
             @if let Some(stderr) = transcript.result.stderr.as_deref().and_then(non_empty) {
                 details {
                     summary { "The solver's stderr" }
                     pre { @for line in stderr.lines() { (visible(line)) "\n" } }
                 }
             }
+        }
+    }
+}
+
+fn input_lines(input: &[u8]) -> Markup {
+    let start = &input[..input.len().min(INPUT_BYTES)];
+    html! {
+        pre {
+            @for line in start.lines() { (visible(line)) "\n" }
+            @if start.len() < input.len() { "… `toolkit show --all` prints the rest" }
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What stands under the table, in words: surprises, margins, and the checks of the jury.
 
+use std::collections::HashSet;
+
 use super::checks::checks;
-use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
+use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, gist, words};
 use crate::base::text::{clipped, counted, visible};
 use crate::ops::verify::{Extreme, LimitOrigin, Participation, SubmissionResult, Verification};
 use crate::package::grade::Grade;
@@ -66,16 +68,20 @@ pub(crate) fn sections(verification: &Verification, replayer: &Replayer) -> Vec<
             sections.push(Section { title: visible(title).into_owned(), tone, lines });
         }
     };
-    let mut jury_failures = 0;
+    let (mut failed_on, mut untold, mut told) = (0, 0, HashSet::new());
     for result in &verification.results {
-        // A broken jury fails on every submission in the same way.
-        jury_failures += usize::from(result.blames_jury());
-        if !result.blames_jury() || jury_failures <= MOST_JURY_FAILURES {
+        // A broken jury often fails on every submission in the same way.
+        failed_on += usize::from(result.blames_jury());
+        let known = told.len();
+        told.extend(jury_failures(result).into_iter().map(|(gist, _)| gist));
+        if result.blames_jury() && failed_on > MOST_JURY_FAILURES && told.len() == known {
+            untold += 1;
+        } else {
             add(result.label(), Tone::Bad, surprises(verification, result, replayer));
         }
     }
-    if jury_failures > MOST_JURY_FAILURES {
-        let others = counted(jury_failures - MOST_JURY_FAILURES, "more submission");
+    if untold > 0 {
+        let others = counted(untold, "more submission");
         add("the jury", Tone::Bad, vec![words(format!("it fails on {others}; --submission tells of each"))]);
     }
     add("margins", Tone::Strong, margins(verification));
@@ -101,11 +107,8 @@ pub(super) fn surprises(
     }
     let mut lines = Vec::new();
     if result.blames_jury() {
-        let broken: Vec<usize> = (0..result.attempts.len())
-            .filter(|&it| result.tally.grades[it] == Some(Grade::JuryError))
-            .collect();
-        if !broken.is_empty() {
-            lines.push(words(format!("the jury fails: {}", instances(verification, result, &broken))));
+        for (_, cases) in jury_failures(result) {
+            lines.push(words(format!("the jury fails: {}", instances(verification, result, &cases))));
         }
         let of_groups = result.tally.faults.iter().filter(|fault| fault.case.is_none());
         lines.extend(of_groups.map(|fault| words(format!("the jury fails: {}", fault.cause))));
@@ -133,6 +136,22 @@ pub(super) fn surprises(
         lines.push(words(format!("{} kept beside it", counted(kept.len() - 1, "more transcript"))));
     }
     lines
+}
+
+/// Each way in which the jury failed on the submission, with its cases.
+fn jury_failures(result: &SubmissionResult) -> Vec<(String, Vec<usize>)> {
+    let mut ways: Vec<(String, Vec<usize>)> = Vec::new();
+    for (case, (attempt, grade)) in result.attempts.iter().zip(&result.tally.grades).enumerate() {
+        if *grade != Some(Grade::JuryError) {
+            continue;
+        }
+        let way = attempt.as_ref().map(|attempt| gist(&attempt.message)).unwrap_or_default();
+        match ways.iter_mut().find(|(known, _)| *known == way) {
+            Some((_, cases)) => cases.push(case),
+            None => ways.push((way, vec![case])),
+        }
+    }
+    ways
 }
 
 /// "secret/03 gets wrong-answer (too many guesses), and so on for 2 more cases".

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, words};
+use super::section::{MESSAGE_WIDTH, Replayer, Section, SectionLine, gist, words};
 use crate::base::text::{clipped, counted};
 use crate::ops::verify::{InputFinding, Robustness, SampleFinding, Verification, WeaknessKind};
 use crate::render::Tone;
@@ -111,16 +111,8 @@ fn interactor(robustness: &Robustness, replayer: &Replayer) -> Vec<SectionLine> 
     ] {
         let mut found: Vec<_> = weaknesses.iter().filter(|weakness| weakness.kind == kind).collect();
         let count = found.len();
-        // Many mutations meet one fault, and differ only in what its message quotes.
-        let gist = |message: &str| {
-            let unquoted: String = message.split(['"', '\'']).step_by(2).collect();
-            unquoted
-                .replace(char::is_numeric, "")
-                .replace(" (if that is debug output, it belongs on stderr)", "")
-        };
         let mut seen = HashSet::new();
         found.retain(|weakness| seen.insert(gist(&weakness.message)));
-        found.truncate(MOST_TOLD);
         for weakness in &found {
             lines.push(words(format!(
                 "{name}: {}: {}",
@@ -131,7 +123,7 @@ fn interactor(robustness: &Robustness, replayer: &Replayer) -> Vec<SectionLine> 
         }
         if count > found.len() {
             lines.push(words(format!(
-                "{name}: {} more, each with a transcript in the same folder",
+                "{name}: {} more like these, each with a transcript in the same folder",
                 count - found.len()
             )));
         }

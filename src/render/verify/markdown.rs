@@ -42,8 +42,8 @@ fn row(cells: &[Cell]) -> String {
     let text = |cell: &Cell| match cell.tone {
         _ if cell.text.is_empty() => String::new(),
         _ if cell.is_quotation => code(&cell.text),
-        Tone::Bad => format!("**{}**", cell.text),
-        _ => cell.text.clone(),
+        Tone::Bad => format!("**{}**", cell.whole_text()),
+        _ => cell.whole_text(),
     };
     format!("| {} |\n", cells.iter().map(text).collect::<Vec<_>>().join(" | "))
 }

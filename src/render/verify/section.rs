@@ -1,6 +1,9 @@
 //! The parts that the account is made of.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::base::text::visible;
 use crate::render::Tone;
@@ -57,4 +60,11 @@ impl SectionLine {
 
 pub(super) fn words(text: impl AsRef<str>) -> SectionLine {
     SectionLine::Words(visible(text.as_ref()).into_owned())
+}
+
+/// What the messages of one fault of a jury have in common: all but what they quote and count.
+pub(super) fn gist(message: &str) -> String {
+    const DETAILS: &str = r#""(\\.|[^"\\])*"|\B'[^']*'|-?\d+| \(if that is debug output[^)]*\)"#;
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(DETAILS).expect("the pattern is valid"));
+    PATTERN.replace_all(message, "").into_owned()
 }

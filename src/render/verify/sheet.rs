@@ -41,6 +41,11 @@ impl Cell {
         }
     }
 
+    /// "WA +TLE".
+    pub fn whole_text(&self) -> String {
+        self.other_failures.iter().fold(self.text.clone(), |text, other| format!("{text} +{other}"))
+    }
+
     fn quotation(text: &str, tone: Tone) -> Self {
         Self { is_quotation: true, ..Self::new(visible(text), tone) }
     }

@@ -29,13 +29,14 @@ pub(crate) fn terminal(screen: Screen, verification: &Verification, replayer: &R
 
 fn table(screen: Screen, sheet: &Sheet) -> Vec<String> {
     let rows: Vec<&Vec<Cell>> = [&sheet.titles].into_iter().chain(&sheet.rows).collect();
-    let width_of = |column: usize| rows.iter().map(|row| row[column].text.width()).max().unwrap_or(0);
+    let width_of = |column: usize| rows.iter().map(|row| row[column].whole_text().width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..sheet.titles.len()).map(width_of).collect();
     let line = |row: &&Vec<Cell>| {
         let mut line = String::new();
         for (cell, width) in row.iter().zip(&widths) {
-            let padding = " ".repeat(width - cell.text.width());
-            let text = if cell.text.is_empty() { String::new() } else { screen.paint(cell.tone, &cell.text) };
+            let text = cell.whole_text();
+            let padding = " ".repeat(width - text.width());
+            let text = if text.is_empty() { text } else { screen.paint(cell.tone, &text) };
             line += &if cell.is_number { format!("{padding}{text}  ") } else { format!("{text}{padding}  ") };
         }
         line.trim_end().to_owned()

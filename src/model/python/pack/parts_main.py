@@ -18,6 +18,8 @@ WAY_TO_SCORE: Callable[[list[float]], float] = min
 
 def load_cases(text: str) -> list[Case]:
     sys.setrecursionlimit(20_000)
+    if not text.strip():
+        raise ValueError("the input has no test")
     return [Case(line) for line in text.split("\n") if line.strip()]
 
 
@@ -145,6 +147,7 @@ def is_tree(edges: Any, n: int) -> bool:
 class InputLine:
     def __init__(self, line: str) -> None:
         self.__dict__ = json.loads(line)
+        require("\r" not in line, "a line ends with LF, not CRLF")
         require(line == " ".join(line.split()), "a line has no needless space")
         require(is_integer(vars(self).get("@seed", 0), 0, 2**64), "@seed is a whole number")  # if chance
         require(all(is_integer(it, 0, 2**64) for it in vars(self).get("@picks", [])), "@picks are places")  # if picks
@@ -158,6 +161,7 @@ def run_as_validator() -> int:
     try:
         *lines, rest = sys.stdin.buffer.read().decode().split("\n")
         require(rest == "", "the last line has a newline")
+        require(lines, "the input has a test")
         check_tests([InputLine(line) for line in lines])
     except Exception as error:
         print(error, file=sys.stderr)
