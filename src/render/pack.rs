@@ -16,7 +16,8 @@ pub(crate) fn packing(screen: Screen, packing: &Packing, folder: &Path, search: 
     match packing {
         Packing::Written { tests, time_limit, changes } => {
             let tests = counted(*tests, "test");
-            format!("packed {}: {tests}, a time limit of {time_limit} s\n{}", shown(folder), files(changes))
+            let limit = time_limit.map(|it| format!(", a time limit of {it} s")).unwrap_or_default();
+            format!("packed {}: {tests}{limit}\n{}", shown(folder), files(changes))
         }
         Packing::AcceptedFails(solver, run) => {
             let (solver, run) = (shown(solver), report::full(screen, run));

@@ -136,6 +136,29 @@ fn packing_again_keeps_what_a_person_did() {
 }
 
 #[test]
+fn a_solver_that_is_given_from_inside_the_package_is_never_lost() {
+    let Some(here) = treasure() else { return };
+    let (mine, edited) = ("p/submissions/accepted/mine.sh", "p/submissions/accepted/right.sh");
+    here.run(PACK).exits(0);
+    here.write(mine, solver("0")).write(edited, solver("0 + 0"));
+    here.run(&format!("pack treasure.py -o p --accepted {mine} --accepted {edited}")).exits(0);
+    here.run(PACK).exits(0);
+    assert_eq!((here.read(mine), here.read(edited)), (solver("0"), solver("0 + 0")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_testing_tool_has_room_for_queries_that_come_in_a_batch() {
+    let Some(here) = treasure() else { return };
+    here.write("treasure.py", here.read("treasure.py").replace("budget=20", "budget=30000"));
+    here.run("pack treasure.py -o p --accepted right.sh").exits(0);
+    here.write("1.in", "{\"n\": 9, \"x\": 9}\n");
+    here.write("batch.sh", "yes '?         1' | head -n 25000; echo '? 9'; cat > /dev/null");
+    here.shell("timeout 60 python3 p/attachments/testing_tool.py -f 1.in sh batch.sh | tail -n 1")
+        .says("Success");
+}
+
+#[test]
 fn what_can_t_be_packed_is_refused_at_its_line() {
     let Some(here) = treasure() else { return };
     let model = here.read("treasure.py");
@@ -143,6 +166,11 @@ fn what_can_t_be_packed_is_refused_at_its_line() {
     for (addition, cause) in [
         ("import helper", "only Python's own modules, not `helper`"),
         ("def send_lines(): pass\nsend_lines()", "needs the name `send_lines`"),
+        ("from math import log2 as send_lines", "import it `as send_lines_`"),
+        ("import pathlib; pathlib.Path('helper.py').read_text()", "can open no other"),
+        ("if 0: (5).bit_count()", "3.9, which has no `bit_count`"),
+        ("if 0: zip([], [], strict=True)", "takes no `strict`"),
+        ("if __name__ != '__main__': pass", "only a plain `if __name__"),
         ("TEXT = open(__file__).read()", "can open no other"),
     ] {
         here.write("treasure.py", format!("{model}{addition}\n"));

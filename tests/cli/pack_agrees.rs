@@ -37,6 +37,24 @@ const ITS_SOLVER: &str = r#"read t cap; for _ in $(seq $t); do
     printf '%s\n' 'Hello ab' 'ask 1 1' 'ASK all' '0.5 to 1 l' 'ask 0' '! 1' '! 1'
 done; cat > /dev/null"#;
 
+/// Python as people write it: `*` over the forms' own names, chance of every kind, and a helper found by its decorator.
+const PLAIN_PYTHON: &str = r#"from math import *
+from os.path import *
+from pathlib import Path
+from typing import Any
+import random
+from toolkit import *
+LABELS = random.sample(range(9), 9)
+HELPERS: Any = []
+@HELPERS.append
+def noise(): return draw(0, 9) + random.Random().randrange(9) + floor(random.random() * 9)
+rules(opening="n:3..3", budget="2*log2(n)")
+@query("? y:0..8 -> r:int")
+def ask(s, y): return any_of(LABELS[y], HELPERS[0]())
+@answer("! x:int")
+def judge(s, x): return x == s.n
+"#;
+
 struct Dice(u64);
 
 impl Dice {
@@ -99,7 +117,9 @@ fn input_of(transcript: &str, seed: u64) -> String {
 
 fn agree(model: &str, smaller: (&str, &str), solver: &str) {
     let Some(here) = with_examples() else { return };
-    here.write("rest.py", ALL_THE_REST).write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
+    here.write("rest.py", ALL_THE_REST)
+        .write("plain.py", PLAIN_PYTHON)
+        .write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
     here.write("model.py", here.read(model).replace(smaller.0, smaller.1)).write("say.sh", SAYER);
     let solver = match solver.ends_with(".py") {
         true => solver,
@@ -179,4 +199,9 @@ fn on_postcard() {
 #[test]
 fn on_all_the_rest_of_the_notation() {
     agree("rest.py", ("cap:5..9", "cap:6..9"), ITS_SOLVER);
+}
+
+#[test]
+fn on_plain_python() {
+    agree("plain.py", ("3..3", "3..3 k:1..9"), "printf '? 1\\n? 2\\n! 3\\n'; cat > /dev/null");
 }

@@ -1,6 +1,7 @@
 //! The programs of a package, which the Python side writes from the forms and the author's own functions.
 
 use super::program::RulesProgram;
+use super::worker::CHANCE;
 use crate::base::error::{Error, Result};
 use crate::model::PackedPrograms;
 
@@ -14,7 +15,7 @@ const WRITERS: [(&str, &str); 7] = [
     ("pack_statement", include_str!("pack/pack_statement.py")),
     ("pack_programs", include_str!("pack/pack_programs.py")),
 ];
-const PARTS: [&str; 2] = [include_str!("pack/parts_talking.py"), include_str!("pack/parts_main.py")];
+const PARTS: [&str; 3] = [CHANCE, include_str!("pack/parts_talking.py"), include_str!("pack/parts_main.py")];
 
 pub(super) fn programs(program: &RulesProgram, title: &str, wants_testlib: bool) -> Result<PackedPrograms> {
     program

@@ -19,8 +19,10 @@ use crate::rules::RulesText;
 
 /// What a rules file imports.
 pub(crate) const MODULE: &str = include_str!("module/toolkit/__init__.py");
-const MODULES: [(&str, &str); 17] = [
+pub(super) const CHANCE: &str = include_str!("host/toolkit_chance.py");
+const MODULES: [(&str, &str); 18] = [
     ("toolkit", MODULE),
+    ("toolkit_chance", CHANCE),
     ("toolkit_forms", include_str!("host/toolkit_forms.py")),
     ("toolkit_moves", include_str!("host/toolkit_moves.py")),
     ("toolkit_model", include_str!("host/toolkit_model.py")),

@@ -16,7 +16,7 @@ use crate::ops::report::Report;
 use crate::transcript::foreign::write_interaction;
 use crate::transcript::{Instance, TestValues};
 
-const SETTINGS: &str = "problem.yaml";
+pub(super) const SETTINGS: &str = "problem.yaml";
 
 /// By their paths in the package.
 pub(super) type PackedFiles = BTreeMap<String, Vec<u8>>;

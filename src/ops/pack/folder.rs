@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::files::PackedFiles;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_text;
+use crate::base::output::is_same_file;
 
 /// A line for each file that was packed: the digest of what was written, and its path. Judges ignore it.
 /// problemtools refuses a name that starts with a dot.
@@ -51,8 +52,11 @@ fn read_ledger(folder: &Path) -> Result<BTreeMap<String, String>> {
     (1..).zip(read_text(&path)?.lines()).filter(|(_, line)| !line.trim().is_empty()).map(entry).collect()
 }
 
-pub(super) fn update(folder: &Path, files: &PackedFiles) -> Result<Vec<FileChange>> {
+/// `sources` are the solvers' own files. One that lies in the package is no copy, so it is never ours to remove.
+pub(super) fn update(folder: &Path, files: &PackedFiles, sources: &[&Path]) -> Result<Vec<FileChange>> {
+    let is_a_source = |name: &str| sources.iter().any(|source| is_same_file(source, &folder.join(name)));
     let mut ledger = read_ledger(folder)?;
+    ledger.retain(|name, _| !is_a_source(name));
     let present = |name: &str| match fs::read(folder.join(name)) {
         Ok(bytes) => Ok(Some(digest(&bytes))),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
@@ -78,7 +82,7 @@ pub(super) fn update(folder: &Path, files: &PackedFiles) -> Result<Vec<FileChang
     }
     for (name, bytes) in files {
         let fresh = digest(bytes);
-        let written = ledger.insert(name.clone(), fresh.clone());
+        let written = if is_a_source(name) { None } else { ledger.insert(name.clone(), fresh.clone()) };
         let fate = match present(name)? {
             None => FileFate::Added,
             _ if fs::read(folder.join(name)).is_ok_and(|found| found == *bytes) => continue,

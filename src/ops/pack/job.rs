@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::files::{PackageContents, PlacedSolver, file_name};
-use super::folder::{self, FileChange};
+use super::files::{PackageContents, PlacedSolver, SETTINGS, file_name};
+use super::folder::{self, FileChange, FileFate};
 use super::test_set::{NamedTest, TestSet, without_picks};
 use crate::base::error::{Error, Result};
 use crate::base::verdict::Verdict;
@@ -52,7 +52,8 @@ pub(crate) struct PackJob<'a> {
 pub(crate) enum Packing {
     Written {
         tests: usize,
-        time_limit: f64,
+        /// `None` if a person's `problem.yaml` has the say.
+        time_limit: Option<f64>,
         changes: Vec<FileChange>,
     },
     AcceptedFails(PathBuf, Box<Report>),
@@ -109,8 +110,11 @@ pub(crate) fn pack(job: &PackJob) -> Result<Packing> {
         return Ok(Packing::Interrupted);
     }
     let (problem, tests) = (&job.base.problem, &set.tests[..]);
+    let sources = Vec::from_iter(solvers.iter().map(|solver| solver.path));
     let contents = PackageContents { title, problem, programs, tests, sample, solvers, time_limit };
-    let changes = folder::update(job.folder, &contents.files(job.folder)?)?;
+    let changes = folder::update(job.folder, &contents.files(job.folder)?, &sources)?;
+    let is_set = !changes.iter().any(|change| change.path == SETTINGS && change.fate == FileFate::Kept);
+    let time_limit = if is_set { Some(time_limit) } else { None };
     Ok(Packing::Written { tests: tests.len(), time_limit, changes })
 }
 

@@ -8,7 +8,8 @@ from types import MappingProxyType
 from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
 import toolkit
-from toolkit_forms import BadResult, Lookup, OwnChance, Values, draw_value, evaluate
+from toolkit_chance import OwnChance
+from toolkit_forms import BadResult, Lookup, Values, draw_value, evaluate
 from toolkit_model import Model
 
 TRIES = 1000

@@ -69,10 +69,6 @@ def could_be(value: Any, of: Values, lookup: Lookup) -> bool:
     return not isinstance(value, (list, tuple, range))
 
 
-class OwnChance(random.Random):
-    """A generator of the engine's. Any other counts as the rules' use of chance."""
-
-
 class RulesFault(Exception):
     """Something in the rules file that Python itself has no objection to."""
 

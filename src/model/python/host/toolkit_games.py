@@ -14,7 +14,8 @@ from typing import Any, Iterator, Sequence, Union
 
 import toolkit
 from toolkit_cases import Maker, WalkStream
-from toolkit_forms import ByChance, OwnChance, Values, copied, draw_value, evaluate
+from toolkit_chance import OwnChance
+from toolkit_forms import ByChance, Values, copied, draw_value, evaluate
 from toolkit_moves import Move
 
 # How many moves may be weighed in a run, and how many more for each that is really made.

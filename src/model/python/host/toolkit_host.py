@@ -13,7 +13,8 @@ import types
 from typing import Any, Iterator, NoReturn
 
 import toolkit
-from toolkit_forms import OwnChance, RulesFault
+from toolkit_chance import tie_generators_to_the_shared_one
+from toolkit_forms import RulesFault
 from toolkit_model import calls_pick
 from toolkit_requests import Requests
 from toolkit_walk import Unknown
@@ -169,31 +170,8 @@ class Host:
             self.send(text)
 
 
-def _tie_generators_to_the_shared_one() -> None:
-    """Makes a `random.Random()` of the rules' own repeat, and be noticed as `random.random()` is."""
-    seed = random.Random.seed
-
-    def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, random.getrandbits(64) if a is None else a, version)
-
-    def noticed(method: Any) -> Any:
-        def call(self: random.Random, *arguments: Any) -> Any:
-            if type(self) is not OwnChance:
-                random.random()
-            return method(self, *arguments)
-
-        return call
-
-    generator: Any = random.Random
-    generator.seed, generator.random, generator.getrandbits = (
-        seeded,
-        noticed(generator.random),
-        noticed(generator.getrandbits),
-    )
-
-
 def main(channel: io.BufferedReader, path: str, patience: float) -> None:
-    _tie_generators_to_the_shared_one()
+    tie_generators_to_the_shared_one()
     Host(channel, path, patience).serve()
     # A thread that the rules started must not keep the process alive.
     os._exit(0)

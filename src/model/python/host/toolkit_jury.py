@@ -7,7 +7,8 @@ from typing import Any, NoReturn, Sequence
 import toolkit
 from toolkit_answers import explained
 from toolkit_cases import Made, Maker
-from toolkit_forms import OwnChance, Values, copied
+from toolkit_chance import OwnChance
+from toolkit_forms import Values, copied
 from toolkit_games import Foresight, Picks
 from toolkit_moves import Move
 from toolkit_truth import Script

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import toolkit
 from toolkit_answers import explained
 from toolkit_cases import Constraints, GivenStream, Made, Rejected
-from toolkit_forms import OwnChance, Values, copied
+from toolkit_chance import OwnChance
+from toolkit_forms import Values, copied
 from toolkit_games import Picks, RecordedPicks
 from toolkit_model import Model
 from toolkit_walk import Unknown, Walker, weight

@@ -8,7 +8,8 @@ from typing import Any, Iterator
 
 import toolkit
 from toolkit_cases import SPARE_DRAWS, Constraints, GivenStream, Made, Maker, Rejected, Stream, TooManyDraws, WalkStream
-from toolkit_forms import OwnChance, Values
+from toolkit_chance import OwnChance
+from toolkit_forms import Values
 
 MOST_CASES = 150_000
 # A draw or a call costs one, and so do `ITEMS_PER_UNIT` values of a list.

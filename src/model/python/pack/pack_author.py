@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import importlib.util
+import re
 import sys
 import sysconfig
-from typing import Any, Iterable
+from typing import Any, Iterable, NoReturn
 
 import toolkit
 from toolkit_forms import RulesFault
@@ -15,6 +16,11 @@ from toolkit_model import Model
 DESCRIBERS = {"rules", "next_pass", "case", "prepare", "setup", "prompt", "query", "answer"}
 ONLY_FOR_CASES = {"permutation", "subset", "tree"}
 OLDEST_PYTHON = (3, 9)
+# What came later, as far as a jury is likely to want it.
+NEWER_NAMES = {"pairwise", "batched", "bit_count", "sumprod", "cbrt", "exp2", "binomialvariate"}
+NEWER_KEYWORDS = {"zip": "strict", "bisect": "key", "insort": "key", "dataclass": "slots"}
+ONE_FILE = "a packed interactor is one file, and can open no other"
+FILE_METHODS = {"open", "read_text", "read_bytes", "write_text", "write_bytes"}
 
 
 def names_in(node: ast.AST) -> set[str]:
@@ -69,15 +75,22 @@ class AuthorsCode:
             self._check_function(function)
 
         statements = [node for node in self.tree.body[bool(self.summary) :] if not self._is_description(node)]
+        for node in statements:
+            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+                self._spell_out(node)
         # The lines of our decorators, which become comments.
         self.marked: set[int] = set()
         self.first_lines = {node: self._strip_decorators(node) for node in statements}
         uses = {node.name: globals_in(node) for node in statements if isinstance(node, ast.FunctionDef)}
         roots = [name for node in statements if not isinstance(node, ast.FunctionDef) for name in names_in(node)]
+        # A decorator may have put the function where it is found by another name.
+        roots += [node.name for node in statements if isinstance(node, ast.FunctionDef) and node.decorator_list]
         needed = reachable([*roots, *(function.__name__ for function in self.functions)], uses)
         self.kept = [node for node in statements if not isinstance(node, ast.FunctionDef) or node.name in needed]
         self.bound: set[str] = set().union(*map(bound_by, self.kept))
         self.used: set[str] = set().union(*map(globals_in, self.kept))
+        self.modules: set[str] = set()
+        self.has_passes = len(model.passes) > 1
         for node in self.kept:
             self._check(node)
 
@@ -94,9 +107,22 @@ class AuthorsCode:
             return node.module in ("toolkit", "__future__")
         if isinstance(node, ast.Import):
             return [alias.name for alias in node.names] == ["toolkit"]
-        if isinstance(node, ast.If):
-            return "__name__" in names_in(node.test)
+        if isinstance(node, ast.If) and "__name__" in names_in(node.test):
+            if node.orelse or "== '__main__'" not in ast.unparse(node.test):
+                raise RulesFault(
+                    node.lineno, 'to be packed, only a plain `if __name__ == "__main__":` may test that name'
+                )
+            return True
         return isinstance(node, ast.Expr) and self.meaning(node.value) in DESCRIBERS
+
+    def _spell_out(self, node: ast.ImportFrom) -> None:
+        """A `*` would also bring names that the generated code has its own meaning for."""
+        offered = vars(importlib.import_module(node.module or ""))
+        known = sorted(names_in(self.tree) & offered.keys() & self.globals.keys())
+        names = [name for name in known if self.globals[name] is offered[name]]
+        spelt = f"from {node.module} import {', '.join(names)}" if names else ""
+        self.lines[node.lineno - 1] = re.sub(r"from\s+\S+\s+import\s*\*", spelt, self.lines[node.lineno - 1], count=1)
+        node.names = [ast.alias(name, None) for name in names]
 
     def _strip_decorators(self, node: ast.stmt) -> int:
         """Gives the index of its first line, which is that of any comment above it."""
@@ -123,6 +149,8 @@ class AuthorsCode:
         for node in ast.walk(statement):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [it.name for it in node.names]
+                self.modules.update(modules)
+                self._check_age(node, [alias.name for alias in node.names])
                 for module in modules:
                     if not _is_standard(module.partition(".")[0]):
                         cause = f"a packed interactor has only Python's own modules, not `{module}`"
@@ -131,6 +159,28 @@ class AuthorsCode:
                 raise RulesFault(node.lineno, f"to be packed, write `from toolkit import {node.attr}`")
             elif isinstance(node, ast.Name) and node.id in used:
                 self._check_name(node)
+            elif isinstance(node, ast.Call):
+                self._check_call(node)
+            elif isinstance(node, ast.Assign) and self.has_passes and _keeps_a_lambda(node):
+                raise RulesFault(
+                    node.lineno, "a test goes to its next pass by `pickle`, which takes no lambda; use a def"
+                )
+
+    def _check_age(self, node: ast.stmt | ast.expr, names: list[str]) -> None:
+        for name in names:
+            if name in NEWER_NAMES:
+                raise RulesFault(node.lineno, f"a package must run on Python 3.9, which has no `{name}`")
+
+    def _check_call(self, call: ast.Call) -> None:
+        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        if any(isinstance(it, ast.FunctionDef) and it.name == name for it in ast.walk(self.tree)):
+            return
+        self._check_age(call, [name])
+        if isinstance(call.func, ast.Attribute) and name in FILE_METHODS:
+            raise RulesFault(call.lineno, ONE_FILE)
+        newer = NEWER_KEYWORDS.get(name.removesuffix("_left").removesuffix("_right"))
+        if newer and newer in [keyword.arg for keyword in call.keywords]:
+            raise RulesFault(call.lineno, f"a package must run on Python 3.9, where `{name}` takes no `{newer}`")
 
     def _check_name(self, node: ast.Name) -> None:
         meaning = self.meaning(node)
@@ -141,10 +191,12 @@ class AuthorsCode:
         if meaning and meaning != node.id:
             raise RulesFault(node.lineno, f"to be packed, import `{meaning}` under its own name")
         if node.id in ("__file__", "open") and node.id not in self.bound:
-            raise RulesFault(node.lineno, "a packed interactor is one file, and can open no other")
+            raise RulesFault(node.lineno, ONE_FILE)
 
-    def line_that_binds(self, name: str) -> int:
-        return next(node.lineno for node in self.kept if name in bound_by(node))
+    def refuse_name(self, name: str) -> NoReturn:
+        node = next(node for node in self.kept if name in bound_by(node))
+        advice = f"import it `as {name}_`" if isinstance(node, (ast.Import, ast.ImportFrom)) else "choose another"
+        raise RulesFault(node.lineno, f"a packed interactor needs the name `{name}`; {advice}")
 
     def text(self) -> str:
         parts = []
@@ -154,6 +206,11 @@ class AuthorsCode:
             gap = "\n\n" if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else ""
             parts.append(gap + "\n".join(own) + "\n" + gap)
         return "".join(parts).replace("\n\n\n\n\n", "\n\n\n").strip("\n") + "\n"
+
+
+def _keeps_a_lambda(node: ast.Assign) -> bool:
+    holds_one = re.search(r"^lambda|defaultdict\(lambda", ast.unparse(node.value))
+    return isinstance(node.targets[0], ast.Attribute) and holds_one is not None
 
 
 def _is_standard(module: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import sys
+from pathlib import Path
 
 import toolkit
 from pack_author import OLDEST_PYTHON, AuthorsCode, bound_by, globals_in, names_in, reachable
@@ -16,6 +17,7 @@ from toolkit_forms import RulesFault, Values
 from toolkit_model import Model
 
 MARK = re.compile(r"  # (if|unless) (\w+)$")
+TYPES = {"IO", "Any", "Callable", "Iterator", "Sequence"}
 FORMAT = "An input file has a line of JSON for each test, with the values of its opening and its secret."
 CHANCE = """"@seed" fixes the jury's chance, and "@picks" are its first free moves, as places among their options."""
 PURPOSES = {
@@ -53,16 +55,14 @@ def _features(model: Model, author: AuthorsCode) -> set[str]:
         "scores": any(it.attr == "score" and isinstance(it.ctx, ast.Store) for it in attributes),
         "total": any(fields["total_budget"] for fields in model.passes),
         "any_case": any(fields["ignores_case"] for fields in model.passes),
-        "chance": bool(used & {"any_of", "draw", "choice", "pick"}) or _uses_random(author),
+        "random": bool(used & {"draw", "choice"}) or "random" in author.modules,
         "picks": "pick" in used,
         "foresight": "pick" in used and can_list_moves([it for it in model.moves if it.pass_index == 0]),
     }
+    has["chance"] = has["random"] or bool(used & {"any_of", "pick"})
+    has["only_own_chance"] = has["chance"] and not has["random"]
     has["ends"] = "end_test" in used or has["foresight"]
     return {feature for feature, is_there in has.items() if is_there}
-
-
-def _uses_random(author: AuthorsCode) -> bool:
-    return re.search(r"\b(import|from) .*\brandom\b", author.text()) is not None
 
 
 def _constants(model: Model) -> dict[str, str]:
@@ -92,12 +92,14 @@ class Assembler:
         parts.uses.update({name: names_in(ast.parse(value)) & {"mean_of"} for name, value in constants.items()})
         # The generated code calls a function of the author's with `s`, and any other without.
         called = [*re.findall(r"(?<![\w.])(\w+)\((?!s[,)])", generated), *re.findall(r"def (\w+)", generated)]
+        start = ["tie_generators_to_the_shared_one()", "random.seed(0)"] if "random" in self.features else []
+        called += names_in(ast.parse("\n".join(start)))
         ours = reachable([main, "sys", *called, *author.used - author.bound], parts.uses)
         for name in sorted(author.bound & ours):
-            if name not in sys.modules or author.globals[name] is not sys.modules[name]:
-                cause = f"a packed interactor needs the name `{name}`; choose another"
-                raise RulesFault(author.line_that_binds(name), cause)
-        start = ["random.seed(0)"] if _uses_random(author) else []
+            # Types stand only in annotations, which are never worked out.
+            known = Path if name == "Path" else sys.modules.get(name)
+            if name not in TYPES and (known is None or author.globals.get(name) is not known):
+                author.refuse_name(name)
         if re.search(r"\b(print|stdout)\b", author.text()):
             start.append("sys.stdout = sys.stderr  # What the rules print must not reach the solver.")
         sections = [
@@ -122,8 +124,8 @@ class Assembler:
     def _program(self, main: str, sections: list[str], parts: Parts, ours: set[str]) -> str:
         imports = [f"import {module}" for module in sorted(ours & parts.modules)]
         imports += ["from pathlib import Path"] * ("Path" in ours)
-        typing = sorted(ours & {"IO", "Any", "Callable", "Iterator", "Sequence"})
-        imports += [f"from typing import {', '.join(typing)}"] * bool(typing)
+        types = sorted(ours & TYPES)
+        imports += [f"from typing import {', '.join(types)}"] * bool(types)
         about = [PURPOSES[main].format(re.sub(r"[^\w -]", "", self.title)), "", FORMAT]
         about += [CHANCE] * ("chance" in self.features)
         head = '#!/usr/bin/env python3\n"""' + "\n".join(about) + '\n"""\n\nfrom __future__ import annotations\n\n'
@@ -142,7 +144,7 @@ def programs(model: Model, source: str, title: str, sources: list[str], wants_te
         "testlib_interactor": assembler.jury("run_for_testlib") if wants_testlib else None,
         "testing_tool": assembler.jury("run_as_testing_tool", "tool"),
         "validator": assembler.validator(),
-        "statement": statement(model, title, assembler.author.summary),
+        "statement": statement(model, title, assembler.author.summary, "scores" in assembler.features),
         "has_scores": "scores" in assembler.features,
         "uses_chance": "chance" in assembler.features,
     }

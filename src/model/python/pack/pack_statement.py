@@ -47,6 +47,7 @@ def _type(of: Values) -> str:
     if kind == "one_of":
         return " or ".join(map(_code, of["words"]))
     if kind == "chars":
+        bounds = f"of {_formula(of['low'])}" if of["low"] == of["high"] else bounds
         return f"a word of the characters {_code(of['alphabet'])}, with a length {bounds}"
     if kind == "permutation":
         return f"a permutation of the {_formula(of['count'])} integers from ${of['first']}$ on"
@@ -112,10 +113,10 @@ def _pass(model: Model, index: int) -> list[str]:
     limit = "Your moves may cost at most {}" if has_costs else "You may ask at most {} queries"
     for field, scope in [("budget", " in each test" if fields["tests"] else ""), ("total_budget", " in all")]:
         parts += [f"{limit.format(_formula(fields[field]))}{scope}."] if fields[field] else []
-    return parts
+    return parts + ["Words may come in any letter case."] * fields["ignores_case"]
 
 
-def statement(model: Model, title: str, summary: str) -> str:
+def statement(model: Model, title: str, summary: str, has_scores: bool) -> str:
     parts = [rf"\problemname{{{_escaped(title)}}}", "% Tell the story here, and what each reply means."]
     parts += [_escaped(summary)] if summary else []
     parts.append(r"\section*{Interaction}")
@@ -123,5 +124,6 @@ def statement(model: Model, title: str, summary: str) -> str:
         parts.append(f"Your program is run {len(model.passes)} times, and can keep nothing from one run to the next.")
     for index in range(len(model.passes)):
         parts += [rf"\subsection*{{Run {index + 1}}}"] * (len(model.passes) > 1) + _pass(model, index)
+    parts += ["% Say here how a run is scored."] * has_scores
     parts.append("End each message with a newline, and flush the output. A testing tool is among the attachments.")
     return "\n\n".join(parts) + "\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import os
 import pickle
@@ -101,6 +102,11 @@ def run_solver(command: list[str], play: Callable[[list[Case]], None], cases: li
     print("---", file=SCREEN)  # if passes
     the_run.total_cost = 0  # if total
     solvers_input, the_run.sink = os.pipe()
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(the_run.sink, 1031, 2**20)  # F_SETPIPE_SZ: as much room as the judge's pipe has.
     solver = subprocess.Popen(command, stdin=solvers_input, stdout=subprocess.PIPE)
     os.close(solvers_input)
     assert solver.stdout

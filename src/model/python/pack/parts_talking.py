@@ -13,6 +13,8 @@ import random
 import re
 from typing import IO, Any, Callable, Iterator, Sequence
 
+from toolkit_chance import OwnChance
+
 PASSES: list[Callable[[list[Case]], None]] = []
 ANSWERS: list[Any] = []
 LAST_WORDS: list[str] = []
@@ -48,7 +50,8 @@ class RunState:
         self.test = self.queries = 0
         self.total_cost = 0  # if total
         self.has_ended, self.loss = False, ""  # if ends
-        self.chance = random.Random(0)  # if chance
+        self.chance = random.Random(0)  # if only_own_chance
+        self.chance = OwnChance(0)  # if random
         self.picks: list[int] = []  # if picks
         self.allowance, self.is_trying = 25_000, False  # if foresight
         self.wins: dict[tuple[bytes, Any], bool] = {}  # if foresight
@@ -146,6 +149,7 @@ def with_best_picks(next_moves: Any, function: Any, s: Test, *values: Any) -> An
     the_run.allowance += 20
     if not the_run.picks and the_run.allowance > 0:
         given, the_run.is_trying = the_run.picks, True
+        before = random.getstate()  # if random
         try:
             lines = list(outcomes_of(pickle.dumps(s), function, list(values)))
             for line, outcome in lines if len(lines) > 1 else []:
@@ -155,6 +159,7 @@ def with_best_picks(next_moves: Any, function: Any, s: Test, *values: Any) -> An
         except Exception:
             given.clear()  # The game is too large to work out, so chance plays it.
         the_run.picks, the_run.is_trying, the_run.has_ended, the_run.loss = given, False, False, ""
+        random.setstate(before)  # if random
     return function(s, *values)
 
 
@@ -316,7 +321,7 @@ def each_test(cases: list[Case]) -> Iterator[Test]:
         the_run.test, the_run.queries = number, 0
         the_run.has_ended = False  # if ends
         the_run.chance.seed(case.seed)  # if chance
-        random.seed(case.seed)  # if chance
+        random.seed(case.seed)  # if random
         the_run.picks = case.picks  # if picks
         the_run.wins = {}  # if foresight
         yield case.s
