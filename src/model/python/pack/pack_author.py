@@ -83,8 +83,11 @@ class AuthorsCode:
         self.first_lines = {node: self._strip_decorators(node) for node in statements}
         uses = {node.name: globals_in(node) for node in statements if isinstance(node, ast.FunctionDef)}
         roots = [name for node in statements if not isinstance(node, ast.FunctionDef) for name in names_in(node)]
-        # A decorator may have put the function where it is found by another name.
-        roots += [node.name for node in statements if isinstance(node, ast.FunctionDef) and node.decorator_list]
+        # A decorator of the author's may have put the function where it is found by another name.
+        own = {name for it in statements if not isinstance(it, (ast.Import, ast.ImportFrom)) for name in bound_by(it)}
+        for node in statements:
+            if isinstance(node, ast.FunctionDef) and any(names_in(it) & own for it in node.decorator_list):
+                roots.append(node.name)
         needed = reachable([*roots, *(function.__name__ for function in self.functions)], uses)
         self.kept = [node for node in statements if not isinstance(node, ast.FunctionDef) or node.name in needed]
         self.bound: set[str] = set().union(*map(bound_by, self.kept))
