@@ -42,6 +42,11 @@ pub(crate) trait CaseSource: Sync {
     /// `most_tiny` bounds the runs that list every tiny case.
     fn survey(&self, most_tiny: usize) -> Result<Survey>;
 
+    /// Every case of one test; empty if there may be more than `most`.
+    fn all_cases(&self, _most: usize) -> Result<Vec<Instance>> {
+        Ok(Vec::new())
+    }
+
     /// `None` if no case of that size was found.
     fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>>;
 

@@ -20,7 +20,7 @@ pub(super) fn bad_move(position: Position, flaw: &str) -> Fault {
 pub(super) fn no_move(forms: &Forms, token: &[u8]) -> String {
     let mut starts: Vec<String> = forms.starts.iter().map(|start| start.describe()).collect();
     starts.dedup();
-    let lacks_a_space = matches!(token, [mark @ (b'!' | b'?'), _, ..] if starts.contains(&quoted(&[*mark])));
+    let lacks_a_space = matches!(token, [mark @ (b'!' | b'?'), next, ..] if next != mark && starts.contains(&quoted(&[*mark])));
     let hint =
         if lacks_a_space { format!("; put a space after the {}", token[0] as char) } else { String::new() };
     format!("expected {}, but found {}{hint}", starts.join(" or "), quoted(token))

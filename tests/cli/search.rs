@@ -23,6 +23,15 @@ fn search(here: &Sandbox, flags: &str) -> Output {
 }
 
 #[test]
+fn a_model_with_few_cases_has_them_all_tried() {
+    let Some(here) = model("", "s.x = draw(1, 1200)", "s.x == 1111") else { return };
+    search(&here, "--no-shrink").exits(1);
+    let Some(here) = model("", "s.x = draw(1, 1200)", "False") else { return };
+    assert_eq!(search(&here, "--runs 2400").exits(0).json()["reached"]["all_cases"], 1200);
+    assert_eq!(search(&here, "--runs 100").exits(0).json()["reached"]["all_cases"], Value::Null);
+}
+
+#[test]
 fn it_draws_what_plain_chance_never_would() {
     let degree = "max(sum(s.t, []).count(v) for v in range(1, s.n + 1))";
     for (rules, case, is_wrong) in [
@@ -116,7 +125,7 @@ fn it_climbs_against_a_fixed_solver_but_not_against_fresh_chance() {
     let search = |flags: &str| here.run(&format!("stress rules.py --runs 900 --no-shrink {flags}"));
     search("-o fixed.ron -- sh fixed.sh").exits(1).says("climbed to this case");
     search("-o random.ron -- sh random.sh").exits(0);
-    let how = if cfg!(linux_path) { "pinned randomness" } else { "a fixed seed" };
+    let how = if cfg!(linux_path) { "against the pinned solver" } else { "a fixed seed" };
     search("-o pinned.ron --adaptive -- sh random.sh").exits(1).says(how);
     here.run("replay pinned.ron -- sh random.sh").exits(1).says("identical");
 }

@@ -117,6 +117,16 @@ impl CaseSource for PythonSource<'_> {
         })
     }
 
+    fn all_cases(&self, most: usize) -> Result<Vec<Instance>> {
+        let (largest, _) = largest_sizes(&self.program.forms, self.recipe.largest_n);
+        if largest > most {
+            return Ok(Vec::new());
+        }
+        let request = ("all_cases", Constraints::of(&self.recipe, &self.program.forms), largest, most);
+        let cases: Vec<TestSecrets> = self.program.ask(&request)?.unwrap_or_default();
+        Ok(cases.into_iter().map(|case| self.instance(case)).collect())
+    }
+
     fn draw(&self, order: CaseOrder, seed: u64) -> Result<Option<Drawn>> {
         let request = ("draw", order, Constraints::of(&self.recipe, &self.program.forms), seed);
         let Styled { case, shapes, possible } = self.program.ask(&request)?.map_err(Error::new)?;

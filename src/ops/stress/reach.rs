@@ -11,6 +11,8 @@ use crate::transcript::Objective;
 pub(crate) struct Reach {
     /// Every secret up to this `n` was tried.
     pub exhausted: Option<usize>,
+    /// How many cases there are, if each was tried.
+    pub all_cases: Option<usize>,
     /// The largest size that could be asked for, and how many runs were asked to be about that large.
     pub largest: Option<usize>,
     pub large_runs: usize,

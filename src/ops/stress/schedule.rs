@@ -129,12 +129,14 @@ impl Schedule {
         // With one seed for the solver, a second run against an adaptive jury would be the first again.
         let rounds_of_adaptive = if self.is_pinned { 3 } else { 4 };
         let has_adaptive = self.spent(Adaptive).runs < rounds_of_adaptive * self.survey.adaptive.len();
+        // Where every case is listed, the other kinds can only repeat them.
+        let listed = if self.survey.is_all_tiny { 8 } else { 1 };
         let shares = [
             (Small, 18),
             (Large, 22),
             (Adaptive, if has_adaptive { 20 } else { 0 }),
-            (Tiny, if self.tiny.is_empty() { 0 } else { 25 }),
-            (OtherLine, if self.lines.is_empty() { 0 } else { 30 }),
+            (Tiny, if self.tiny.is_empty() { 0 } else { 25 * listed }),
+            (OtherLine, if self.lines.is_empty() { 0 } else { 30 * listed }),
             (ManyTests, if self.survey.most_tests > 1 { 12 } else { 0 }),
             (Middle, 14),
             (Climbed, climbing),

@@ -9,10 +9,10 @@ use crate::base::error::{Error, Result};
 use crate::base::parallel::Shard;
 use crate::base::verdict::Verdict;
 use crate::base::{interrupt, parallel};
-use crate::model::{CaseSource, Drawn, case_seed};
+use crate::model::{CaseSource, Drawn, Survey, case_seed};
 use crate::ops::case::Case;
 use crate::ops::report::Report;
-use crate::ops::search::{Progress, SearchSpace, Tester};
+use crate::ops::search::{Prices, Progress, SearchSpace, Tester};
 use crate::transcript::{CaseSpec, Instance};
 
 /// The default search ends at this much counted work, or this many runs; with a generator, fewer.
@@ -72,17 +72,21 @@ pub(super) fn search(
     };
     (tester.progress)(Progress::Stage(stage, None));
     let (start, source) = (Instant::now(), space.source()?);
-    let mut survey = source.survey(if options.is_uniform { 0 } else { MOST_TINY_RUNS.min(most_runs / 2) })?;
+    let prices = tester.prices(&space.base);
+    let mut survey = survey(source.as_ref(), options, most_runs, prices)?;
     if survey.is_all_tiny && options.length == Length::Usual && !space.base.spec.instance.adaptive {
         most_runs = most_runs.min(RUNS_OF_A_TINY_CASE * survey.tiny.len().max(20));
     }
+    let Instance { recipe, subtask, .. } = &space.base.spec.instance;
+    let is_narrowed = shards > 1 || space.largest.is_some() || subtask.is_some() || !recipe.set.is_empty();
+    let all_cases = if survey.is_all_tiny && !is_narrowed { Some(survey.tiny.len()) } else { None };
     survey.tiny = survey.tiny.into_iter().skip(number - 1).step_by(shards).collect();
     let (exhausted, has_tiny) = (survey.exhausted.filter(|_| shards == 1), !survey.tiny.is_empty());
     stress.reach.largest = stress.reach.largest.max(survey.largest);
     stress.reach.most_tests_allowed = survey.most_tests;
     let seed = if shards == 1 { space.seed } else { case_seed(space.seed, number) };
     let is_pinned = space.base.spec.instance.adaptive;
-    let mut schedule = Schedule::new(survey, tester.prices(&space.base), options.is_uniform, is_pinned, seed);
+    let mut schedule = Schedule::new(survey, prices, options.is_uniform, is_pinned, seed);
     let mut search = Searcher {
         tester,
         options,
@@ -114,9 +118,32 @@ pub(super) fn search(
         failure = search.run_round(stress, &mut schedule, kind, &round)?;
     }
     if has_tiny && schedule.tiny_left() == 0 && !interrupt::requested() {
-        stress.reach.exhausted = exhausted;
+        (stress.reach.exhausted, stress.reach.all_cases) = (exhausted, all_cases);
     }
     Ok(failure)
+}
+
+/// If half of the search is enough to try every case that there is, they all count as tiny.
+fn survey(
+    source: &dyn CaseSource,
+    options: &StressOptions,
+    most_runs: usize,
+    prices: Prices,
+) -> Result<Survey> {
+    if options.is_uniform {
+        return source.survey(0);
+    }
+    let survey = source.survey(MOST_TINY_RUNS.min(most_runs / 2))?;
+    let affordable = match options.length {
+        Length::Usual => (WORK / prices.start) as usize,
+        _ => RUNS,
+    };
+    let room = affordable.min(most_runs) / 2;
+    if survey.is_all_tiny || survey.most_tests > 1 || room <= MOST_TINY_RUNS {
+        return Ok(survey);
+    }
+    let all = source.all_cases(room)?;
+    Ok(if all.is_empty() { survey } else { Survey { tiny: all, is_all_tiny: true, ..survey } })
 }
 
 impl Searcher<'_> {

@@ -73,6 +73,7 @@ struct ScoredObject {
 #[derive(Serialize)]
 struct ReachObject<'a> {
     every_secret_up_to: Option<usize>,
+    all_cases: Option<usize>,
     largest_n: Option<usize>,
     large_runs: usize,
     shapes: &'a BTreeSet<String>,
@@ -186,6 +187,7 @@ fn reached<'a>(search: &'a Search) -> ReachObject<'a> {
     let (reach, spread) = (&search.stress.reach, &search.stress.spread);
     ReachObject {
         every_secret_up_to: reach.exhausted,
+        all_cases: reach.all_cases,
         largest_n: spread.largest_n,
         large_runs: reach.large_runs,
         shapes: &reach.shapes,

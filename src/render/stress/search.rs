@@ -137,7 +137,7 @@ pub(super) fn notes(Search { stress, options, .. }: &Search) -> Vec<String> {
         && found.origin.kind == CaseKind::Climbed
     {
         let how = if space.base.spec.instance.adaptive && stress.is_pinned {
-            "against this solver's pinned randomness, as only an adaptive jury could"
+            "against the pinned solver; if it is a random one, only an adaptive jury could do that"
         } else {
             "against this solver; if its randomness has a fixed seed, a judge's tests may miss the case"
         };

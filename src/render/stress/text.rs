@@ -68,7 +68,9 @@ fn headline(screen: Screen, Search { stress, options, .. }: &Search) -> String {
 
 fn reach(Stress { reach, .. }: &Stress) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(n) = reach.exhausted {
+    if let Some(count) = reach.all_cases {
+        lines.push(format!("every case that the model makes was tried, {count} in all"));
+    } else if let Some(n) = reach.exhausted {
         lines.push(format!("every secret up to n = {n} was tried"));
     }
     let mut parts = Vec::new();

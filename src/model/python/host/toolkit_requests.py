@@ -71,6 +71,10 @@ class Requests:
                 cases = self.maker.packed(cases, wanted["fixed"], tests_in_each)
         return {"cases": [_case(made) for made in cases], "size": size, "is_all": is_all}
 
+    def all_cases(self, wanted: Values, largest: int, most: int) -> list[Values | None]:
+        with self._walking():
+            return [_case(made) for made in self.walker.all_cases(Constraints(**wanted), largest, most)]
+
     def examine(self, scripts: list[Values], secrets: list[Values], seed: int) -> Values:
         examiner, self.walker.work = Examiner(self.model, self.walker, len(secrets)), 0
         for index, (script, secret) in enumerate(zip(scripts, secrets)):

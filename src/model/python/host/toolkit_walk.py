@@ -188,6 +188,16 @@ class Walker:
                 return list(found.values()), reached, True
         return list(found.values()), reached, False
 
+    def all_cases(self, wanted: Constraints, largest: int, most: int) -> list[list[Made]]:
+        """Every case of one test, or none if there are more than `most`."""
+        self.work, self.capped = 0, set()
+        found = {}
+        for key, case in self._all_up_to(1, wanted._replace(size=largest), 10 * most):
+            found[key] = case
+            if len(found) > most:
+                return []
+        return [] if self.capped else list(found.values())
+
     def _all_up_to(self, count: int, wanted: Constraints, most: int) -> Iterator[tuple[str, list[Made]]]:
         headers, is_more = WalkStream(), True
         while is_more:
