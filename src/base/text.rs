@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
+use serde_json::Value as Json;
+
 pub(crate) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
@@ -143,6 +145,20 @@ pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<
         }
         Some(_) => format!("{unknown}; choose from {}", visible(&known.join(", "))),
         None => unknown,
+    }
+}
+
+/// JSON with a space after each comma and colon, as people write it.
+pub(crate) fn spaced_json(value: &Json) -> String {
+    match value {
+        Json::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(spaced_json)).join(", ")),
+        Json::Object(map) => {
+            let entries = map
+                .iter()
+                .map(|(name, value)| format!("{}: {}", Json::from(name.as_str()), spaced_json(value)));
+            format!("{{{}}}", Vec::from_iter(entries).join(", "))
+        }
+        plain => plain.to_string(),
     }
 }
 

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::test_set::NamedTest;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_bytes;
+use crate::base::text::spaced_json;
 use crate::catalogue::ProblemDef;
 use crate::model::PackedPrograms;
 use crate::ops::report::Report;
@@ -128,21 +129,8 @@ impl PackageContents<'_> {
             if let Some(picks) = secret.picks.get(index).filter(|picks| !picks.is_empty()) {
                 test.insert("@picks".to_owned(), picks.clone().into());
             }
-            spaced(&test.into()) + "\n"
+            spaced_json(&test.into()) + "\n"
         };
         secret.tests.iter().enumerate().map(line).collect()
-    }
-}
-
-/// With a space after each comma and colon, as people write it.
-fn spaced(value: &Json) -> String {
-    match value {
-        Json::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(spaced)).join(", ")),
-        Json::Object(map) => {
-            let entries =
-                map.iter().map(|(name, value)| format!("{}: {}", Json::from(name.as_str()), spaced(value)));
-            format!("{{{}}}", Vec::from_iter(entries).join(", "))
-        }
-        plain => plain.to_string(),
     }
 }

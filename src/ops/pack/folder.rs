@@ -58,7 +58,7 @@ pub(super) fn update(folder: &Path, files: &PackedFiles, sources: &[&Path]) -> R
     let mut ledger = read_ledger(folder)?;
     ledger.retain(|name, _| !is_a_source(name));
     let present = |name: &str| match fs::read(folder.join(name)) {
-        Ok(bytes) => Ok(Some(digest(&bytes))),
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(Error::io("read", &folder.join(name), &error)),
     };
@@ -72,7 +72,7 @@ pub(super) fn update(folder: &Path, files: &PackedFiles, sources: &[&Path]) -> R
         let has_input = name.ends_with(".ans") && path.with_extension("in").exists();
         match present(name)? {
             None => {}
-            found if found != written => note(name, FileFate::Kept),
+            Some(found) if Some(digest(&found)) != written => note(name, FileFate::Kept),
             _ if has_input => {}
             _ => {
                 fs::remove_file(&path).map_err(|error| Error::io("remove", &path, &error))?;
@@ -85,8 +85,8 @@ pub(super) fn update(folder: &Path, files: &PackedFiles, sources: &[&Path]) -> R
         let written = if is_a_source(name) { None } else { ledger.insert(name.clone(), fresh.clone()) };
         let fate = match present(name)? {
             None => FileFate::Added,
-            _ if fs::read(folder.join(name)).is_ok_and(|found| found == *bytes) => continue,
-            Some(found) if found == fresh || Some(&found) == written.as_ref() => FileFate::Replaced,
+            Some(found) if found == *bytes => continue,
+            Some(found) if [Some(fresh), written].contains(&Some(digest(&found))) => FileFate::Replaced,
             _ => FileFate::Kept,
         };
         if fate != FileFate::Kept {

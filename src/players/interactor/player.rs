@@ -192,8 +192,7 @@ impl JuryPlayer for InteractorJury<'_> {
             return Turn::Closed;
         }
         if let Some(running) = &mut self.running {
-            running.hear(said.line, said.ending);
-            running.owes_a_reply = said.awaits_reply;
+            running.hear(said);
         }
         Turn::Listening
     }

@@ -11,7 +11,7 @@ use super::monologue::Monologue;
 use crate::base::interrupt;
 use crate::base::limits::{MIB, WIRE_LINE_BYTES};
 use crate::process::{Child, Exit, Line, PAUSE, spin, unseen};
-use crate::session::{Activity, Until};
+use crate::session::{Activity, Said, Until};
 use crate::transcript::{Events, Kind, Mark};
 
 /// An interactor not yet seen reading after this long may read in a way that we can't see.
@@ -126,8 +126,9 @@ impl Running {
         }
     }
 
-    /// Passes on a line of the solver's. `ending` is its newline, if it has one.
-    pub fn hear(&mut self, line: &[u8], ending: &[u8]) {
+    /// Passes on a line of the solver's.
+    pub fn hear(&mut self, Said { line, ending, awaits_reply, .. }: Said) {
+        self.owes_a_reply = awaits_reply;
         self.child.send(&line[std::mem::take(&mut self.sent_ahead).min(line.len())..]);
         self.child.send(ending);
         self.last_heard.clear();

@@ -128,8 +128,7 @@ impl JuryPlayer for ToolJury {
 
     fn hear(&mut self, said: Said, _events: &mut Events) -> Turn {
         if let Some(running) = &mut self.running {
-            running.hear(said.line, said.ending);
-            running.owes_a_reply = said.awaits_reply;
+            running.hear(said);
         }
         Turn::Listening
     }

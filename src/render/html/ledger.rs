@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::base::text::{clipped, visible};
+use crate::base::text::{clipped, spaced_json, visible};
 use crate::ops::run::Run;
 use crate::render::Extent;
 use crate::session::Grammar;
@@ -176,7 +176,7 @@ impl<'a> LedgerReading<'a> {
                     values
                         .iter()
                         .filter(|(name, _)| !is_given(name))
-                        .map(|(name, value)| (name, spaced(value))),
+                        .map(|(name, value)| (name, spaced_json(value))),
                     secret_chars,
                 );
             }
@@ -220,16 +220,6 @@ fn spelt<'a>(values: impl Iterator<Item = (&'a String, impl Display)>, most_char
     values
         .map(|(name, value)| format!("{} {}\n", clipped(name, 40), clipped(&value.to_string(), most_chars)))
         .collect()
-}
-
-/// As the forms' values are spelt: `[1, 2]`.
-fn spaced(value: &serde_json::Value) -> String {
-    match value.as_array() {
-        Some(items) => {
-            format!("[{}]", items.iter().map(spaced).collect::<Vec<_>>().join(", "))
-        }
-        None => value.to_string(),
-    }
 }
 
 fn only<T>(mut items: Vec<T>, part: &Range<usize>) -> Vec<T> {
