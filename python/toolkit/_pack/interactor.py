@@ -10,19 +10,16 @@ from .._jury.errors import ModelError
 from .._jury.loading import take_standard_streams
 from .problem import Problem, Rejection, Run, flag, read_input, sender
 
-# Starts the input of a later pass, which holds the first input and what both sides said in each pass so far.
-LATER_PASS = "passes so far: "
+# The file in the feedback folder that holds what both sides have said in each pass so far.
+EARLIER_PASSES = "earlier-passes.json"
 
 
 class Interaction:
     """Judges one pass on standard input and output."""
 
-    def __init__(self, problem: Problem, input_path: str, subtask: int = 0) -> None:
+    def __init__(self, problem: Problem, input_path: str, earlier: list[list[str]], subtask: int = 0) -> None:
         self.source, self.sink = take_standard_streams()
-        self.input = read_input(input_path)
-        self.earlier: list[list[str]] = []
-        if self.input.startswith(LATER_PASS):
-            self.input, self.earlier = json.loads(self.input[len(LATER_PASS) :])
+        self.input, self.earlier = read_input(input_path), earlier
         self.run: Run = problem.start(self.input, subtask)
         # The jury is deterministic, so replaying the earlier passes restores all of its state.
         for said, replied in self.earlier:
@@ -61,17 +58,22 @@ def _write(path: str, text: str) -> None:
 def for_kattis(problem: Problem) -> int:
     if len(sys.argv) < 4:
         sys.exit(f"usage: {sys.argv[0]} INPUT ANSWER FEEDBACK_DIR [--subtask K] [--mean-of TESTS]")
-    message_file, score_file, next_input = (
-        os.path.join(sys.argv[3], name) for name in ("judgemessage.txt", "score.txt", "nextpass.in")
+    message_file, score_file, next_input, earlier_file = (
+        os.path.join(sys.argv[3], name) for name in ("judgemessage.txt", "score.txt", "nextpass.in", EARLIER_PASSES)
     )
     try:
-        interaction = Interaction(problem, sys.argv[1], flag("--subtask", sys.argv[4:]))
+        earlier = []
+        if os.path.exists(earlier_file):
+            earlier = json.loads(read_input(earlier_file))
+            os.remove(earlier_file)
+        interaction = Interaction(problem, sys.argv[1], earlier, flag("--subtask", sys.argv[4:]))
         rejection, run = interaction.play(), interaction.run
         if rejection:
             _write(message_file, rejection.message + "\n")
             return 43
         if run.passes_played < run.passes:
-            _write(next_input, LATER_PASS + json.dumps([interaction.input, interaction.earlier]) + "\n")
+            _write(earlier_file, json.dumps(interaction.earlier))
+            _write(next_input, interaction.input)
         elif (score := run.score()) is not None:
             _write(score_file, f"{score / (flag('--mean-of', sys.argv[4:]) or 1)}\n")
         return 42
@@ -85,7 +87,7 @@ def for_testlib(problem: Problem) -> int:
     if len(sys.argv) < 3:
         sys.exit(f"usage: {sys.argv[0]} INPUT OUTPUT [ANSWER [REPORT [-appes]]]")
     try:
-        interaction = Interaction(problem, sys.argv[1])
+        interaction = Interaction(problem, sys.argv[1], [])
         rejection = interaction.play()
         score = None if rejection else interaction.run.score()
         _write(sys.argv[2], "")
