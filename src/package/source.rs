@@ -26,6 +26,8 @@ const BUILD_SCRIPT: &str = "build";
 const RUN_SCRIPT: &str = "run";
 const PYPY: &str = "pypy3";
 const PYTHON2: &str = "python2";
+/// Names the folder in which a program that `pack` has written keeps its compiled modules.
+const BYTECODE_VARIABLE: &str = "TOOLKIT_BYTECODE";
 
 /// Found by running `python2`, since a version manager may leave one on the PATH that always fails.
 static HAS_PYTHON2: LazyLock<bool> = LazyLock::new(|| {
@@ -181,7 +183,13 @@ impl ProgramSource {
             // In its own place, a source can include files from around it.
             self.compile(project, if is_as_found { &home } else { &copy })?
         };
-        Ok(Program { label: self.label.clone(), folder: Some(copy), ..Program::from_argv(argv) })
+        let mut variables = Vec::new();
+        if self.language() == Some(Language::Python) {
+            let mut key = project.builder.key();
+            key.add(BYTECODE_VARIABLE);
+            variables.push((BYTECODE_VARIABLE, key.folder("", |_| Ok(()))?));
+        }
+        Ok(Program { label: self.label.clone(), folder: Some(copy), variables, ..Program::from_argv(argv) })
     }
 
     fn adapted(&self, name: &Path, content: &[u8]) -> Vec<u8> {

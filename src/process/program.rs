@@ -16,6 +16,8 @@ pub(crate) struct Program {
     pub argv: Vec<OsString>,
     /// Where the program runs, if not in the current folder.
     pub folder: Option<PathBuf>,
+    /// What is added to its environment.
+    pub variables: Vec<(&'static str, PathBuf)>,
     /// The program's name in reports and transcripts, which is the same on every machine.
     pub label: String,
 }
@@ -23,7 +25,7 @@ pub(crate) struct Program {
 impl Program {
     /// A command exactly as the user gave it.
     pub fn from_argv(argv: Vec<OsString>) -> Self {
-        Self { label: label(&argv), argv, folder: None }
+        Self { label: label(&argv), argv, folder: None, variables: Vec::new() }
     }
 
     /// For a program that would otherwise be found missing only at the end of a long run.
@@ -53,7 +55,7 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.argv[0]);
-        command.args(&self.argv[1..]);
+        command.args(&self.argv[1..]).envs(self.variables.clone());
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }

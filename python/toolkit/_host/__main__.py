@@ -8,6 +8,8 @@ if sys.hexversion < 0x030800F0:
 # The package comes first, so that neither a `toolkit.py` of the user's nor an installed version is taken for it.
 HERE = os.path.dirname(os.path.abspath(__file__))
 sys.path = [os.path.dirname(os.path.dirname(HERE))] + [folder for folder in sys.path if folder != HERE]
+# The package lies in toolkit's own cache, and compiling it at each start would double the time that a start takes.
+sys.dont_write_bytecode = False
 
 from toolkit._host.server import main
 

@@ -2,16 +2,16 @@
 
 Only the Rust side parses the notation. It sends the result as JSON (see `describe.rs`), in which each object
 names its class here under the key "is".
+
+These are not dataclasses, since importing and making those would take a fifth of a packed program's start.
 """
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import math
 import operator
-from dataclasses import dataclass
-from typing import Any, Callable, Protocol, Union
+from typing import Any, Callable, NamedTuple, Protocol, Sequence, Union
 
 
 class Names(Protocol):
@@ -77,15 +77,14 @@ FUNCTIONS = {
 }
 
 
-@dataclass
 class Formula:
-    # As the author wrote it, and in Python, where the name n is `v["n"]`.
-    text: str
-    python: str
-    names: list[str]
+    def __init__(self, text: str, python: str, names: list[str]) -> None:
+        """`text` is as the author wrote it. In `python`, the name n is `v["n"]`."""
+        self.text, self.python, self.names = text, python, names
+        self.value: Callable[[Names], Any] = eval("lambda v: " + python, FUNCTIONS)
 
-    def __post_init__(self) -> None:
-        self.value: Callable[[Names], Any] = eval("lambda v: " + self.python, FUNCTIONS)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Formula) and (self.text, self.python) == (other.text, other.python)
 
     def amount(self, names: Names) -> int:
         """The value of a count, a cost or a budget."""
@@ -95,8 +94,7 @@ class Formula:
         return amount
 
 
-@dataclass
-class Range:
+class Range(NamedTuple):
     low: Formula
     high: Formula
 
@@ -105,46 +103,39 @@ class AnyInteger:
     pass
 
 
-@dataclass
-class Real:
+class Real(NamedTuple):
     bounds: list[Formula] | None
     digits: int
 
 
-@dataclass
 class OneOf:
-    words: list[str]
-    are_integers: bool = False
-
-    def __post_init__(self) -> None:
-        self.values: list[int | str] = [int(word) if self.are_integers else word for word in self.words]
+    def __init__(self, words: list[str], are_integers: bool = False) -> None:
+        self.words, self.are_integers = words, are_integers
+        self.values: list[int | str] = [int(word) if are_integers else word for word in words]
 
 
 class Word:
     pass
 
 
-@dataclass
-class Chars:
+class Chars(NamedTuple):
     alphabet: str
     shortest: Formula
     longest: Formula
 
 
-@dataclass
 class Permutation:
-    count: Formula
-    first: int
+    def __init__(self, count: Formula, first: int) -> None:
+        self.count, self.first = count, first
 
 
-@dataclass
 class ListOf:
-    element: Type
-    count: Formula
-    # If it has a least length, `count` is the greatest. Then the list is counted, or else it ends with its line.
-    least: Formula | None
-    # The list's length is written before its elements.
-    is_counted: bool = False
+    def __init__(self, element: Type, count: Formula, least: Formula | None, is_counted: bool = False) -> None:
+        """With a `least` length, `count` is the greatest. Then the list is counted, or else it ends with its line.
+
+        A counted list has its length written before its elements.
+        """
+        self.element, self.count, self.least, self.is_counted = element, count, least, is_counted
 
     def has_rows(self, is_outermost: bool) -> bool:
         """Whether the jury gives each element a line. Outside other lists, that goes for the strings of a grid too."""
@@ -153,22 +144,20 @@ class ListOf:
         return isinstance(self.element, (Form, ListOf, Permutation))
 
 
-@dataclass
-class Field:
+class Field(NamedTuple):
     name: str
     type: Type
 
 
-@dataclass
 class Form:
     """One message, or one row of a list. An item is a field, a literal word, or None for a line break."""
 
-    items: list[Field | str | None]
-    condition: Formula | None = None
-    # The message stands for a function call: an empty string is the token "", and line ends mean nothing.
-    is_for_calls: bool = False
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, items: list[Field | str | None], condition: Formula | None = None, is_for_calls: bool = False
+    ) -> None:
+        self.items, self.condition = items, condition
+        # The message stands for a function call: an empty string is the token "", and line ends mean nothing.
+        self.is_for_calls = is_for_calls
         self.fields = [item for item in self.items if isinstance(item, Field)]
         self.names = [field.name for field in self.fields]
         # The literal words that the form starts with.
@@ -183,8 +172,7 @@ class Form:
 Type = Union[Range, AnyInteger, Real, OneOf, Word, Chars, Permutation, ListOf, Form]
 
 
-@dataclass
-class Shape:
+class Shape(NamedTuple):
     """One of the forms that a reply or a prompt can take. A form with no items is silence."""
 
     form: Form
@@ -193,8 +181,7 @@ class Shape:
     needs_no_move: bool = False
 
 
-@dataclass
-class MoveForm:
+class MoveForm(NamedTuple):
     """What one function of the model is for: a query, an answer, the setup, the prompt, or a later opening."""
 
     kind: str
@@ -206,8 +193,7 @@ class MoveForm:
     times: Formula | None = None
 
 
-@dataclass
-class Bound:
+class Bound(NamedTuple):
     """The least or the greatest that a subtask allows of a value, or of each item of a list."""
 
     name: str
@@ -215,8 +201,7 @@ class Bound:
     value: Formula
 
 
-@dataclass
-class Limits:
+class Limits(NamedTuple):
     """What the notation says of one subtask."""
 
     points: int
@@ -226,8 +211,7 @@ class Limits:
     has_budget: bool
 
 
-@dataclass
-class Pass:
+class Pass(NamedTuple):
     """One run of the solver."""
 
     tests: Form | None
@@ -245,9 +229,9 @@ class Pass:
     # Whether the solver gets all openings at once, and whether the tests come in another order than before.
     is_batch: bool = False
     is_shuffled: bool = False
-    subtask_budgets: list[Formula | None] = dataclasses.field(default_factory=list)
+    subtask_budgets: Sequence[Formula | None] = ()
     # Only the first pass has these two. `input` is one test as the judge's files have it.
-    subtasks: list[Limits] = dataclasses.field(default_factory=list)
+    subtasks: Sequence[Limits] = ()
     input: Form | None = None
 
 

@@ -10,8 +10,7 @@ from __future__ import annotations
 
 import math
 import random
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Sequence
 
 import toolkit
 
@@ -29,14 +28,13 @@ if TYPE_CHECKING:
 MOST_KNOWN_TEXTS = 10_000
 
 
-@dataclass
-class JuryTest:
+class JuryTest(NamedTuple):
     """Everything that the jury is given about one test."""
 
     secret: Secret
     seed: int = 0
     # The jury's first free moves in this test.
-    picks: list[int] = field(default_factory=list)
+    picks: Sequence[int] = ()
 
 
 class Jury:

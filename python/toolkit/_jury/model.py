@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Any, Dict
 
 import toolkit
@@ -17,15 +16,16 @@ from .writer import write
 Secret = Dict[str, Any]
 
 
-@dataclass
 class Facts:
     """What `toolkit` has found out about a model, and a packed problem is told."""
 
-    # False only where it is certain that the model never calls `pick`, or `end_test`.
-    may_pick: bool = False
-    may_end_tests: bool = False
-    # For each part of the secret, how deep in it @case puts tuples. A file holds them as lists.
-    tuple_depths: dict[str, list[int]] = field(default_factory=dict)
+    def __init__(
+        self, may_pick: bool = False, may_end_tests: bool = False, tuple_depths: dict[str, list[int]] | None = None
+    ) -> None:
+        # False only where it is certain that the model never calls `pick`, or `end_test`.
+        self.may_pick, self.may_end_tests = may_pick, may_end_tests
+        # For each part of the secret, how deep in it @case puts tuples. A file holds them as lists.
+        self.tuple_depths = tuple_depths or {}
 
 
 class Pair(tuple):  # type: ignore[type-arg]

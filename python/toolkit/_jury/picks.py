@@ -11,7 +11,7 @@ HABITS = ["any"] * 6 + ["first", "last", "ends", "again"]
 class Picks:
     """A pick is stored as an index into its options."""
 
-    def __init__(self, given: list[int], chance: random.Random) -> None:
+    def __init__(self, given: Sequence[int], chance: random.Random) -> None:
         self.given, self.chance = given, chance
         self.made: list[int] = []
         # How many options each pick had.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from typing import Any, Sequence
 
@@ -46,7 +45,7 @@ class Subtask:
 
 def _within(of: Type, bound: Bound) -> Type:
     if isinstance(of, ListOf):
-        return dataclasses.replace(of, element=_within(of.element, bound))
+        return ListOf(_within(of.element, bound), of.count, of.least, of.is_counted)
     if not isinstance(of, Range):
         return of
     own, tighter = (of.high, "min") if bound.is_upper else (of.low, "max")

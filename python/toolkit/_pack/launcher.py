@@ -1,7 +1,8 @@
+import marshal
 import os
 import sys
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 
 
 class Modules:
@@ -22,7 +23,32 @@ class Modules:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        exec(compile(self.sources[module.__name__], module.__name__, "exec"), module.__dict__)
+        exec(compiled(module.__name__, self.sources[module.__name__]), module.__dict__)
+
+
+def compiled(name: str, source: str) -> CodeType:
+    """Compiling takes half of a start, so the result is kept if there is a folder for it.
+
+    A judge makes `__pycache__` when it builds this program, and `toolkit` names a folder in its own cache.
+    """
+    from importlib.util import source_hash
+
+    folder = os.environ.get("TOOLKIT_BYTECODE") or os.path.join(os.path.dirname(__file__), "__pycache__")
+    path = os.path.join(folder, f"{name}.{source_hash(source.encode()).hex()}")
+    code: CodeType
+    try:
+        with open(path, "rb") as kept:
+            code = marshal.loads(kept.read())
+    except (OSError, EOFError, ValueError):
+        code = compile(source, name, "exec")
+        try:
+            # Other runs may be reading, so the file gets its name only when it is whole.
+            with open(f"{path}.{os.getpid()}", "wb") as new:
+                marshal.dump(code, new)
+            os.replace(new.name, path)
+        except OSError:
+            pass
+    return code
 
 
 def install(sources: "dict[str, str]") -> None:
@@ -33,8 +59,13 @@ def install(sources: "dict[str, str]") -> None:
 
 
 def seed_hashes() -> None:
-    """Starts again with seeded hashes, so that sets keep one order, and with only the standard library."""
-    if os.environ.pop("PYTHONHASHSEED", None) == "0" and sys.flags.no_site and not sys.flags.ignore_environment:
+    """Starts again with seeded hashes, so that sets keep one order.
+
+    PyPy's sets keep their order anyway, and a second start would pass the 0.1 s that BAPCtools waits for a first line.
+    """
+    if sys.implementation.name == "pypy":
+        return
+    if os.environ.pop("PYTHONHASHSEED", None) == "0" and not sys.flags.ignore_environment:
         return
     command, environment = [sys.executable, "-S", *sys.argv], {**os.environ, "PYTHONHASHSEED": "0"}
     if os.name == "posix":

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import io
 import json
-from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 import toolkit
 
@@ -79,8 +78,7 @@ class Problem:
         return f"{self.path}:{line}: {message}" if line else f"{self.path}: {message}"
 
 
-@dataclass
-class Rejection:
+class Rejection(NamedTuple):
     """Why the solver is not accepted. The verdict has one of `toolkit`'s names."""
 
     verdict: str

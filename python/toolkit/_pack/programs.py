@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 import copy
-import dataclasses
 import json
 import os
 import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import toolkit
 
@@ -68,8 +67,7 @@ if __name__ == "__main__":
 '''
 
 
-@dataclasses.dataclass
-class Order:
+class Order(NamedTuple):
     """What the Rust side asks for, with what its runs have shown of the model."""
 
     forms: Any
@@ -85,7 +83,7 @@ def programs(model: Model, source: str, path: str, order: Order) -> dict[str, An
         raise ModelError(None, "packing needs Python 3.9 or later")
     has_scores = order.gave_a_score or toolkit._described.score is not None or bool(model.subtasks)
     score = (toolkit._described.score or "min") if has_scores else None
-    data = {"file": os.path.basename(path), "has_scores": has_scores, "facts": dataclasses.asdict(model.facts)}
+    data = {"file": os.path.basename(path), "has_scores": has_scores, "facts": vars(model.facts)}
     notes = [IN_ITS_FORM if model.input_form else INPUT, *[SEED] * order.used_its_seed, *[PICKS] * model.facts.may_pick]
 
     def program(main: str, text: str, plays_to_win: bool, *more_notes: str) -> str:

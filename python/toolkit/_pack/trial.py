@@ -36,9 +36,10 @@ def result_of(problem: Any, text: str, passes: list[str]) -> dict[str, Any]:
 
 def main() -> None:
     del sys.path[0]
+    program = runpy.run_path(sys.argv[1], run_name="packed")
+    program["seed_hashes"]()
     version = "Python " + ".".join(map(str, sys.version_info[:3]))
     print(f"PyPy ({version})" if sys.implementation.name == "pypy" else version, flush=True)
-    program = runpy.run_path(sys.argv[1], run_name="packed")
     problem = program["open_problem"]()
     source, sink = sys.modules["toolkit._jury.loading"].take_standard_streams()
     results = os.fdopen(sink, "w")
