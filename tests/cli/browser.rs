@@ -11,7 +11,9 @@ use serde_json::Value;
 
 use crate::support::{Output, Sandbox, skip};
 
-const CHROMIUM_NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/// The first is Chromium without its window's code, which starts in a quarter of the time.
+const CHROMIUM_NAMES: [&str; 5] =
+    ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 /// Virtual time makes the page's timers fire in order and at once, however busy the machine is.
 const CHROMIUM_FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --window-size=1400,1000 --virtual-time-budget=60000 --dump-dom";
@@ -83,7 +85,7 @@ impl Browser {
         sandbox.write("frame.html", format!("<script>{report}</script><output></output>{frame}"));
 
         let mut command = if self.is_firefox { self.firefox(sandbox) } else { self.chromium(sandbox) };
-        command.arg(sandbox.path("frame.html"));
+        command.arg(format!("file://{}", sandbox.path("frame.html").display()));
         // Whatever the profile, browsers with one home share a font cache and a database of crash reports.
         command.env("HOME", sandbox.path("")).env_remove("XDG_CONFIG_HOME").env_remove("XDG_CACHE_HOME");
         let output = Output::of(&mut command).exits(0).says("<output>{");

@@ -17,7 +17,7 @@ fn solver(slip: &str) -> String {
 }
 
 fn treasure() -> Option<Sandbox> {
-    let here = with_examples()?;
+    let here = with_examples()?.with_quick_starts();
     here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
     here.write("right.sh", solver("0")).write("wrong.sh", solver("n == 2 && low == 2"));
     Some(here)
@@ -152,7 +152,8 @@ fn a_package_is_tried_under_pypy_as_a_judge_would_run_it() {
 
 #[test]
 fn a_package_runs_the_file_as_it_is_and_takes_its_facts_from_what_that_does() {
-    let Some(here) = treasure() else { return };
+    let Some(here) = with_examples() else { return };
+    here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
     let model = r#"import sys
 from toolkit import *
 sys.setrecursionlimit(50_000)
@@ -190,7 +191,7 @@ def judge(s, path): return path == s.maze[1] and Player().score == 0 and sys.get
 
 #[test]
 fn a_packed_game_has_a_jury_that_plays_to_win() {
-    let Some(here) = with_examples() else { return };
+    let Some(here) = treasure() else { return };
     here.write("take_away.py", here.read("take_away.py").replace("n:1..100 k:1..10", "n:1..70 k:1..6"));
     here.run("pack take_away.py -o p --accepted solvers/take_away.py").exits(0);
     here.write("1.in", "{\"n\": 57, \"k\": 4}\n");

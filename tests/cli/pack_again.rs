@@ -18,7 +18,7 @@ pub const PACK: &str = "pack rules.py -o p --accepted right.sh";
 
 /// A model with two cases, so that packing it is quick.
 pub fn guess() -> Option<Sandbox> {
-    let here = with_examples()?;
+    let here = with_examples()?.with_quick_starts();
     here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
     here.write("rules.py", MODEL).write("right.sh", RIGHT);
     Some(here)

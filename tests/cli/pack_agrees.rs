@@ -116,7 +116,7 @@ fn input_of(transcript: &str, seed: u64) -> String {
 }
 
 fn agree(model: &str, smaller: (&str, &str), solver: &str) {
-    let Some(here) = with_examples() else { return };
+    let Some(here) = with_examples().map(Sandbox::with_quick_starts) else { return };
     here.write("rest.py", ALL_THE_REST)
         .write("plain.py", PLAIN_PYTHON)
         .write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
@@ -150,7 +150,7 @@ fn agree(model: &str, smaller: (&str, &str), solver: &str) {
         here.write("1.in", input_of(&here.read("run.ron"), seed));
         let (its, its_lines) = play(
             &here,
-            "--interactor 'python3 -I p/output_validator/interactor.py' --protocol kattis --input 1.in",
+            "--interactor 'python3 p/output_validator/interactor.py' --protocol kattis --input 1.in",
         );
 
         let context = format!("seed {seed}: {ours}\n{its}\n{}", here.read("run.ron"));
@@ -173,7 +173,7 @@ fn on_take_away() {
 
 #[test]
 fn on_postcard() {
-    agree("postcard.py", ("100", "20"), "solvers/postcard.py");
+    agree("postcard.py", ("n:1..100", "n:2..3"), "solvers/postcard.py");
 }
 
 #[test]

@@ -101,15 +101,25 @@ fn say_skipped(why: &str) {
     std::io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();
 }
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    variables: Vec<(&'static str, PathBuf)>,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), variables: Vec::new() }
+    }
+
+    /// A packed program then neither compiles its modules nor starts again to seed its hashes, which halves its time.
+    pub fn with_quick_starts(self) -> Self {
+        let bytecode = shared_scratch("bytecode");
+        fs::create_dir_all(&bytecode).unwrap();
+        Self { variables: vec![("TOOLKIT_BYTECODE", bytecode), ("PYTHONHASHSEED", "0".into())], ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -139,7 +149,13 @@ impl Sandbox {
     /// Copies a file or folder of the repository in, under its last name.
     pub fn copy(&self, path: &str) -> &Self {
         assert!(
-            Command::new("cp").arg("-R").arg(repository(path)).arg(self.0.path()).status().unwrap().success()
+            Command::new("cp")
+                .arg("-R")
+                .arg(repository(path))
+                .arg(self.folder.path())
+                .status()
+                .unwrap()
+                .success()
         );
         self
     }
@@ -151,10 +167,13 @@ impl Sandbox {
         let folders = own.into_iter().flatten().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .stdin(Stdio::null())
             .env("PATH", std::env::join_paths(folders).unwrap());
-        command.env("TOOLKIT_CACHE", shared_scratch("cache")).env("TERM", "xterm");
+        command
+            .env("TOOLKIT_CACHE", shared_scratch("cache"))
+            .env("TERM", "xterm")
+            .envs(self.variables.clone());
         for name in ["PYTHONUNBUFFERED", "NO_COLOR", "CLICOLOR_FORCE", "COLUMNS"] {
             command.env_remove(name);
         }

@@ -27,7 +27,7 @@ impl Pairs {
 
     /// Removes a pair that is present.
     pub fn remove(&mut self, u: usize, v: usize) {
-        debug_assert!(self.contains(u, v));
+        assert!(self.contains(u, v));
         for (row, column) in [(u, v), (v, u)] {
             self.rows[row][column / 64] &= !(1 << (column % 64));
             self.counts[row] -= 1;

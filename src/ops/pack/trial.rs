@@ -116,7 +116,7 @@ pub(super) fn play(python: &str, program: &str, runs: &[TrialRun]) -> Result<(St
         runs.iter().map(|run| format!("{}\n", json!({"input": run.input, "passes": run.passes}))).collect();
     let mut command = Command::new(python);
     command.arg("-S").arg(unpacked("_pack/trial.py")?).arg(&file).current_dir(folder.path());
-    command.env("PYTHONHASHSEED", "0").env_remove("PYTHONPATH");
+    command.env_remove("PYTHONHASHSEED").env_remove("PYTHONPATH");
     let start = || {
         fs::write(&file, program)?;
         fs::write(&stdin, lines)?;
