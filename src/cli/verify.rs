@@ -141,6 +141,7 @@ impl VerifyArgs {
             folder: &folder,
             overwrite,
             keeps_excerpts: self.format == VerifyFormat::Html,
+            skips_mutations: self.is_just_packed,
             progress: &progress,
         };
         let verification = verify(&judge, &options)?;

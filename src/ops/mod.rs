@@ -23,6 +23,7 @@ pub(crate) mod import;
 pub(crate) mod init;
 pub(crate) mod inputs;
 pub(crate) mod jury_choice;
+mod mutations;
 pub(crate) mod notes;
 pub(crate) mod pack;
 pub(crate) mod package;

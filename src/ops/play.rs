@@ -103,6 +103,7 @@ impl Runner {
             SolverChoice::Recorded => {
                 against_jury(&mut Script::new(&case.file.stored.events, mishap(case)?))?
             }
+            SolverChoice::Script(events) => against_jury(&mut Script::new(events, None))?,
             SolverChoice::Configured(_, program) | SolverChoice::Command(program) => {
                 let mut child = self.child(case, choice, program, pin);
                 return Ok((against_jury(&mut child)?, Some(child.observed)));

@@ -14,7 +14,7 @@ use crate::players::Terminal;
 use crate::problem::{Builtin, Solver};
 use crate::process::Program;
 use crate::project::Project;
-use crate::transcript::ProblemName;
+use crate::transcript::{Events, ProblemName};
 
 const BY_HAND: &str = "(played by hand)";
 
@@ -29,6 +29,8 @@ pub(crate) enum SolverChoice {
     Stdio,
     /// Says the solver's lines of the case's file again.
     Recorded,
+    /// Says the solver's lines of these events.
+    Script(Arc<Events>),
 }
 
 /// The solver that a command line gives for all its cases.

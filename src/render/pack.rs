@@ -22,6 +22,7 @@ pub(crate) fn packed(packed: &Packed, folder: &Path) -> String {
                 .to_owned(),
         );
     }
+    lines.push(format!("the model survives {} of the samples", counted(packed.mutations, "mutation")));
     let (python, runs) = (visible(&packed.python), counted(packed.runs, "run"));
     lines.push(format!("under {python}, the interactor and the testing tool agree with the model on {runs}"));
     if !packed.unchecked.is_empty() {

@@ -1,5 +1,6 @@
 //! `pack`: the package, and its programs.
 
+use crate::pack_again::{self, edit, guess};
 use crate::shapes::with_examples;
 use crate::support::{Sandbox, has};
 use crate::verify::listing;
@@ -27,9 +28,12 @@ fn treasure() -> Option<Sandbox> {
 fn a_package_is_whole_repeats_and_needs_no_toolkit() {
     let Some(here) = treasure() else { return };
     here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "10**6"));
+    // No drawn test shows this bug, so the search must find one.
+    here.write("wrong.sh", solver("n == 13 && low == 13"));
     here.run(&format!("{PACK} --testlib"))
         .exits(0)
         .says("submissions/wrong_answer/wrong.sh is rejected by secret/")
+        .says("rejects-wrong-sh")
         .says("sample/1 is the interactor's real conversation")
         .says("2 of 2 submissions as expected\n");
     let tests: usize = here.shell("ls p/data/secret/*.in | wc -l").stdout.trim().parse().unwrap();
@@ -50,7 +54,7 @@ fn a_package_is_whole_repeats_and_needs_no_toolkit() {
     here.run(&format!("{PACK} --testlib -j 1")).exits(0);
     assert_eq!(listing(&here), first);
 
-    here.write("1.in", "{\"n\": 2, \"x\": 2}\n");
+    here.write("1.in", "{\"n\": 2, \"x\": 2}\n").write("wrong.sh", solver("n == 2 && low == 2"));
     here.shell("python3 -I p/attachments/testing_tool.py -f 1.in sh right.sh")
         .exits(0)
         .says("> ? 2\n< here\nSuccess");
@@ -77,10 +81,15 @@ fn a_package_is_whole_repeats_and_needs_no_toolkit() {
 }
 
 #[test]
-fn a_rare_bug_gets_a_test_of_its_own() {
-    let Some(here) = treasure() else { return };
-    here.write("wrong.sh", solver("n == 13 && low == 13"));
-    here.run(PACK).exits(0).says("rejects-wrong-sh");
+fn a_model_that_a_wrong_solver_would_break_is_refused() {
+    let Some(here) = guess() else { return };
+    edit(&here, "rules.py", "y:1..n", "y:int");
+    edit(&here, "rules.py", "s.x == y", "s.x / y == 1");
+    here.run(pack_again::PACK)
+        .exits(2)
+        .complains("rules.py:6: ZeroDivisionError")
+        .complains("the solver's line 1 with \"0\" as token 2");
+    assert!(!here.path("p").exists());
 }
 
 #[test]
@@ -93,21 +102,6 @@ fn nothing_is_written_if_a_solver_is_in_the_wrong_folder() {
         .exits(1)
         .says("also.sh survives");
     assert!(!here.path("p").exists());
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn the_testing_tool_has_room_for_queries_that_come_in_a_batch() {
-    let Some(here) = treasure() else { return };
-    here.write(
-        "treasure.py",
-        here.read("treasure.py").replace("budget=20", "budget=30000").replace("1_000_000", "2"),
-    );
-    here.run("pack treasure.py -o p --accepted right.sh").exits(0);
-    here.write("1.in", "{\"n\": 2, \"x\": 2}\n");
-    here.write("batch.sh", "yes '?         1' | head -n 25000; echo '? 2'; cat > /dev/null");
-    here.shell("timeout 60 python3 p/attachments/testing_tool.py -f 1.in sh batch.sh | tail -n 1")
-        .says("Success");
 }
 
 #[test]
@@ -177,6 +171,14 @@ def judge(s, path): return path == s.maze[1] and Player().score == 0 and sys.get
     assert!(!here.read("p/problem.yaml").contains("scoring"));
     let tool = here.read("p/attachments/testing_tool.py");
     assert!(!tool.contains("918273") && !tool.contains("greedy") && !tool.contains("class Strategy"));
+    if cfg!(target_os = "linux") {
+        // The testing tool has room for the replies to queries that come all at once.
+        here.write("batch.sh", "yes 'any      ' | head -n 40000; echo ! 2 3; cat > /dev/null");
+        here.shell(
+            "timeout 60 python3 p/attachments/testing_tool.py -f p/data/sample/1.in sh batch.sh | tail -n 1",
+        )
+        .says("Success");
+    }
 
     let packed = "--interactor 'python3 -I p/output_validator/interactor.py' --protocol kattis --input p/data/sample/1.in";
     for (file, jury) in [("a.ron", "rules.py"), ("b.ron", packed)] {
@@ -192,7 +194,7 @@ def judge(s, path): return path == s.maze[1] and Player().score == 0 and sys.get
 #[test]
 fn a_packed_game_has_a_jury_that_plays_to_win() {
     let Some(here) = treasure() else { return };
-    here.write("take_away.py", here.read("take_away.py").replace("n:1..100 k:1..10", "n:1..70 k:1..6"));
+    here.write("take_away.py", here.read("take_away.py").replace("n:1..100 k:1..10", "n:56..57 k:4..4"));
     here.run("pack take_away.py -o p --accepted solvers/take_away.py").exits(0);
     here.write("1.in", "{\"n\": 57, \"k\": 4}\n");
     let jury = "--interactor p/output_validator/interactor.py --protocol kattis --input 1.in";

@@ -78,10 +78,10 @@ fn a_story_in_markdown_gets_the_section_and_an_edit_of_that_is_not_lost() {
 }
 
 #[test]
-fn a_refusal_leaves_the_old_package_whole() {
+fn a_refusal_leaves_the_old_package_whole_and_no_solver_is_lost() {
     let Some(here) = guess() else { return };
-    let interactor = "p/output_validator/interactor.py";
-    here.run(PACK).exits(0);
+    let (interactor, mine) = ("p/output_validator/interactor.py", "p/submissions/accepted/mine.sh");
+    here.write(mine, RIGHT).run(&format!("pack rules.py -o p --accepted {mine}")).exits(0);
     here.write(interactor, here.read(interactor) + "# Ours\n");
     edit(&here, "rules.py", "budget=3", "budget=1");
     let before = contents(&here);
@@ -95,14 +95,7 @@ fn a_refusal_leaves_the_old_package_whole() {
     assert_eq!(contents(&here), before);
     here.run(&format!("{PACK} --force")).exits(0);
     assert!(here.read(interactor).contains("budget=1"));
-}
-
-#[test]
-fn a_solver_that_is_given_from_inside_the_package_is_never_lost() {
-    let Some(here) = guess() else { return };
-    let mine = "p/submissions/accepted/mine.sh";
-    here.write(mine, RIGHT).run(&format!("pack rules.py -o p --accepted {mine}")).exits(0);
-    here.run(PACK).exits(0);
+    // A solver that was given from inside the package is its only copy.
     assert_eq!(here.read(mine), RIGHT);
 }
 

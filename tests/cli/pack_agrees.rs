@@ -168,12 +168,12 @@ fn agree(model: &str, smaller: (&str, &str), solver: &str) {
 
 #[test]
 fn on_take_away() {
-    agree("take_away.py", ("n:1..100 k:1..10", "n:20..23 k:3..3"), "solvers/take_away.py");
+    agree("take_away.py", ("n:1..100 k:1..10", "n:11..13 k:3..3"), "solvers/take_away.py");
 }
 
 #[test]
 fn on_postcard() {
-    agree("postcard.py", ("n:1..100", "n:2..3"), "solvers/postcard.py");
+    agree("postcard.py", ("n:1..100 ; numbers:[1..676]", "n:2..2 ; numbers:[26..27]"), "solvers/postcard.py");
 }
 
 #[test]
@@ -183,5 +183,5 @@ fn on_all_the_rest_of_the_notation() {
 
 #[test]
 fn on_plain_python() {
-    agree("plain.py", ("3..3", "3..3 k:1..9"), "printf '? 1\\n? 2\\n! 3\\n'; cat > /dev/null");
+    agree("plain.py", ("3..3", "3..3 k:1..2"), "printf '? 1\\n? 2\\n! 3\\n'; cat > /dev/null");
 }

@@ -36,8 +36,7 @@ fn a_scored_package_is_worth_what_the_model_says() {
     here.run(&format!("{PACK} --judge bapctools")).exits(2).complains("only pass-fail");
     assert!(!here.path("p").exists());
     for judge in ["", "--judge kattis"] {
-        here.run(&format!("{PACK} {judge}")).exits(0);
-        here.shell("toolkit verify p --json | head -n 1").says("\"score\":100.0");
+        here.run(&format!("{PACK} {judge}")).exits(0).says(" 100 ");
     }
 }
 

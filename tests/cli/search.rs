@@ -74,7 +74,7 @@ def judge(s): return True
 ";
 
 fn unlucky_with(key: &str) -> String {
-    let body = "echo all; read x; for i in $(seq 0 23); do [ $(((x ^ key) >> i & 1)) = 1 ] || { echo ? $i; read r; }; done";
+    let body = "echo all; read x; i=24; while [ $((i -= 1)) -ge 0 ]; do [ $(((x ^ key) >> i & 1)) = 1 ] || { echo ? $i; read r; }; done";
     format!("key={key}; {body}; echo !")
 }
 

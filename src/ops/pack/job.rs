@@ -65,6 +65,8 @@ pub(crate) struct Packed {
     /// The name and version of the Python under which the programs were tried, and on how many runs.
     pub python: String,
     pub runs: usize,
+    /// How many corrupted copies of the samples the model has survived.
+    pub mutations: usize,
     /// In how many runs the jury of a game made a move at random.
     pub runs_by_chance: usize,
     /// The parts of the secret that the validator can't check in a large test.
@@ -141,6 +143,7 @@ pub(crate) fn pack(job: &PackJob) -> Result<Packed, NotPacked> {
         changes,
         python,
         runs: seen.trials.len(),
+        mutations: seen.mutations,
         runs_by_chance: seen.runs_by_chance,
         unchecked: programs.unchecked,
         hand_written_statement: target.statement.has_its_own_interaction().then_some(target.statement.name),

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::{Sample, json_input};
@@ -16,10 +17,14 @@ use crate::base::error::{Error, Result};
 use crate::base::verdict::Verdict;
 use crate::base::{interrupt, parallel};
 use crate::model::case_seed;
+use crate::ops::case::Case;
 use crate::ops::jury_choice::JuryChoice;
+use crate::ops::mutations::mutations;
 use crate::ops::report::Report;
+use crate::ops::run::Run;
 use crate::ops::runner::Runner;
 use crate::ops::search::{Progress, SearchSpace, Tester};
+use crate::ops::solver::SolverChoice;
 use crate::ops::stress::{Length, Stress, StressOptions, stress};
 use crate::package::grade::Grade;
 use crate::transcript::Instance;
@@ -71,6 +76,8 @@ pub(super) struct Observations {
     pub used_its_seed: bool,
     /// In how many runs the jury of a game made a move at random.
     pub runs_by_chance: usize,
+    /// How many corrupted copies of the samples the model has survived.
+    pub mutations: usize,
     /// The most lines in a run, and the longest time of an accepted solver.
     most_lines: usize,
     pub slowest: f64,
@@ -277,7 +284,11 @@ impl SolverRuns<'_> {
         space: &SearchSpace,
         test: NamedTest,
     ) -> Result<Sample, NotPacked> {
-        let report = self.tester(solver).run(&space.case(&test.instance)?)?;
+        let case = space.case(&test.instance)?;
+        let report = self.tester(solver).run(&case)?;
+        if report.verdict().passes() {
+            self.try_mutations(&case, &report.run)?;
+        }
         let interaction = write_interaction(&report.run.transcript.events);
         // With the jury's picks, so that the testing tool gives this conversation too, if the file has room for them.
         let is_json = space.base.problem.forms().is_none_or(|forms| forms.input.is_none());
@@ -285,5 +296,22 @@ impl SolverRuns<'_> {
         let test = NamedTest { name: test.name, instance: Instance { subtask: None, ..instance } };
         self.observe(solver, &format!("the sample {}", test.name), report)?;
         Ok(Sample { test, interaction })
+    }
+
+    /// Fails if the model does, on some corrupted copy of a good run. In a contest that would be a judge's error.
+    fn try_mutations(&mut self, case: &Case, good: &Run) -> Result<()> {
+        for mutation in mutations(good) {
+            let solver = SolverChoice::Script(Arc::new(mutation.apply(&good.transcript.events)));
+            let run = self.runner.play(case, &self.jury, &solver)?.run;
+            if run.verdict().blames_jury() {
+                let (change, cause) = (mutation.description, run.message());
+                return Err(Error::new(format!(
+                    "nothing was packed: the model fails on a wrong solver: {cause}"
+                ))
+                .with_detail(format!("That solver differs from an accepted one on a sample by: {change}.")));
+            }
+            self.seen.mutations += 1;
+        }
+        Ok(())
     }
 }

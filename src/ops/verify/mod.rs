@@ -6,14 +6,13 @@
 //!
 //! - `inputs`: do the tests pass the input validators?
 //! - `samples`: would the interactor really have each sample conversation?
-//! - `robustness`: does the interactor survive a good run that `mutations` has corrupted?
+//! - `robustness`: does the interactor survive a good run that `ops::mutations` has corrupted?
 //! - `testing_tool`: does the contestants' testing tool accept an accepted submission?
 //!
 //! Everything that was found is in `results`.
 
 mod attempt;
 mod inputs;
-mod mutations;
 mod results;
 mod robustness;
 mod runs;

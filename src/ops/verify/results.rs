@@ -27,6 +27,7 @@ pub(crate) struct Verification<'a> {
     pub inputs: Vec<InputCheck>,
     pub samples: Vec<SampleCheck>,
     pub robustness: Option<Robustness>,
+    pub skips_mutations: bool,
     pub testing_tools: Vec<ToolCheck>,
     pub warnings: Vec<String>,
     pub is_interrupted: bool,
@@ -171,11 +172,12 @@ impl Verification<'_> {
         let has_unknown_sample =
             self.samples.iter().any(|it| matches!(it.finding, SampleFinding::Unknown(_)));
         let has_unknown_input = self.inputs.iter().any(|it| matches!(it.finding, InputFinding::Unknown(_)));
+        let mutations = self.robustness.as_ref().map_or(0, |robustness| robustness.tried);
         let parts = [
             ("the submissions", self.has_run_nothing()),
             ("the inputs", self.inputs.is_empty() || has_unknown_input),
             ("the samples", has_unknown_sample || self.samples.len() < self.package.samples.len()),
-            ("the interactor", self.robustness.as_ref().is_none_or(|robustness| robustness.tried == 0)),
+            ("the interactor", mutations == 0 && !self.skips_mutations),
             ("the testing tool", self.has_tool_that(ToolFinding::Unknown)),
         ];
         parts.into_iter().filter(|&(_, is_unchecked)| is_unchecked).map(|(part, _)| part).collect()

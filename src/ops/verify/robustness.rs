@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::mutations::{Mutation, mutations};
 use super::runs::{Contest, Entrant};
 use super::samples::recite;
 use super::shown_lines::{ShownLines, nth_line};
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::base::verdict::Verdict;
+use crate::ops::mutations::{Mutation, mutations};
 use crate::ops::report::Report;
 use crate::ops::search::Progress;
 use crate::players::interactor::Interactor;
@@ -70,8 +70,7 @@ pub(super) fn test(
     let test = &judge.package.cases[case];
     let patience = Some(LEAST_PATIENCE.max(10 * start.elapsed()));
     let interactor = Interactor { patience, ..judge.interactor_for(test) };
-    let spare = good.judgement.budget.map(|budget| budget.saturating_sub(good.queries()));
-    let all: Vec<(usize, Mutation)> = (1..).zip(mutations(&good.transcript.events, spare)).collect();
+    let all: Vec<(usize, Mutation)> = (1..).zip(mutations(&good)).collect();
 
     progress(Progress::Stage("mutating a good run", Some(all.len())));
     let hangs = AtomicUsize::new(0);

@@ -40,6 +40,8 @@ pub(crate) struct VerifyOptions<'a> {
     pub folder: &'a Path,
     pub overwrite: Overwrite,
     pub keeps_excerpts: bool,
+    /// `pack` has tried them on the model already, which is far quicker.
+    pub skips_mutations: bool,
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -100,7 +102,9 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
         }
         samples = verifier
             .stage("checking the samples", &package.samples, |it| samples::check(&verifier.contest, it))?;
-        robustness = robustness::test(&verifier.contest, &all, limits, options.jobs, options.progress)?;
+        if !options.skips_mutations {
+            robustness = robustness::test(&verifier.contest, &all, limits, options.jobs, options.progress)?;
+        }
     }
     let trial = ToolTrial { contest: &verifier.contest, limits, success: options.success };
     let mut testing_tools = Vec::new();
@@ -129,6 +133,7 @@ pub(crate) fn verify<'a>(judge: &'a PackageJudge, options: &VerifyOptions) -> Re
         inputs,
         samples,
         robustness,
+        skips_mutations: options.skips_mutations,
         testing_tools,
         warnings,
         is_interrupted,

@@ -26,7 +26,7 @@ pub(super) fn checks(verification: &Verification, replayer: &Replayer) -> Vec<Se
     };
     let of_the_interactor = match robustness {
         Some(robustness) => interactor(robustness, replayer),
-        None if verification.includes_the_jury => {
+        None if verification.includes_the_jury && !verification.skips_mutations => {
             vec![words("it was not tried on bad solvers, since no accepted submission has a good run")]
         }
         None => Vec::new(),

@@ -1,5 +1,6 @@
-//! The ways in which a good solver's lines are corrupted, to see how the interactor reacts.
+//! The ways in which a good solver's lines are corrupted, to see how an interactor or a model reacts.
 
+use super::run::Run;
 use crate::base::text::{quoted, tokens};
 use crate::transcript::{Events, Kind};
 
@@ -45,8 +46,8 @@ impl Mutation {
     }
 }
 
-/// `spare` is how many more queries the good run could have asked, if the budget is known.
-pub(super) fn mutations(good: &Events, spare: Option<usize>) -> Vec<Mutation> {
+pub(super) fn mutations(run: &Run) -> Vec<Mutation> {
+    let good = &*run.transcript.events;
     let is_said = |&index: &usize| {
         good.get(index).kind == Kind::Solver && !good.get(index).line.trim_ascii().is_empty()
     };
@@ -97,7 +98,7 @@ pub(super) fn mutations(good: &Events, spare: Option<usize>) -> Vec<Mutation> {
         all.push(Mutation { description, start: first, end: first + 1, lines: vec![line.clone(); times] });
     };
     repeat(FLOOD.min(most), "a flood");
-    if let Some(spare) = spare
+    if let Some(spare) = run.judgement.budget.map(|budget| budget.saturating_sub(run.queries()))
         && spare < most
         && first != last
     {
