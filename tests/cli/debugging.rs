@@ -98,14 +98,15 @@ fn gdb_stops_in_the_users_frame() {
     debug(&here, "sol.cpp", "print n\n").says("SIGABRT").says("at sol.cpp:10").says("$1 = 4");
     here.run("debug case.ron sol.cpp --at-query 4").exits(2).complains("ends after 3 queries");
 
-    for ending in [
-        "std::cout << \"! 4 3 2 1\" << std::endl;",
-        "std::cin >> n;",
-        "for (volatile int k = 0; k < n;) {}",
-        "exit(3);",
-    ] {
-        here.write("sol.cpp", cpp(ending));
-        debug(&here, "sol.cpp --time-limit 0.3", "print n\n").says("at sol.cpp:10").says("$1 = 4");
+    // A wrong answer, a deadlock, an endless loop and an exit code. One build serves them all.
+    let endings = r#"switch (*getenv("ENDING")) { case '1': std::cout << "! 4 3 2 1" << std::endl; break; \
+        case '2': std::cin >> n; case '3': for (volatile int k = 0; k < n;) {} case '4': exit(3); }"#;
+    here.write("sol.cpp", cpp(&endings.replace("\\\n", ""))).write("commands", "print n\n");
+    for ending in 1..=4 {
+        here.shell(&format!("ENDING={ending} toolkit debug case.ron sol.cpp --time-limit 0.3 < commands"))
+            .exits(0)
+            .says("at sol.cpp:10")
+            .says("$1 = 4");
     }
 }
 

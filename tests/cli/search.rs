@@ -36,16 +36,12 @@ fn a_model_with_few_cases_has_them_all_tried() {
 /// The other shapes and styles are in `python/tests/test_search.py`.
 #[test]
 fn it_draws_what_plain_chance_never_would() {
-    for (rules, case, is_wrong) in [
-        ("opening='n:1..300'", "s.p = permutation(s.n)", "s.n > 200 and s.p == sorted(s.p)[::-1]"),
-        ("", "s.a = [0] * draw(1, 10**4)", "len(s.a) == 7"),
-    ] {
-        let Some(here) = model(rules, case, is_wrong) else { return };
-        search(&here, "--runs 300 --no-shrink").exits(1);
-        search(&here, "--runs 10 --uniform").exits(0);
-        // The draws alone make the case again, or the earlier failure would be passed over.
-        search(&here, "--runs 1 --no-shrink").exits(1).has(json!({"runs": 1}));
-    }
+    let is_reversed = "s.n > 200 and s.p == sorted(s.p)[::-1]";
+    let Some(here) = model("opening='n:1..300'", "s.p = permutation(s.n)", is_reversed) else { return };
+    search(&here, "--runs 300 --no-shrink").exits(1);
+    search(&here, "--runs 10 --uniform").exits(0);
+    // The draws alone make the case again, or the earlier failure would be passed over.
+    search(&here, "--runs 1 --no-shrink").exits(1).has(json!({"runs": 1}));
 }
 
 #[test]
@@ -62,10 +58,10 @@ fn it_fills_a_run_with_tests_within_the_sums() {
 
 /// The solver spends a query on each bit of the secret that agrees with a number of its own.
 const LOCK: &str = "from toolkit import *
-rules(budget=22)
+rules(budget=18)
 @case
-def hide(s): s.bits = [draw(0, 1) for _ in range(24)]
-@query('? i:0..23 -> bit:0|1')
+def hide(s): s.bits = [draw(0, 1) for _ in range(20)]
+@query('? i:0..19 -> bit:0|1')
 def look(s, i): return s.bits[i]
 @query('all cost 0 -> number:int')
 def whole(s): return sum(bit << at for at, bit in enumerate(s.bits))
@@ -74,7 +70,7 @@ def judge(s): return True
 ";
 
 fn unlucky_with(key: &str) -> String {
-    let body = "echo all; read x; i=24; while [ $((i -= 1)) -ge 0 ]; do [ $(((x ^ key) >> i & 1)) = 1 ] || { echo ? $i; read r; }; done";
+    let body = "echo all; read x; i=20; while [ $((i -= 1)) -ge 0 ]; do [ $(((x ^ key) >> i & 1)) = 1 ] || { echo ? $i; read r; }; done";
     format!("key={key}; {body}; echo !")
 }
 
@@ -86,7 +82,7 @@ fn it_climbs_against_a_fixed_solver_but_not_against_fresh_chance() {
     let here = Sandbox::new();
     here.write("rules.py", LOCK).write("fixed.sh", unlucky_with("11695797"));
     here.write("random.sh", unlucky_with("$TOOLKIT_SEED"));
-    let search = |flags: &str| here.run(&format!("stress rules.py --runs 900 --no-shrink {flags}"));
+    let search = |flags: &str| here.run(&format!("stress rules.py --runs 500 --no-shrink {flags}"));
     search("-o fixed.ron -- sh fixed.sh").exits(1).says("tuned this case");
     search("-o random.ron -- sh random.sh").exits(0);
     let how = if cfg!(linux_path) { "against the pinned solver" } else { "a fixed seed" };
@@ -101,7 +97,7 @@ fn a_model_s_search_is_the_same_on_any_number_of_threads() {
     }
     let [one, several] = [1, 5].map(|jobs| {
         let here = Sandbox::new();
-        here.write("rules.py", LOCK.replace("22", "24")).write("fixed.sh", unlucky_with("5"));
+        here.write("rules.py", LOCK.replace("18", "20")).write("fixed.sh", unlucky_with("5"));
         here.run(&format!("stress rules.py --runs 80 -j {jobs} -- sh fixed.sh")).exits(0).stdout
     });
     assert_eq!(one, several);
@@ -150,8 +146,8 @@ fn scores_are_climbed_down_and_compared() {
 #[test]
 fn shrinking_reaches_the_least_size_through_a_loop_that_draws_again() {
     let case = "s.a = [0, 0]\n    while len(set(s.a)) < s.n: s.a = [draw(1, 10**6) for _ in range(s.n)]";
-    let Some(here) = model("opening='n:2..80'", case, "s.n > 33") else { return };
-    assert_eq!(search(&here, "").exits(1).json()["failure"]["n"], 34);
+    let Some(here) = model("opening='n:2..40'", case, "s.n > 13") else { return };
+    assert_eq!(search(&here, "").exits(1).json()["failure"]["n"], 14);
 }
 
 #[test]

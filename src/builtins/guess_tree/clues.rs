@@ -193,10 +193,11 @@ impl Clues {
     pub fn strike(&mut self, u: usize, v: usize) {
         self.candidates.remove(u, v);
         self.record(TrailEntry::Struck(u as u16, v as u16));
-        for end in [u, v] {
-            if self.candidates.count(end) <= CROWD {
-                self.wake(end);
-            }
+        if self.candidates.count(u) <= CROWD {
+            self.wake(u);
+        }
+        if self.candidates.count(v) <= CROWD {
+            self.wake(v);
         }
     }
 

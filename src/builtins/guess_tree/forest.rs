@@ -65,7 +65,8 @@ impl Forest {
     pub fn may_join(&self, u: usize, v: usize) -> bool {
         let (a, b) = (self.component[u], self.component[v]);
         let seals = self.loose_ends[a] + self.loose_ends[b] == 2 && self.missing() > 1;
-        a != b && !seals && [u, v].into_iter().all(|end| self.to_come[end] > 0 && self.room[end] > 0)
+        let is_open = |end: usize| self.to_come[end] > 0 && self.room[end] > 0;
+        a != b && !seals && is_open(u) && is_open(v)
     }
 
     /// Adds an edge. Returns vertices such that every other pair that it rules out holds one.

@@ -28,10 +28,10 @@ impl Pairs {
     /// Removes a pair that is present.
     pub fn remove(&mut self, u: usize, v: usize) {
         assert!(self.contains(u, v));
-        for (row, column) in [(u, v), (v, u)] {
-            self.rows[row][column / 64] &= !(1 << (column % 64));
-            self.counts[row] -= 1;
-        }
+        self.rows[u][v / 64] &= !(1 << (v % 64));
+        self.rows[v][u / 64] &= !(1 << (u % 64));
+        self.counts[u] -= 1;
+        self.counts[v] -= 1;
     }
 
     /// The vertices paired with `vertex`, in order.
