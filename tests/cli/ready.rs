@@ -129,7 +129,6 @@ fn solvers_are_built_as_judges_build_them() {
         ("new.rs", r#"fn main() { if let Some(x) = Some(1) && x > 0 { println!("! {x}"); } }"#),
     ];
     if has("python3") {
-        here.write("py_compile.py", "raise SystemExit(9)");
         solvers.push(("a.py", "print('! 1')"));
     }
     if has("javac") {

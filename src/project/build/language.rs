@@ -11,6 +11,10 @@ use crate::process::{Exit, run_within};
 /// Stands in a command until it is run, so that a cached build costs no question to the compiler.
 pub(super) const NEWEST_STANDARD: &str = "-std=newest";
 
+/// Python's own `py_compile` must write a file, and to keep that away from the source makes it ten times slower.
+const PYTHON_CHECK: &str =
+    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Language {
     C,
@@ -67,7 +71,9 @@ impl Language {
             Self::Java => "-encoding UTF-8 -proc:none -sourcepath . -cp {output} -d {output} {source}",
             Self::Go => "build -o {output} {source}",
             Self::Kotlin => "-nowarn -include-runtime -d {output}.jar {source}",
-            Self::Python => "-I -X pycache_prefix={output} -m py_compile {source}",
+            Self::Python => {
+                return [self.tool(), "-I", "-S", "-c", PYTHON_CHECK, "{source}"].map(str::to_owned).into();
+            }
             Self::JavaScript => "--check {source}",
         };
         let mut command = vec![self.tool().to_owned()];
