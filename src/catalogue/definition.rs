@@ -1,6 +1,5 @@
 //! A problem: one value that says what it has. A command asks for the part that it needs.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::error::Result;
@@ -25,8 +24,8 @@ pub(crate) struct ProblemDef<'a> {
     pub entry: Option<InteractorEntry>,
     /// The solver to run when none is named.
     pub solver: Option<String>,
-    /// The folder of its rules file. Rules that come from a transcript have none.
-    pub folder: Option<PathBuf>,
+    /// False if the rules come from a transcript, or are built in.
+    pub has_a_rules_file: bool,
     /// The name of the script that draws the problem on the HTML page.
     pub picture: Option<&'static str>,
 }

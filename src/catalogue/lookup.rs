@@ -75,8 +75,10 @@ impl Catalogue {
     fn load(&self, path: &Path) -> Result<ProblemDef<'static>> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if !loaded.contains_key(path) {
-            let folder = Some(Path::new(".").join(path).with_file_name(""));
-            loaded.insert(path.to_owned(), ProblemDef { folder, ..rules_file::load(path, self.hosting)? });
+            loaded.insert(
+                path.to_owned(),
+                ProblemDef { has_a_rules_file: true, ..rules_file::load(path, self.hosting)? },
+            );
         }
         Ok(loaded[path].clone())
     }

@@ -28,6 +28,7 @@ mod record;
 mod record_inputs;
 mod record_package;
 mod replay;
+mod samples;
 mod search;
 mod show;
 mod shrink;

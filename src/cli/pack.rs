@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::exit::ExitKind;
 use super::options::{ChildOptions, is_source_file};
+use super::samples::require_the_samples_to_fit;
 use super::search::with_progress_bar;
 use super::verify::VerifyArgs;
 use crate::base::error::{Error, Result};
@@ -87,6 +88,7 @@ impl PackArgs {
         }
         let flags = CaseFlags { rules: Some(rules), ..CaseFlags::default() };
         let base = Case::described(CaseSpec::default(), &flags, &runner.catalogue)?;
+        require_the_samples_to_fit(&base, &runner.catalogue)?;
         let (tests, samples) = (test_files(&self.test)?, test_files(&self.sample)?);
         let mut solvers = Vec::new();
         for (paths, role) in [

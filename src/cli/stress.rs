@@ -8,26 +8,22 @@ use clap::builder::RangedU64ValueParser;
 use super::console;
 use super::exit::ExitKind;
 use super::package::outside_of;
+use super::samples::require_the_samples_to_fit;
 use super::search::{SearchOptions, save_failure};
 use crate::base::error::{Error, Result};
 use crate::base::output::Overwrite;
 use crate::base::parallel::Shard;
-use crate::base::paths::shown;
-use crate::base::verdict::Verdict;
 use crate::catalogue::{Catalogue, is_python};
 use crate::model::solver_seed;
 use crate::ops::case::Case;
 use crate::ops::record::name_stem;
-use crate::ops::report::Report;
 use crate::ops::save::FailureFile;
 use crate::ops::search::SearchSpace;
 use crate::ops::solver::GivenSolver;
-use crate::ops::statement_samples::judge_samples;
 use crate::ops::stress::{Length, StressOptions, stress};
 use crate::process::pin::Pin;
 use crate::project::Project;
 use crate::render::stress::{self as render, Search};
-use crate::render::{Screen, report};
 use crate::transcript::{CaseSpec, Instance, Objective, ProblemName, Recipe};
 
 /// Search for a case that a solver fails, then shrink and save it
@@ -217,30 +213,6 @@ impl StressArgs {
             Instance { shape: self.shape.clone(), subtask: self.subtask, recipe, ..Instance::default() };
         Ok(CaseSpec { problem, instance, ..CaseSpec::default() })
     }
-}
-
-fn require_the_samples_to_fit(base: &Case, catalogue: &Catalogue) -> Result<()> {
-    let Some(forms) = base.problem.forms() else { return Ok(()) };
-    for (sample, judged) in judge_samples(&forms.source.path, catalogue) {
-        let (model, sample) = (shown(&forms.source.path), shown(&sample));
-        let why = match judged {
-            Ok(report) if report.verdict() == Verdict::Accepted => {
-                console::remark(&format!("{model} fits {sample}\n"));
-                continue;
-            }
-            Ok(report) if report.verdict() == Verdict::Unjudged => {
-                let why = &report.run.judgement.message;
-                console::remark(&format!("{sample}: {why}\n"));
-                continue;
-            }
-            Ok(report) => report::full(Screen::PLAIN, &Report { is_live: true, ..report }),
-            Err(error) => format!("{error}\n"),
-        };
-        return Err(Error::new(format!("{model} does not fit {sample}, so the solver was not run")).with_detail(
-            why + "Fix the model. If the sample itself breaks the statement, take it out of `samples` in toolkit.ron.",
-        ));
-    }
-    Ok(())
 }
 
 /// The solver of `--against`. Only one command can follow `--`, so this may be a command in quotes.

@@ -25,9 +25,9 @@ pub(crate) trait CaseMaker: Send + Sync {
 
     fn shrink(&self, trials: &mut dyn Trials) -> Result<()>;
 
-    /// Whether it can tell a case of this subtask from any other. One that a subtask draws in its own way may be past that.
-    fn knows_its_cases(&self, _subtask: Option<usize>) -> bool {
-        true
+    /// Whether this case is known to keep the limits of its subtask. A failure of the model is an error.
+    fn is_in_its_subtask(&self, file: &CaseFile) -> Result<bool> {
+        Ok(self.complete(file).is_ok())
     }
 
     /// The secret in one of a judge's test files. `path` is for errors.

@@ -63,9 +63,10 @@ impl SolverCommand {
         }
     }
 
-    fn build(&self, stub: &Stub, project: &Project) -> Result<SolverChoice> {
+    fn build(&self, stub: &Stub, problem: &ProblemDef, project: &Project) -> Result<SolverChoice> {
         let sources = project.sources_in(&self.command, self.name.is_some())?;
-        let with_stub = stub.build(&sources.unwrap_or_else(|| vec![self.command.clone().into()]), project)?;
+        let with_stub =
+            stub.build(&sources.unwrap_or_else(|| vec![self.command.clone().into()]), problem, project)?;
         let program = match (with_stub, &self.name) {
             (Some(program), _) => program,
             (None, Some(_)) => project.configured_program(&self.command)?,
@@ -116,7 +117,7 @@ impl GivenSolver {
             // The compiler's messages have been shown.
             Some((_, Err(error))) => Err(Error::new(error.message())),
             None => {
-                let built = command.build(&stub, project);
+                let built = command.build(&stub, problem, project);
                 builds.push((stub, built.clone()));
                 built
             }
@@ -127,7 +128,9 @@ impl GivenSolver {
     pub fn rebuilt_for(&self, problem: &ProblemDef, project: &Project) -> Result<SolverChoice> {
         match self {
             Self::Ready(solver) => Ok(solver.clone()),
-            Self::Unbuilt(command, _) => command.build(&command.stub_for(problem, project)?, project),
+            Self::Unbuilt(command, _) => {
+                command.build(&command.stub_for(problem, project)?, problem, project)
+            }
         }
     }
 

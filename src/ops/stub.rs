@@ -21,8 +21,8 @@ pub(crate) enum Stub {
     None,
     /// The user's own file.
     Own(PathBuf),
-    /// Written from the rules, for C++. The headers are in `folder`.
-    Written { text: String, folder: PathBuf },
+    /// Written for C++, from the rules in this file.
+    Written(PathBuf),
 }
 
 impl Stub {
@@ -37,36 +37,49 @@ impl Stub {
             return Ok(Self::None);
         };
         // A transcript's forms must not choose which functions a program calls.
-        let Some(folder) = &problem.folder else {
+        if !problem.has_a_rules_file {
             return Err(Error::new(
                 "this solver is a function, and its stub is never made from a transcript; give --rules FILE",
             ));
-        };
-        let folder = std::path::absolute(folder).map_err(|error| Error::io("read", folder, &error))?;
-        let mut headers = Vec::new();
-        for name in &forms.spec.headers {
-            read_bytes(&forms.source.path.with_file_name(name))?;
-            headers.push(folder.join(name).to_string_lossy().into_owned());
         }
-        let text = stub(forms, &headers).map_err(|error| forms.source.error(&error))?;
-        Ok(Self::Written { text, folder })
+        Ok(Self::Written(forms.source.path.clone()))
     }
 
     /// `words` start with a source file. Under a written stub, any others are sources too, such as a decoder's.
-    pub fn build(&self, words: &[PathBuf], project: &Project) -> Result<Option<Program>> {
-        let argv = match self {
-            Self::None => return Ok(None),
-            Self::Own(stub) => return with_stub(&words[0], stub)?.build(project).map(Some),
-            Self::Written { text, folder } => {
+    pub fn build(
+        &self,
+        words: &[PathBuf],
+        problem: &ProblemDef,
+        project: &Project,
+    ) -> Result<Option<Program>> {
+        let argv = match (self, problem.forms()) {
+            (Self::Own(stub), _) => return with_stub(&words[0], stub)?.build(project).map(Some),
+            (Self::Written(rules), Some(forms)) => {
+                let absolute =
+                    |path: &Path| std::path::absolute(path).map_err(|error| Error::io("read", path, &error));
+                let mut includes = Vec::new();
+                for header in headers(problem) {
+                    read_bytes(&header)?;
+                    includes.push(absolute(&header)?.to_string_lossy().into_owned());
+                }
+                let text = &stub(forms, &includes).map_err(|error| forms.source.error(&error))?;
+                let folder = &absolute(rules)?.with_file_name("");
                 let others = [&words[1..], &[project.builder.keep(NAME, text)?.join(NAME)]].concat();
                 let built =
                     project.builder.with_headers_in(folder).prepare_several(&words[0], &others, &words[0]);
                 built.map_err(|error| complaint_in(&error).unwrap_or(error))?
             }
+            _ => return Ok(None),
         };
         let names = words.iter().map(|word| word.file_name().unwrap_or_default().to_owned());
         Ok(Some(Program { argv, ..Program::from_argv(names.collect()) }))
     }
+}
+
+/// The headers that the problem gives to a solver. They lie beside its rules.
+pub(super) fn headers(problem: &ProblemDef) -> Vec<PathBuf> {
+    let Some(forms) = problem.forms() else { return Vec::new() };
+    forms.spec.headers.iter().map(|name| forms.source.path.with_file_name(name)).collect()
 }
 
 /// The first of the stub's own checks that the compiler has found false.

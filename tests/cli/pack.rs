@@ -93,6 +93,16 @@ fn a_model_that_a_wrong_solver_would_break_is_refused() {
 }
 
 #[test]
+fn a_model_that_does_not_fit_the_statement_s_sample_is_refused() {
+    let Some(here) = guess() else { return };
+    here.write("sample.interaction", "<2\n>? 1\n<no\n>! 1\n").write(
+        "toolkit.ron",
+        r#"(problems: {"guess": (rules: "rules.py", samples: ["sample.interaction"])})"#,
+    );
+    here.run(pack_again::PACK).exits(2).complains("does not fit sample.interaction");
+}
+
+#[test]
 fn nothing_is_written_if_a_solver_is_in_the_wrong_folder() {
     let Some(here) = treasure() else { return };
     here.write("treasure.py", here.read("treasure.py").replace("1_000_000", "4"));

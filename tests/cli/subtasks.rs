@@ -159,3 +159,18 @@ fn a_pass_need_not_be_interactive_and_the_next_has_another_order() {
     here.run("record notes.py --input test.txt -o cheat.ron --json -- sh cheat.sh")
         .has(json!({"verdict": "wrong-answer"}));
 }
+
+#[test]
+fn a_limit_that_fails_on_another_subtask_s_case_is_an_error() {
+    let model = r#"
+rules(opening="n:1..9")
+subtask(50, "n == 9")
+subtask(50, lambda s: 1 / (9 - s.n) > 0, case=lambda s: setattr(s, "n", 1))
+answer("!")(lambda s: s.n < 9)
+"#;
+    let Some(here) = with_a_model(model) else { return };
+    here.run("stress rules.py --score --runs 1 -- echo !")
+        .exits(2)
+        .complains("rules.py:5")
+        .complains("ZeroDivisionError");
+}

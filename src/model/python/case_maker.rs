@@ -192,8 +192,17 @@ impl CaseMaker for PythonCases {
         shrink::shrink(&self.program.in_subtask(trials.best().subtask), trials)
     }
 
-    fn knows_its_cases(&self, subtask: Option<usize>) -> bool {
-        subtask.is_none_or(|number| self.program.knows_its_cases[number - 1])
+    fn is_in_its_subtask(&self, file: &CaseFile) -> Result<bool> {
+        let instance = &file.stored.case.instance;
+        let Some(number) = instance.subtask else { return Ok(true) };
+        // A subtask that draws its cases in its own way may be unable to recognise any other.
+        let Some(secret) = instance.test_secrets().filter(|_| self.program.knows_its_cases[number - 1])
+        else {
+            return Ok(false);
+        };
+        let program = self.program.in_subtask(Some(number));
+        let admission: Admission = program.ask(&("admit", &secret.tests))?.map_err(Error::new)?;
+        Ok(admission.broken_limit.is_none())
     }
 
     fn read_test_file(&self, path: &Path, text: &[u8]) -> Result<Secret> {

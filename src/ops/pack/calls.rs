@@ -2,20 +2,15 @@
 //!
 //! A judge builds each C++ submission with the files of `include/cpp/`. Contestants get the same files as attachments.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files::PackedFiles;
 use super::submissions::clean_text;
 use crate::base::error::Result;
 use crate::catalogue::ProblemDef;
-use crate::ops::stub::Stub;
+use crate::ops::stub::{Stub, headers};
 use crate::project::Project;
 use crate::rules::stub;
-
-pub(super) fn headers(problem: &ProblemDef) -> Vec<PathBuf> {
-    let Some(forms) = problem.forms() else { return Vec::new() };
-    forms.spec.headers.iter().map(|name| forms.source.path.with_file_name(name)).collect()
-}
 
 /// Empty if the solver is not a function.
 pub(super) fn files_for_calls(problem: &ProblemDef, project: &Project) -> Result<PackedFiles> {
@@ -26,7 +21,7 @@ pub(super) fn files_for_calls(problem: &ProblemDef, project: &Project) -> Result
     texts.push(match (Stub::of(problem, Path::new("solver.cpp"), project)?, problem.forms()) {
         (Stub::Own(path), _) => clean_text(&path)?,
         // This one includes the headers from beside itself.
-        (Stub::Written { .. }, Some(forms)) => {
+        (Stub::Written(_), Some(forms)) => {
             stub(forms, &names).map_err(|error| forms.source.error(&error))?.into_bytes()
         }
         _ => return Ok(PackedFiles::new()),

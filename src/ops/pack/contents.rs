@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::headers;
 use super::files::{PackedFiles, Sample, TestGroup, json_input};
 use super::judge::{ContestJudge, PackageLayout};
 use super::runs::{NotPacked, SolverRuns};
@@ -13,6 +12,7 @@ use super::submissions::{PARTIAL, SolverFiles, SolverRole, Submitted, TestResult
 use super::test_set::{NamedTest, TestSet};
 use crate::base::error::{Error, Result};
 use crate::ops::search::SearchSpace;
+use crate::ops::stub::headers;
 use crate::package::grade::rounded;
 use crate::transcript::Instance;
 
@@ -44,12 +44,15 @@ pub(super) struct PackageContents {
 pub(super) fn choose(given: Given, runs: &mut SolverRuns) -> Result<PackageContents, NotPacked> {
     let (layout, mut names) = (runs.layout, BTreeSet::new());
     let headers = headers(&given.space.base.problem);
-    let read = |solver: &Submitted| SolverFiles::read(&solver.path, &headers, layout, &mut names);
+    let read = |solver: &Submitted| {
+        SolverFiles::read(&solver.path, &headers, &runs.runner.catalogue.project, layout, &mut names)
+    };
     let sources = given.solvers.iter().map(read).collect::<Result<Vec<_>>>()?;
     let spaces = spaces_of_groups(&given.space);
     let mut sets = spaces.iter().map(TestSet::new).collect::<Result<Vec<_>>>()?;
     for test in &given.tests {
-        if sets.iter_mut().map(|set| set.add_if_it_belongs(test)).filter(|&belongs| belongs).count() == 0 {
+        let belongs = sets.iter_mut().map(|set| set.add_if_it_belongs(test)).collect::<Result<Vec<_>>>()?;
+        if !belongs.contains(&true) {
             let cause = format!("can't confirm that the test {} meets the limits of any subtask", test.name);
             return Err(Error::new(cause).into());
         }
@@ -164,7 +167,9 @@ fn add_tests_against(
     let (mut failures, mut loses_points) = (Vec::<NamedTest>::new(), false);
     for set in sets {
         // A test that the solver fails also goes into each wider subtask that allows the test.
-        failures.iter().for_each(|test| _ = set.add_if_it_belongs(test));
+        for test in &failures {
+            set.add_if_it_belongs(test)?;
+        }
         passed_runs += runs.add_worst_test(solver, name, set, share)?;
         let results = runs.results(solver, set.space, &set.tests)?;
         let failed = results.iter().zip(&set.tests).find(|(result, _)| !result.grade.passes());

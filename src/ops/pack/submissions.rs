@@ -12,6 +12,7 @@ use crate::base::output::{is_same_file, real_path};
 use crate::base::paths::shown;
 use crate::ops::solver::SolverChoice;
 use crate::package::grade::Grade;
+use crate::project::Project;
 use crate::project::build::{Language, local_files};
 
 pub(super) const PARTIAL: &str = "partially_accepted";
@@ -52,6 +53,7 @@ impl SolverFiles {
     pub fn read(
         source: &Path,
         headers: &[PathBuf],
+        project: &Project,
         layout: PackageLayout,
         taken: &mut BTreeSet<String>,
     ) -> Result<Self> {
@@ -60,6 +62,16 @@ impl SolverFiles {
             Some(Language::Python) => python_modules(source)?,
             _ => local_files(source, &[]),
         };
+        let is_known = |path: &PathBuf| paths.iter().chain(headers).any(|known| is_same_file(known, path));
+        if let Some(header) =
+            local_files(source, &project.builder.header_folders(source)).iter().find(|it| !is_known(it))
+        {
+            let cause = format!(
+                "it finds {} only by the -I in toolkit.ron, which a judge doesn't have; write the header's path in the #include",
+                shown(header)
+            );
+            return Err(Error::in_file(source, cause));
+        }
         paths.retain(|path| !headers.iter().any(|header| is_same_file(header, path)));
         let stem = Some(allowed(&source.file_stem().unwrap_or_default().to_string_lossy()));
         let stem = stem.filter(|stem| !stem.is_empty()).unwrap_or("solver".to_owned());

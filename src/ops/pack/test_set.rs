@@ -130,14 +130,12 @@ impl<'a> TestSet<'a> {
     }
 
     /// Adds a test from elsewhere, if it is known to keep the limits of this set's subtask.
-    pub fn add_if_it_belongs(&mut self, test: &NamedTest) -> bool {
-        let can_tell =
-            self.space.base.problem.cases.as_ref().is_some_and(|cases| cases.knows_its_cases(self.subtask()));
-        let belongs = can_tell && self.space.case(&test.instance).is_ok();
+    pub fn add_if_it_belongs(&mut self, test: &NamedTest) -> Result<bool> {
+        let belongs = self.space.includes(&test.instance)?;
         if belongs {
             self.add(&test.name, test.instance.clone());
         }
-        belongs
+        Ok(belongs)
     }
 
     /// Adds a test, unless the set has that case already.

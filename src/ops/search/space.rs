@@ -4,7 +4,7 @@ use super::Generator;
 use crate::base::error::{Error, Result};
 use crate::model::{CaseOrder, CaseSource, Drawn, Scope, Survey, solver_seed};
 use crate::ops::case::Case;
-use crate::transcript::{CaseSpec, Instance};
+use crate::transcript::{CaseFile, CaseSpec, Instance};
 
 #[derive(Clone)]
 pub(crate) struct SearchSpace {
@@ -34,6 +34,13 @@ impl SearchSpace {
                 "an outside problem needs --generator COMMAND, which prints an input for a seed",
             )),
         }
+    }
+
+    /// Whether a case from elsewhere is known to keep the limits of this space's subtask.
+    pub fn includes(&self, described: &Instance) -> Result<bool> {
+        let Some(cases) = &self.base.problem.cases else { return Ok(false) };
+        let instance = Instance { subtask: self.base.spec.instance.subtask, ..described.clone() };
+        cases.is_in_its_subtask(&CaseFile::describing(CaseSpec { instance, ..self.base.spec.clone() }))
     }
 
     /// The case that its source has described, with its seed.

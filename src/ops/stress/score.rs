@@ -72,12 +72,10 @@ fn cross_check(stress: &mut Stress, tester: &Tester, spaces: &[SearchSpace]) -> 
     for (index, space) in spaces.iter().enumerate() {
         for (_, origin) in worst.iter().filter(|(own, _)| *own != index && !interrupt::requested()) {
             let scored = &mut stress.subtasks[index];
-            if scored.failure.is_some() || !belongs(origin, space) {
+            if scored.failure.is_some() || origin.instance.adaptive || !space.includes(&origin.instance)? {
                 continue;
             }
-            // A case that breaks the subtask's limits is refused here.
-            let Ok(case) = space.case(&origin.instance) else { continue };
-            let report = tester.run(&case)?;
+            let report = tester.run(&space.case(&origin.instance)?)?;
             if report.verdict() == Verdict::Interrupted {
                 break;
             }
@@ -92,12 +90,6 @@ fn cross_check(stress: &mut Stress, tester: &Tester, spaces: &[SearchSpace]) -> 
         }
     }
     Ok(first)
-}
-
-/// Whether a case from elsewhere can count for this subtask. The subtask must be able to recognise its cases.
-fn belongs(origin: &CaseOrigin, space: &SearchSpace) -> bool {
-    let (cases, subtask) = (&space.base.problem.cases, space.base.spec.instance.subtask);
-    cases.as_ref().is_some_and(|cases| cases.knows_its_cases(subtask)) && !origin.instance.adaptive
 }
 
 fn note_a_pass(scored: &mut Scored, origin: &CaseOrigin, report: &Report) {

@@ -94,6 +94,13 @@ impl Builder {
         Language::of(path).is_some() || self.own_command(path).is_some()
     }
 
+    /// The folders of the project in which its own command for `source` looks for headers.
+    pub fn header_folders(&self, source: &Path) -> Vec<PathBuf> {
+        let command = self.own_command(source).map_or(&[][..], Vec::as_slice);
+        let folders = includes::search_folders(command, &self.folder);
+        folders.into_iter().filter(|folder| folder.starts_with(&self.folder)).collect()
+    }
+
     /// The command for this very extension, else for another of the same language.
     fn own_command(&self, path: &Path) -> Option<&Vec<String>> {
         let (extension, language) = (path.extension()?.to_str()?, Language::of(path));
