@@ -11,7 +11,8 @@ use crate::base::verdict::Verdict;
 
 pub(crate) fn check(case: &Case, runner: &Runner) -> Result<Report> {
     let report = if runner.jury.is_some() { ask_again(case, runner)? } else { stored::judge(case)? };
-    let is_open = report.verdict() == Verdict::Unjudged && runner.jury.is_none();
+    let is_open =
+        report.verdict() == Verdict::Unjudged && runner.jury.is_none() && case.problem.model.is_none();
     let note = format!("the answer was not checked; {WHAT_WOULD_JUDGE} check it");
     Ok(Report { needs_a_judge: false, ..report }.with_notes(if is_open { Some(note) } else { None }).proved())
 }

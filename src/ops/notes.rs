@@ -78,7 +78,7 @@ pub(super) fn notes(case: &Case, report: &Report) -> Vec<String> {
         ));
     } else if lacks_its_jury && !report.needs_a_judge {
         notes.push(format!("the solver may be right: this file can't reply to it, but {WHAT_WOULD_JUDGE}"));
-    } else if report.needs_a_judge && players.interactor.is_none() {
+    } else if lacks_its_jury {
         notes.push(format!("nobody has judged this run; {}", WHAT_WOULD_JUDGE));
     }
     notes

@@ -51,31 +51,25 @@ fn who_takes_it(packed: &Packed) -> String {
         let version = if has_passes { " 9.0 or later" } else { "" };
         return format!("for DOMjudge{version}: import {}", shown(archive));
     }
-    let sentence = match (packed.layout.judge, packed.has_scores, has_passes) {
-        (Some(ContestJudge::Kattis), ..) => {
-            "for Kattis, in the legacy format; Kattis works out the time limit on its own machines"
+    match packed.layout.judge {
+        Some(ContestJudge::Kattis) => {
+            return "for Kattis, in the legacy format; Kattis works out the time limit on its own machines"
+                .to_owned();
         }
-        (Some(_), ..) => "for BAPCtools, in the format 2025-09",
-        (None, _, false) if packed.has_calls => {
-            "in the format 2025-09 with a stub, which BAPCtools, DOMjudge and Kattis don't take; for Kattis, give --judge kattis"
-        }
-        (None, _, true) if packed.has_calls => {
-            "in the format 2025-09 with a stub and passes, which BAPCtools, DOMjudge and Kattis don't take"
-        }
-        (None, false, false) => {
-            "in the format 2025-09, which BAPCtools takes; for the others, give --judge kattis or --judge domjudge"
-        }
-        (None, false, true) => {
-            "in the format 2025-09, which BAPCtools takes; for DOMjudge, give --judge domjudge"
-        }
-        (None, true, false) => {
-            "in the format 2025-09 with scores, which BAPCtools, DOMjudge and Kattis don't take; for Kattis, give --judge kattis"
-        }
-        (None, true, true) => {
-            "in the format 2025-09 with scores and passes, which BAPCtools, DOMjudge and Kattis don't take"
-        }
-    };
-    sentence.to_owned()
+        Some(_) => return "for BAPCtools, in the format 2025-09".to_owned(),
+        None => {}
+    }
+    let suits_kattis = !has_passes && !packed.waits_for_the_end;
+    if !packed.has_calls && !packed.has_scores {
+        let others = if suits_kattis { "the others, give --judge kattis or" } else { "DOMjudge, give" };
+        return format!("in the format 2025-09, which BAPCtools takes; for {others} --judge domjudge");
+    }
+    let feature = if packed.has_calls { "a stub" } else { "scores" };
+    let passes = if has_passes { " and passes" } else { "" };
+    let advice = if suits_kattis { "; for Kattis, give --judge kattis" } else { "" };
+    format!(
+        "in the format 2025-09 with {feature}{passes}, which BAPCtools, DOMjudge and Kattis don't take{advice}"
+    )
 }
 
 /// `search` starts a command that searches the same model.

@@ -90,7 +90,7 @@ pub(crate) fn budget_used(report: &Report) -> String {
             None if cost == 0 => format!("{spent}at most 0{most} in a test"),
             None => format!("{spent}at most {cost} in a test"),
         });
-    } else if has_costs {
+    } else if has_costs && (judgement.budget.is_some() || total_budget.is_none()) {
         parts.push(format!("cost {cost}{most}"));
     }
     if total_budget.is_some() {

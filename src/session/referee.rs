@@ -233,8 +233,8 @@ impl<'a> Referee<'a> {
     }
 
     pub(super) fn expecting(&self) -> String {
-        match self.reader() {
-            Some(reader) => reader.expecting(),
+        match &self.by_forms {
+            Some((forms, reader)) => reader.expecting(forms),
             None => "the solver's next line".to_owned(),
         }
     }

@@ -377,7 +377,7 @@ impl FormReader {
     }
 
     /// What the jury waits for: "query 3 or the answer".
-    pub fn expecting(&self) -> String {
+    pub fn expecting(&self, forms: &Forms) -> String {
         let position = self.position();
         match (self.solver_says, self.jury_says, self.course.stage) {
             (Some(_), ..) => format!("{} of {position}", self.solver.awaited().0),
@@ -386,8 +386,15 @@ impl FormReader {
             }
             (_, _, Stage::Done | Stage::Closing) => "the solver to exit".to_owned(),
             (_, _, Stage::Setup) => format!("{}the setup", position.test_prefix()),
-
-            _ => format!("{}query {} or the answer", position.test_prefix(), position.queries_in_test + 1),
+            _ => {
+                let has = |kind| forms.moves.iter().any(|known| known.kind == kind);
+                let (test, query) = (position.test_prefix(), position.queries_in_test + 1);
+                match (has(MoveKind::Query), has(MoveKind::Answer)) {
+                    (true, true) => format!("{test}query {query} or the answer"),
+                    (true, false) => format!("{test}query {query}"),
+                    (false, _) => format!("{test}the answer"),
+                }
+            }
         }
     }
 

@@ -57,6 +57,8 @@ pub(crate) struct Packed {
     pub has_scores: bool,
     /// Whether the solver is a function.
     pub has_calls: bool,
+    /// Whether the solver waits for the end of its input, which Kattis never gives it.
+    pub waits_for_the_end: bool,
     pub has_a_short_name: bool,
     pub archive: Option<PathBuf>,
     pub tests: usize,
@@ -136,6 +138,7 @@ pub(crate) fn pack(job: &PackJob) -> Result<Packed, NotPacked> {
         layout: target.layout,
         has_scores: programs.score.is_some(),
         has_calls: !target.files_for_calls.is_empty(),
+        waits_for_the_end: job.base.problem.forms().is_some_and(waits_for_the_end),
         has_a_short_name: has_a_short_name(job.folder),
         archive: target.archive.map(|archive| archive.path().to_owned()),
         tests: tests.len(),
