@@ -43,7 +43,8 @@ fn a_solver_that_is_called_once_ends_though_its_input_stays_open() {
 fn a_solver_that_is_called_again_is_not_packed_for_kattis() {
     let Some(here) = with_coins() else { return };
     here.write("rules.py", here.read("rules.py").replace("budget=7", "budget=7, tests=\"t:1..3\""));
-    here.run("pack rules.py --accepted thirds.cpp --judge kattis -o coins")
+    here.write("any.py", "")
+        .run("pack rules.py --accepted any.py --judge kattis -o coins")
         .exits(2)
         .complains("more than once");
 }

@@ -105,15 +105,32 @@ fn every_example_prints_what_its_page_shows() {
     assert!(found.is_empty(), "{found}");
 }
 
+/// What a link to each of the page's headings ends with.
+fn anchors(page: &str) -> Vec<String> {
+    let headings =
+        page.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches(['#', ' ']));
+    let anchor = |heading: &str| {
+        heading
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "")
+    };
+    headings.map(anchor).collect()
+}
+
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        for target in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            let is_local = !target.is_empty() && !target.contains("://");
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_the_heading =
+                || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|it| it == anchor);
             assert!(
-                !is_local || page.with_file_name(target).exists(),
-                "{} links to {target}",
+                target.exists() && (anchor.is_empty() || has_the_heading()),
+                "{} links to {link}",
                 page.display()
             );
         }

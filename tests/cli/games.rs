@@ -176,11 +176,20 @@ fn with_a_huge_game() -> Option<Sandbox> {
     Some(here)
 }
 
+/// Past 12 stones, `s` in odd.py holds what can't be copied, so the jury can't try out moves.
+fn with_a_jury_that_can_t_plan() -> Option<Sandbox> {
+    let here = with_examples()?;
+    let model =
+        here.read("take_away.py").replace("s.heap = s.n", "s.heap, s.odd = s.n, s.n > 12 and (lambda: 0)");
+    here.write("odd.py", model).write("solver.sh", SOLVER);
+    Some(here)
+}
+
 #[test]
 fn every_report_of_a_run_says_that_the_jury_played_by_chance() {
-    let Some(here) = with_a_huge_game() else { return };
+    let Some(here) = with_a_jury_that_can_t_plan() else { return };
     let chance = "the jury made some moves at random";
-    here.run("record huge.py --n 1000000 -o run.ron -- sh solver.sh").exits(0).says(chance);
+    here.run("record odd.py --n 30 -o run.ron -- sh solver.sh").exits(0).says(chance);
     here.run("record take_away.py --n 30 -o small.ron -- sh solver.sh").exits(0).never_says(chance);
     for command in [
         "check FILE",
@@ -193,23 +202,18 @@ fn every_report_of_a_run_says_that_the_jury_played_by_chance() {
         here.run(&command.replace("FILE", "run.ron")).exits(0).says(chance);
         here.run(&command.replace("FILE", "small.ron")).exits(0).never_says(chance);
     }
-    here.run("replay run.ron --rules huge.py -o again.ron -- sh solver.sh").exits(0).says(chance);
+    here.run("replay run.ron --rules odd.py -o again.ron -- sh solver.sh").exits(0).says(chance);
     here.run("check again.ron").says(chance);
-    here.run("shrink run.ron --rules huge.py -- sh solver.sh").exits(0).says(chance);
-    here.write("fixtures/huge.ron", r#"(secret: {"n": 1000000, "k": 300000})"#);
-    here.run("test --update --rules huge.py -- sh solver.sh").exits(0).says(chance);
+    here.run("shrink run.ron --rules odd.py -- sh solver.sh").exits(0).says(chance);
+    here.write("fixtures/odd.ron", r#"(secret: {"n": 30, "k": 3})"#);
+    here.run("test --update --rules odd.py -- sh solver.sh").exits(0).says(chance);
 }
 
 #[test]
 fn a_search_says_up_to_which_size_the_jury_played_its_best() {
-    let Some(here) = with_examples() else { return };
-    here.write("solver.sh", SOLVER);
+    let Some(here) = with_a_jury_that_can_t_plan() else { return };
     let small = here.run("stress take_away.py --runs 20 -- sh solver.sh");
     small.exits(0).says("played its best in every run").never_says("at random").never_says("--adaptive");
-    // Past 12 stones, `s` holds what can't be copied, so the jury can't try out moves.
-    let model =
-        here.read("take_away.py").replace("s.heap = s.n", "s.heap, s.odd = s.n, s.n > 12 and (lambda: 0)");
-    here.write("odd.py", model);
     let search = "stress odd.py --set k=3 --runs 100";
     here.run(&format!("{search} -- sh solver.sh")).exits(0).says("its best up to n = 12").says("at random");
     here.run(&format!("{search} --json -- sh solver.sh")).exits(0).says(r#""best_play_up_to":12"#);

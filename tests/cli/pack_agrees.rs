@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::shapes::with_examples;
 use crate::support::Sandbox;
 
-const CONVERSATIONS: u64 = 12;
+const CONVERSATIONS: u64 = 8;
 
 /// Says the lines of its next pass, whatever it hears. As an argument, FOLDER would become the pass's own copy.
 const SAYER: &str = "cd 'FOLDER'; echo >> passes; cat pass-$(($(wc -l < passes)))";

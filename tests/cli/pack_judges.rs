@@ -9,7 +9,7 @@ fn each_judge_gets_its_own_layout_and_refuses_what_it_can_t_run() {
     let Some(here) = guess() else { return };
     here.run("pack postcard.py -o p --accepted right.sh --judge kattis").exits(2).complains("2 passes");
     here.run("pack rules.py -o My-Task --accepted right.sh --judge kattis").exits(2).complains("a-z and 0-9");
-    here.run(PACK).exits(0).says("which BAPCtools takes");
+    here.run(PACK).exits(0).says("which BAPCtools takes; for the others").says("survives 25 mutations");
     here.run(&format!("{PACK} --judge domjudge")).exits(0).says("import p.zip").says("Kattis legacy");
     assert_eq!(here.shell("ls -A p | xargs").stdout.matches("output_validator").count(), 1);
     assert!(here.read("p/problem.yaml").contains("validation: custom interactive\n"));
@@ -62,6 +62,9 @@ fn a_solver_comes_whole_as_clean_text_under_a_name_that_judges_take() {
         "src/one.c",
         "\u{feff}#include <stdio.h>\r\n#include \"../lib/x.h\"\r\nint main() { printf(\"! %d\\n\", X); }",
     );
+    here.write("flag.c", "#include \"x.h\"\nint main() {}")
+        .write("toolkit.ron", r#"(build: {"sh": "sh {source}", "c": "gcc -Ilib -o {output} {source}"})"#);
+    here.run(&format!("{PACK} --rejected flag.c")).exits(2).complains("lib/x.h only by the -I");
     here.write("two.py", "import os, helper\n").write("helper.py", "raise ValueError\n");
     here.run(
         "pack rules.py -o p --accepted маша.sh --accepted петя.sh --rejected src/one.c --rejected two.py",

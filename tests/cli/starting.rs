@@ -62,7 +62,7 @@ fn a_sample_with_too_many_secrets_is_held_only_to_the_forms() {
 fn the_only_problem_needs_no_name() {
     let Some(here) = started("number", NUMBER) else { return };
     here.write("hasty.py", here.read("solver.py").replace("low < high", "low + 1 < high"));
-    here.run("stress hasty.py").exits(1).says("wrote mine-failure.ron");
+    here.run("stress hasty.py --no-shrink").exits(1).says("wrote mine-failure.ron");
     here.run("shrink mine-failure.ron hasty.py -o small.ron").exits(1).says("wrong-answer");
     here.run("replay mine-failure.ron solver.py").exits(0).says("accepted (mine");
     here.run("record solver.py --n 9 -o fixtures/a.ron").exits(0).says("accepted (mine, n = 9");

@@ -167,8 +167,8 @@ fn bad_usage_is_refused_before_the_search() {
 #[test]
 fn a_failure_that_can_not_be_saved_is_still_reported() {
     let here = Sandbox::new();
-    here.run("stress shuffle --solver shuffle-basic --no-shrink -o big.ron").exits(1);
-    for command in ["stress shuffle", "stress shuffle -o named.ron", "shrink big.ron"] {
+    here.run("stress shuffle --n 30 --solver shuffle-basic --no-shrink -o big.ron").exits(1);
+    for command in ["stress shuffle --n 30", "stress shuffle --n 30 -o named.ron", "shrink big.ron"] {
         here.shell(&format!("trap '' XFSZ; ulimit -f 0; toolkit {command} --solver shuffle-basic"))
             .exits(2)
             .says("over-budget")
