@@ -240,3 +240,13 @@ fn a_search_for_a_set_time_cuts_the_jurys_thinking_short() {
         .exits(0)
         .says("working out the game took too long");
 }
+
+#[test]
+fn a_game_with_no_answer_is_not_said_to_wait_for_one() {
+    let Some(here) = with_examples() else { return };
+    here.expect_a_stall()
+        .run("record take_away.py --n 9 -- sh -c 'read n; echo first; read never'")
+        .exits(1)
+        .says("the jury waits for query 1")
+        .never_says("the answer");
+}

@@ -287,3 +287,21 @@ fn python_is_never_run_on_a_transcripts_word() {
     }
     assert!(!here.path("ran").exists());
 }
+
+#[test]
+fn a_model_that_can_t_tell_is_not_asked_for_again() {
+    let Some(here) = with_guess() else { return };
+    here.write("wide.py", GUESS.replace("budget=", "complete=False, budget=").replace("draw(1, s.n)", "1"));
+    here.write("log.interaction", "<1\n<4\n>? 2\n<no\n>! 3\n")
+        .run("import log.interaction -o run.ron")
+        .exits(0);
+    here.run("check run.ron").says("unjudged").says("(--rules rules.py) would");
+    here.run("check run.ron --rules wide.py").says("unjudged").never_says("(--rules rules.py) would");
+}
+
+#[test]
+fn the_cost_of_a_lone_test_is_told_once() {
+    let Some(here) = with_guess() else { return };
+    here.write("cost.py", "from toolkit import *\nrules(total_budget=50)\nquery('? cost 4')(lambda s: None)\nanswer('!')(lambda s: True)\n");
+    here.run("record cost.py -- printf '?\\n!\\n'").exits(0).says("1 query, cost 4 of 50 in all)");
+}

@@ -199,6 +199,15 @@ def judge(s, path): return path == s.maze[1] and Player().score == 0 and sys.get
         record("any").exits(0);
     }
     assert_eq!(here.run("export a.ron").stdout, here.run("export b.ron").stdout);
+
+    // The compiled modules are kept only where a judge's build has made a folder, and a damaged one is made again.
+    let (kept, play) = ("p/output_validator/__pycache__", format!("record {packed} -o b.ron -- sh one.sh"));
+    assert!(!here.path(kept).exists());
+    here.shell(&format!(
+        "mkdir {kept} && toolkit {play} && : > {kept}/$(ls {kept} | head -n 1) && toolkit {play}"
+    ))
+    .exits(0);
+    assert_eq!(here.shell(&format!("find {kept} -empty")).stdout, "");
 }
 
 #[test]

@@ -115,8 +115,9 @@ fn input_of(transcript: &str, seed: u64) -> String {
     tests.into_iter().enumerate().map(line).collect()
 }
 
-fn agree(model: &str, smaller: (&str, &str), solver: &str) {
-    let Some(here) = with_examples().map(Sandbox::with_quick_starts) else { return };
+/// Gives the folder, with the package in `p`.
+fn agree(model: &str, smaller: (&str, &str), solver: &str) -> Option<Sandbox> {
+    let here = with_examples()?.with_quick_starts();
     here.write("rest.py", ALL_THE_REST)
         .write("plain.py", PLAIN_PYTHON)
         .write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
@@ -164,6 +165,7 @@ fn agree(model: &str, smaller: (&str, &str), solver: &str) {
         verdicts.push(is_accepted);
     }
     assert!(verdicts.contains(&true) && verdicts.contains(&false));
+    Some(here)
 }
 
 #[test]
@@ -173,7 +175,13 @@ fn on_take_away() {
 
 #[test]
 fn on_postcard() {
-    agree("postcard.py", ("n:1..100 ; numbers:[1..676]", "n:2..2 ; numbers:[26..27]"), "solvers/postcard.py");
+    let smaller = ("n:1..100 ; numbers:[1..676]", "n:2..2 ; numbers:[26..27]");
+    let Some(here) = agree("postcard.py", smaller, "solvers/postcard.py") else { return };
+    // BAPCtools' check with junk gives the second pass the first input, and not nextpass.in.
+    let pass =
+        "mkdir -p feedback; echo a | python3 p/output_validator/interactor.py p/data/sample/1.in x feedback";
+    here.shell(pass).exits(42).says("first\n");
+    here.shell(pass).exits(43).says("second\na\n");
 }
 
 #[test]
