@@ -45,6 +45,7 @@ pub(super) struct DiffArgs {
     /// Take the old side from this git revision
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
+    /// How to write the report
     #[arg(long, value_enum, default_value = "terminal")]
     format: DiffFormat,
     /// Show every case and every hunk; long lines are whole only in the unified format

@@ -28,6 +28,7 @@ Examples:
   toolkit show big.ron --format html -o big.html")]
 pub(super) struct ShowArgs {
     file: PathBuf,
+    /// How to write the report
     #[arg(long, value_enum, default_value = "terminal")]
     format: ShowFormat,
     /// Don't clip long lines

@@ -44,7 +44,7 @@ pub(super) struct StressArgs {
     /// A source file, or a name from toolkit.ron; the same as --solver
     #[arg(value_name = "SOLVER", conflicts_with_all = ["solver", "command"])]
     source: Option<String>,
-    /// How many cases to try [default: about a minute's worth]
+    /// How many cases to try [default: about 85 s of one core's work]
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 40))]
     runs: Option<usize>,
     /// Search for this long, as in 30s or 10m

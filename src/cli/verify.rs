@@ -58,6 +58,7 @@ pub(super) struct VerifyArgs {
     /// The start of the line that the package's testing tool prints on success
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     success: Option<String>,
+    /// How to write the report
     #[arg(long, value_enum, default_value = "terminal")]
     format: VerifyFormat,
     /// Print a JSON object for each submission, and one for the package
