@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, sees_waits};
 
 /// Sends the solver its input, prints the solver's line, and scores the number in it.
 const TESTER: &str = r#"read n; line=$(echo $n | "$@"); echo "$line"; echo "Score = ${line#* }" >&2"#;
@@ -30,7 +30,10 @@ fn every_input_is_run_and_the_scores_are_added_up() {
     let objects = here.run(&format!("{RECORD} --input in --json -- sh same.sh")).exits(0).json_lines();
     let scores: Vec<_> = objects.iter().map(|it| json!([it["case"], it["score"]])).collect();
     assert_eq!(json!(scores), json!([["0001", 100.0], ["0002", 200.0], ["0003", 300.0], ["0004", 400.0]]));
-    assert_eq!(here.read("runs/0001.ron"), here.read("a/0001.ron"));
+    // The tester closes the solver's input at once. Only where its waits are seen does that have a fixed place.
+    let is_fixed = |line: &String| sees_waits() || !line.contains("JuryCloses") && !line.contains("digest");
+    let kept = |file| here.read(file).lines().map(str::to_owned).filter(is_fixed).collect::<Vec<_>>();
+    assert_eq!(kept("runs/0001.ron"), kept("a/0001.ron"));
 }
 
 #[test]
