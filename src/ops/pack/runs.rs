@@ -308,7 +308,7 @@ impl SolverRuns<'_> {
                 return Err(Error::new(format!(
                     "nothing was packed: the model fails on a wrong solver: {cause}"
                 ))
-                .with_detail(format!("That solver differs from an accepted one on a sample by: {change}.")));
+                .with_detail(format!("That run is a sample's conversation, with one change: {change}.")));
             }
             self.seen.mutations += 1;
         }
