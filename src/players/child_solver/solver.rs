@@ -10,10 +10,8 @@ use super::relay::Relay;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::base::verdict::{Outcome, Verdict};
-use crate::process::pin::Pin;
-use crate::process::{
-    Child, ChildRole, Limits, Meter, PassFolder, PassFolders, Program, SourceFinding, Usage,
-};
+use crate::process::pin::start_solver;
+use crate::process::{Child, Limits, Meter, PassFolder, PassFolders, Program, SourceFinding, Usage};
 use crate::session::{Session, SolverPlayer};
 
 /// What was seen of a child besides its lines. It differs from run to run, so it is not stored.
@@ -96,8 +94,7 @@ impl SolverPlayer for ChildSolver<'_> {
         let (limits, pass) = (self.limits, self.next_pass()?);
         let mut command = pass.command(&limits);
         command.args(session.solver_arguments());
-        let pin = pass.pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
-        let mut child = Child::spawn(command, ChildRole::Solver, "the solver")?;
+        let (mut child, pin) = start_solver(command, pass.pin)?;
         child.stderr.echo = self.echo;
         let mut meter = Meter::new(&child, limits);
 

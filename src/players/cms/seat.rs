@@ -13,8 +13,8 @@ use crate::base::verdict::Outcome;
 use crate::players::ChildSolver;
 use crate::players::child_solver::Pass;
 use crate::problem::UserIo;
-use crate::process::pin::Pin;
-use crate::process::{Child, ChildRole, Exit, Meter, redirect};
+use crate::process::pin::{Pin, start_solver};
+use crate::process::{Child, Exit, Meter, redirect};
 use crate::transcript::{Event, Events, Kind};
 
 /// Who plays the solver's side.
@@ -73,11 +73,7 @@ impl Seat {
         if let Some(index) = index {
             command.arg(index.to_string());
         }
-        let pin = match pass.pin {
-            Some(seed) => Some(Pin::apply(&mut command, seed)?),
-            None => None,
-        };
-        let mut child = Child::spawn(command, ChildRole::Solver, "the solver")?;
+        let (mut child, pin) = start_solver(command, pass.pin)?;
         child.close_stdin();
         child.stderr.echo = solver.echo;
         self.process = Some(Process { meter: Meter::new(&child, solver.limits), child, pin, pass });

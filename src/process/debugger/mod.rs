@@ -22,9 +22,8 @@ use super::child::Child;
 use super::environment::prepend;
 use super::limits::Limits;
 use super::os;
-use super::pin::Pin;
+use super::pin::{Pin, start_solver};
 use super::program::Program;
-use super::role::ChildRole;
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::interrupt;
 
@@ -112,13 +111,9 @@ impl Debuggee {
         } else {
             os::allow_tracing(&mut command);
         }
-        let pin = pin.map(|seed| Pin::apply(&mut command, seed)).transpose()?;
         interrupt::leave_ctrl_c_to_children();
-        let mut debuggee = Self {
-            child: Child::spawn(command, ChildRole::Solver, "the solver")?,
-            attached: None,
-            _pin: pin,
-        };
+        let (child, pin) = start_solver(command, pin)?;
+        let mut debuggee = Self { child, attached: None, _pin: pin };
         if debugger != Debugger::Pdb {
             debuggee.attached = Some(attach(debugger, &debuggee.child).map_err(failed)?);
             debuggee.await_attachment(debugger)?;

@@ -1,44 +1,42 @@
 //! Makes a child's addresses the same in every run with the same seed.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::LazyLock;
-use std::{env, thread};
 
 const PADDING: [&str; 2] = ["TOOLKIT_PIN_PADDING", "TOOLKIT_PIN_PADDING_2"];
 /// Arguments and environment are padded to a multiple of this.
 const BLOCK: usize = 16 << 10;
 
-pub(super) fn fix(command: &mut Command, seed: u64) {
-    pad_environment(command, seed);
-    // SAFETY: the closure makes only system calls.
-    unsafe {
-        command.pre_exec(|| {
-            stop_randomising();
-            Ok(())
-        });
-    }
+/// Gives the command to `start`, which must start it on this thread.
+pub(super) fn fix<T>(mut command: Command, seed: u64, start: impl FnOnce(Command) -> T) -> T {
+    pad_environment(&mut command, seed);
+    // The child inherits the setting. Setting its own would need a `fork`, which slows a search by a quarter.
+    without_randomising(|| start(command)).0
 }
 
 /// Many containers forbid turning address randomisation off.
 pub(super) fn shortfall() -> Option<String> {
-    // The setting belongs to a thread, so trying it in a new one changes nothing else.
-    static ALLOWED: LazyLock<bool> =
-        LazyLock::new(|| thread::spawn(stop_randomising).join().unwrap_or(false));
     let message = "addresses are not pinned, as this system forbids turning address randomisation off; \
                    clocks and entropy are";
-    if *ALLOWED { None } else { Some(message.to_owned()) }
+    let ((), is_allowed) = without_randomising(|| ());
+    if is_allowed { None } else { Some(message.to_owned()) }
 }
 
-fn stop_randomising() -> bool {
-    const ASK: libc::c_ulong = 0xffff_ffff;
+/// Turns address randomisation off for the programs that `work` starts, and says whether the system allowed that.
+/// The setting belongs to a thread, so other threads' children keep theirs.
+fn without_randomising<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    // The value -1 only asks for the current setting, and the result -1 is a refusal.
     // SAFETY: the call takes and returns plain numbers.
-    unsafe {
-        let current = libc::personality(ASK);
-        current != -1 && libc::personality((current | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong) != -1
+    let personality = |setting: libc::c_int| unsafe { libc::personality(setting.cast_unsigned().into()) };
+    let before = personality(-1);
+    let is_allowed = before != -1 && personality(before | libc::ADDR_NO_RANDOMIZE) != -1;
+    let result = work();
+    if is_allowed {
+        personality(before);
     }
+    (result, is_allowed)
 }
 
 /// The stack starts below the arguments and the environment, so that one more variable in the

@@ -17,6 +17,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use super::{addresses, reach};
 use crate::base::error::{Error, Result, io_cause};
 use crate::base::limits::MIB;
+use crate::process::child::Child;
 use crate::process::environment::prepend;
 
 /// Empty if `build.rs` could not compile it.
@@ -33,29 +34,33 @@ impl Pin {
         library().is_ok()
     }
 
-    /// Call it last before the child is started: it takes the size of the environment into account.
-    pub fn apply(command: &mut Command, seed: u64) -> Result<Self> {
+    /// Gives the pinned command to `start`, which must not change it: the size of its environment matters.
+    pub(super) fn start(
+        mut command: Command,
+        seed: u64,
+        start: impl FnOnce(Command) -> Result<Child>,
+    ) -> Result<(Child, Self)> {
         let library = library()?;
         let notes = memory_file(c"toolkit-pin-notes").map_err(|error| unavailable(&error))?;
-        prepend(command, "LD_PRELOAD", &address(library));
+        prepend(&mut command, "LD_PRELOAD", &address(library));
         // Without this, a program built with AddressSanitizer refuses to start under a preload.
-        prepend(command, "ASAN_OPTIONS", "verify_asan_link_order=0");
+        prepend(&mut command, "ASAN_OPTIONS", "verify_asan_link_order=0");
         command.env("TOOLKIT_PIN_SEED", seed.to_string()).env("TOOLKIT_PIN_NOTES", address(&notes));
         for name in ["PYTHONHASHSEED", "PERL_HASH_SEED"] {
             command.env(name, (seed % u64::from(u32::MAX) + 1).to_string());
         }
-        addresses::fix(command, seed);
         let program = Path::new(command.get_program());
         let program = match command.get_current_dir() {
             Some(folder) if program.components().count() > 1 => folder.join(program),
             _ => program.to_owned(),
         };
-        Ok(Self { notes, program })
+        Ok((addresses::fix(command, seed, start)?, Self { notes, program }))
     }
 
     /// Why the pin did not take hold, or only in part. Ask once the child has ended.
     pub fn failure(&self) -> Option<String> {
-        let mut notes = vec![0; MIB];
+        let size = self.notes.metadata().map_or(0, |file| file.len());
+        let mut notes = vec![0; MIB.min(size as usize)];
         let read = self.notes.read_at(&mut notes, 0).unwrap_or(0);
         reach::shortfall(&self.program, &notes[..read]).or_else(addresses::shortfall)
     }

@@ -11,16 +11,32 @@ mod linux;
 #[cfg(linux_path)]
 mod reach;
 
+use std::process::Command;
+
 #[cfg(linux_path)]
 pub(crate) use linux::Pin;
 #[cfg(not(linux_path))]
 pub(crate) use portable::Pin;
+
+use super::child::Child;
+use super::role::ChildRole;
+use crate::base::error::Result;
+
+/// Starts a solver, pinned if there is a seed.
+pub(crate) fn start_solver(command: Command, seed: Option<u64>) -> Result<(Child, Option<Pin>)> {
+    let start = |command| Child::spawn(command, ChildRole::Solver, "the solver");
+    match seed {
+        Some(seed) => Pin::start(command, seed, start).map(|(child, pin)| (child, Some(pin))),
+        None => Ok((start(command)?, None)),
+    }
+}
 
 #[cfg(not(linux_path))]
 mod portable {
     use std::process::Command;
 
     use crate::base::error::{Error, Result};
+    use crate::process::child::Child;
 
     pub(crate) enum Pin {}
 
@@ -29,7 +45,11 @@ mod portable {
             false
         }
 
-        pub fn apply(_: &mut Command, _seed: u64) -> Result<Self> {
+        pub(super) fn start(
+            _: Command,
+            _seed: u64,
+            _: impl FnOnce(Command) -> Result<Child>,
+        ) -> Result<(Child, Self)> {
             Err(Error::new("pinning a solver's randomness (--pin-random) works only on Linux"))
         }
 
