@@ -23,7 +23,6 @@ pub struct Module {
     defined: BTreeSet<String>,
     imports: BTreeMap<String, Segments>,
     globs: Vec<Segments>,
-    children: Vec<syn::ItemMod>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,8 +43,11 @@ impl Crate {
         let mut pending = vec![(root, parse(Path::new("lib.rs")).unwrap())];
         let mut modules = Vec::new();
         while let Some((mut module, items)) = pending.pop() {
-            items.iter().for_each(|item| module.visit_item(item));
-            for child in std::mem::take(&mut module.children) {
+            for item in items {
+                let syn::Item::Mod(child) = item else {
+                    module.visit_item(&item);
+                    continue;
+                };
                 let path = [&module.path[..], &[child.ident.to_string()]].concat();
                 let new = |file: PathBuf, condition: &str| {
                     let is_extra = module.is_extra || condition == "test" || condition.starts_with("not");
@@ -155,7 +157,6 @@ impl Visit<'_> for Module {
     fn visit_item(&mut self, item: &syn::Item) {
         use syn::Item::*;
         match item {
-            Mod(child) => return self.children.push(child.clone()),
             Use(import) => {
                 let mut paths = Vec::new();
                 self.import(&[], &import.tree, &mut paths);

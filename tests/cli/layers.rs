@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::imports::{Crate, Module, Target};
 use crate::support::repository;
@@ -92,28 +93,30 @@ fn read_source(file: &Path) -> Option<String> {
     fs::read_to_string(repository("src").join(file)).ok()
 }
 
+static SOURCE: LazyLock<Crate> = LazyLock::new(|| Crate::load(&read_source));
+
 fn assert_none(found: BTreeSet<String>) {
     assert!(found.is_empty(), "\n{}", Vec::from_iter(found).join("\n"));
 }
 
 #[test]
 fn no_layer_reaches_up() {
-    assert_none(upward_imports(&Crate::load(&read_source)));
+    assert_none(upward_imports(&SOURCE));
 }
 
 #[test]
 fn files_form_no_circle() {
-    assert_none(circles(&Crate::load(&read_source)));
+    assert_none(circles(&SOURCE));
 }
 
 #[test]
 fn a_name_has_one_type() {
-    assert_none(names_taken_twice(&Crate::load(&read_source)));
+    assert_none(names_taken_twice(&SOURCE));
 }
 
 #[test]
 fn only_the_top_layer_prints_or_exits() {
-    for module in Crate::load(&read_source).modules.iter().filter(|module| level(module) + 1 < LAYERS.len()) {
+    for module in SOURCE.modules.iter().filter(|module| level(module) + 1 < LAYERS.len()) {
         let text = read_source(&module.file).unwrap();
         let found = ["println!", "print!", "process::exit("].into_iter().find(|word| text.contains(word));
         assert_eq!(found, None, "{}", module.file.display());
