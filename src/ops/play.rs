@@ -125,6 +125,7 @@ impl Runner {
                 Party::Child(Box::new(self.child(case, jury, program, pin)))
             }
             SolverChoice::Recorded => Party::Script(&case.file.stored.events, mishap(case)?),
+            SolverChoice::Script(events) => Party::Script(events, None),
             _ => return Err(Error::new("a CMS manager needs a solver that is a program of its own")),
         };
         let played = game.play(case.rules(), &mut party)?;
@@ -174,7 +175,7 @@ fn players(case: &Case, jury: &JuryChoice, solver: &SolverChoice) -> Players {
     let recorded = &case.file.stored.players;
     let (solver, command) = match (solver, solver.name()) {
         (SolverChoice::Recorded, _) => (recorded.solver.clone(), recorded.command.clone()),
-        (SolverChoice::Stdio, _) => (None, None),
+        (SolverChoice::Stdio | SolverChoice::Script(_), _) => (None, None),
         (_, Some(name)) => (Some(name.to_owned()), None),
         (_, None) => (None, Some(solver.label().to_owned())),
     };

@@ -16,7 +16,7 @@ use crate::ops::solver::SolverChoice;
 use crate::package::{Judging, SampleText, StatementSample};
 use crate::players::interactor::Interactor;
 use crate::transcript::foreign::{self, Format, Hints};
-use crate::transcript::{CaseFile, Events, Kind, Transcript};
+use crate::transcript::{CaseFile, Events, Kind};
 
 /// A sample with no input is tried on this many of the package's.
 const MOST_INPUTS: usize = 20;
@@ -97,12 +97,8 @@ pub(super) fn recite(
     events: Arc<Events>,
 ) -> Result<Report> {
     let spec = judge.case(case)?.file.stored.case.clone();
-    let file = CaseFile {
-        stored: Transcript { case: spec, events, ..Transcript::default() },
-        ..CaseFile::default()
-    };
-    let case = Case::resolve(file, &CaseFlags::default(), &Default::default())?;
-    judge.runner.play(&case, &JuryChoice::Interactor(interactor), &SolverChoice::Recorded)
+    let case = Case::resolve(CaseFile::describing(spec), &CaseFlags::default(), &Default::default())?;
+    judge.runner.play(&case, &JuryChoice::Interactor(interactor), &SolverChoice::Script(events))
 }
 
 fn read(text: &SampleText) -> Result<Events> {
