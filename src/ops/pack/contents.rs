@@ -12,6 +12,7 @@ use super::submissions::{PARTIAL, SolverFiles, SolverRole, Submitted, TestResult
 use super::test_set::{NamedTest, TestSet};
 use crate::base::error::{Error, Result};
 use crate::ops::search::SearchSpace;
+use crate::ops::stress::Length;
 use crate::ops::stub::headers;
 use crate::package::grade::rounded;
 use crate::transcript::Instance;
@@ -20,8 +21,6 @@ use crate::transcript::Instance;
 const TIME_FACTOR: f64 = 3.0;
 /// Kattis works its limit out by itself, with this factor.
 const KATTIS_TIME_FACTOR: f64 = 5.0;
-/// Against one solver, all groups together get this many times the work of one usual search.
-const USUAL_SEARCHES: f64 = 2.5;
 
 /// What the setter has given.
 pub(super) struct Given<'a> {
@@ -162,7 +161,7 @@ fn add_tests_against(
     sets: &mut [TestSet],
     runs: &mut SolverRuns,
 ) -> Result<(), NotPacked> {
-    let share = (USUAL_SEARCHES / sets.len() as f64).min(1.0);
+    let length = Length::Usual(1.0).for_each_of(sets.len());
     let (by_chance_before, mut passed_runs) = (runs.seen.runs_by_chance, 0);
     let (mut failures, mut loses_points) = (Vec::<NamedTest>::new(), false);
     for set in sets {
@@ -170,7 +169,7 @@ fn add_tests_against(
         for test in &failures {
             set.add_if_it_belongs(test)?;
         }
-        passed_runs += runs.add_worst_test(solver, name, set, share)?;
+        passed_runs += runs.add_worst_test(solver, name, set, length)?;
         let results = runs.results(solver, set.space, &set.tests)?;
         let failed = results.iter().zip(&set.tests).find(|(result, _)| !result.grade.passes());
         failures

@@ -138,7 +138,7 @@ pub(crate) fn pack(job: &PackJob) -> Result<Packed, NotPacked> {
         layout: target.layout,
         has_scores: programs.score.is_some(),
         has_calls: !target.files_for_calls.is_empty(),
-        waits_for_the_end: job.base.problem.forms().is_some_and(waits_for_the_end),
+        waits_for_the_end: job.solver_waits_for_the_end(),
         has_a_short_name: has_a_short_name(job.folder),
         archive: target.archive.map(|archive| archive.path().to_owned()),
         tests: tests.len(),
@@ -158,6 +158,10 @@ impl PackJob<'_> {
         self.base.problem.forms().is_some_and(|forms| !forms.subtasks.is_empty())
     }
 
+    fn solver_waits_for_the_end(&self) -> bool {
+        self.base.problem.forms().is_some_and(waits_for_the_end)
+    }
+
     /// A model with no name of its own is called after its file, which is often just rules.py.
     fn title(&self) -> &str {
         let folder_name = self.folder.file_name().and_then(|name| name.to_str());
@@ -173,7 +177,7 @@ impl Target {
         let passes = job.base.problem.forms().map_or(1, |forms| forms.passes().count());
         let layout = PackageLayout { judge: job.judge.or(earlier_judge), passes };
         layout.check(job.folder)?;
-        if layout.is_for(ContestJudge::Kattis) && job.base.problem.forms().is_some_and(waits_for_the_end) {
+        if layout.is_for(ContestJudge::Kattis) && job.solver_waits_for_the_end() {
             return Err(Error::new(
                 "Kattis never ends a solver's input while the interactor runs, so it can't judge a pass with \
                  `batch`, or a solver that is called more than once",

@@ -211,18 +211,18 @@ impl SolverRuns<'_> {
     }
 
     /// Adds a test that rejects the solver, unless the tests do so already; or else the one with its worst score.
-    /// `share` is that of a usual search. Gives the number of runs that the solver passed, if it failed none.
+    /// Gives the number of runs that the solver passed, if it failed none.
     pub fn add_worst_test(
         &mut self,
         solver: &Submitted,
         name: &str,
         set: &mut TestSet,
-        share: f64,
+        length: Length,
     ) -> Result<usize, NotPacked> {
         if self.is_always_rejected(solver, set)? {
             return Ok(0);
         }
-        let searched = self.search(solver, set.space, Length::Usual(share))?;
+        let searched = self.search(solver, set.space, length)?;
         if let Some(found) = searched.found {
             set.add_as_played(&format!("rejects-{name}"), &found.shrunk.report);
             self.observe(solver, "the case that rejects it", found.shrunk.report)?;

@@ -33,6 +33,19 @@ pub(crate) enum Length {
     Time(Duration),
 }
 
+impl Length {
+    /// The length of each search, where this many subtasks are searched one by one.
+    pub fn for_each_of(self, subtasks: usize) -> Self {
+        /// All subtasks together get at most this many times the work of one usual search.
+        const USUAL_SEARCHES: f64 = 2.5;
+        match self {
+            Self::Usual(share) => Self::Usual(share * (USUAL_SEARCHES / subtasks as f64).min(1.0)),
+            Self::Time(time) => Self::Time(time / subtasks as u32),
+            Self::Runs(_) => self,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Stress {
     pub spread: Spread,

@@ -1,16 +1,13 @@
 //! `stress --score`: one search for each subtask, whose worst case gives its points.
 
 use super::search::{FirstFailure, search};
-use super::{CaseOrigin, Length, Scored, Stress, StressOptions};
+use super::{CaseOrigin, Scored, Stress, StressOptions};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::verdict::Verdict;
 use crate::ops::report::Report;
 use crate::ops::search::{SearchSpace, Tester};
 use crate::transcript::{CaseSpec, Instance};
-
-/// All subtasks together get this many times the work of one usual search.
-const USUAL_SEARCHES: f64 = 2.5;
 
 /// Gives the first failure of all.
 pub(super) fn score_subtasks(
@@ -26,11 +23,7 @@ pub(super) fn score_subtasks(
         return Err(Error::new(format!("{name} has no subtasks to score")));
     }
     options.space.source()?;
-    let length = match options.length {
-        Length::Usual(share) => Length::Usual(share * (USUAL_SEARCHES / subtasks.len() as f64).min(1.0)),
-        Length::Time(time) => Length::Time(time / subtasks.len() as u32),
-        runs => runs,
-    };
+    let length = options.length.for_each_of(subtasks.len());
     let (mut first, mut spaces) = (None, Vec::new());
     for (number, subtask) in (1..).zip(subtasks).take_while(|_| !interrupt::requested()) {
         let mut instance = Instance { subtask: Some(number), ..base.spec.instance.clone() };
