@@ -22,6 +22,7 @@ WORK_PER_CASE = 4
 PROBES = 40
 OVERRATED = 1.5
 REMADE = 20
+SINGLE_SIZES = 16
 BY_CHANCE = "the model uses randomness other than the draws of @case"
 TOO_MANY = "there are too many cases to try them all"
 
@@ -41,6 +42,18 @@ def weight(values: Any) -> int:
 
 def is_nested(value: Any) -> bool:
     return type(value) is list and any(type(item) is list for item in value)
+
+
+def _at_most(
+    most: int, known: dict[str, list[Made]], more: Iterator[tuple[str, list[Made]]]
+) -> dict[str, list[Made]] | None:
+    """The known cases and then the new ones, or None as soon as they are too many."""
+    found = dict(known)
+    for key, case in more:
+        found[key] = case
+        if len(found) > most:
+            return None
+    return found
 
 
 class Probe(Stream):
@@ -175,15 +188,18 @@ class Walker:
         found: dict[str, list[Made]] = {}
         count = wanted.fixed.get(self.maker.model.count_name or "", self.maker.count_bounds()[0])
         self.work, reached = 0, None
-        for size in range(min(largest, most) + 1):
-            self.capped = set()
+        size, step, last = -1, 1, min(largest, most)
+        while size < last and step:
+            self.capped, tried = set(), min(size + step, last)
             try:
-                more = dict(self._all_up_to(count, wanted._replace(size=size), 50 * most))
+                more = _at_most(most, found, self._all_up_to(count, wanted._replace(size=tried), 50 * most))
             except Unknown:
                 break
-            if len({**found, **more}) > most:
-                break
-            found = {**found, **more}
+            if more is None:
+                last, step = tried - 1, step // 2
+                continue
+            # Each walk repeats all the smaller cases, so the larger sizes are taken several at a time.
+            found, size, step = more, tried, 1 + tried // SINGLE_SIZES
             if self.capped <= {"n"} or self.capped <= {"N"}:
                 reached = size
             if not self.capped:
@@ -193,12 +209,8 @@ class Walker:
     def all_cases(self, wanted: Constraints, largest: int, most: int) -> list[list[Made]]:
         """Every case of one test, or none if there are more than `most`."""
         self.work, self.capped = 0, set()
-        found = {}
-        for key, case in self._all_up_to(1, wanted._replace(size=largest), 10 * most):
-            found[key] = case
-            if len(found) > most:
-                return []
-        return [] if self.capped else list(found.values())
+        found = _at_most(most, {}, self._all_up_to(1, wanted._replace(size=largest), 10 * most))
+        return [] if self.capped or found is None else list(found.values())
 
     def _all_up_to(self, count: int, wanted: Constraints, most: int) -> Iterator[tuple[str, list[Made]]]:
         headers, is_more = WalkStream(), True
