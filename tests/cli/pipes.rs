@@ -89,48 +89,63 @@ fn events(here: &Sandbox, file: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::with_cases(if sees_waits() { 80 } else { 20 }) })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::with_cases(if sees_waits() { 40 } else { 10 }) })]
 
     #[test]
-    fn any_two_programs_hear_what_they_would_on_bare_pipes(jury in steps(), solver in steps(), stays_to_the_end: bool) {
-        // A run in which nobody speaks is an error of its own.
-        let mut jury = [&[Step::Write("1".to_owned())], &jury[..]].concat();
-        if stays_to_the_end {
-            jury.push(Step::All);
-        }
-        let here = Sandbox::new();
-        let record = |file: &str, jury_pause: &str, solver_pause: &str| {
-            let (jury, solver) = (actor("jury.log", &jury, jury_pause), actor("solver.log", &solver, solver_pause));
-            here.run(&format!("record --interactor '{jury}' --json -o {file} -- {solver}"))
-        };
-        let verdict = if deadlocks([&jury, &solver]) { stalled() } else { "accepted" };
-        if verdict != "accepted" {
-            here.expect_a_stall();
-        }
-        let report = record("run.ron", "", "").json();
-        // In a stall, an interactor that has held something back gets the blame.
-        let is_blamed = report["verdict"] == "jury-error" && report["message"].to_string().contains("the solver waits for");
-        assert!(report["verdict"] == verdict || verdict != "accepted" && is_blamed, "{report}");
-        if verdict == "accepted" {
-            let (jury, solver) = (actor("jury.bare", &jury, ""), actor("solver.bare", &solver, ""));
-            here.shell(&format!("mkfifo pipe; {solver} < pipe | {jury} > pipe")).exits(0);
-            prop_assert_eq!(here.read("jury.log"), here.read("jury.bare"));
-            prop_assert_eq!(here.read("solver.log"), here.read("solver.bare"));
+    fn any_two_programs_hear_what_they_would_on_bare_pipes(jury in steps(), solver in steps()) {
+        compare_with_bare_pipes(&jury, &solver, false);
+    }
 
-            // A file does not say when an accepting jury left, and an oracle follows no message of white space alone.
-            let is_blank = |rest: &str| rest.trim_start().starts_with('"');
-            if sees_waits() && stays_to_the_end && !events(&here, "run.ron").split("Solver(\"").skip(1).any(is_blank) {
-                here.run(&format!("replay run.ron --strict --json -- {solver}")).has(json!({"verdict": "accepted"}));
-            }
+    #[test]
+    fn a_jury_that_reads_to_the_end_hears_what_it_would_on_bare_pipes(solver in steps(), jury in steps()) {
+        compare_with_bare_pipes(&jury, &solver, true);
+    }
+}
+
+fn compare_with_bare_pipes(jury: &[Step], solver: &[Step], stays_to_the_end: bool) {
+    // A run in which nobody speaks is an error of its own.
+    let mut jury = [&[Step::Write("1".to_owned())], jury].concat();
+    if stays_to_the_end {
+        jury.push(Step::All);
+    }
+    let here = Sandbox::new();
+    let record = |file: &str, jury_pause: &str, solver_pause: &str| {
+        let (jury, solver) =
+            (actor("jury.log", &jury, jury_pause), actor("solver.log", solver, solver_pause));
+        here.run(&format!("record --interactor '{jury}' --json -o {file} -- {solver}"))
+    };
+    let verdict = if deadlocks([&jury, solver]) { stalled() } else { "accepted" };
+    if verdict != "accepted" {
+        here.expect_a_stall();
+    }
+    let report = record("run.ron", "", "").json();
+    // In a stall, an interactor that has held something back gets the blame.
+    let is_blamed =
+        report["verdict"] == "jury-error" && report["message"].to_string().contains("the solver waits for");
+    assert!(report["verdict"] == verdict || verdict != "accepted" && is_blamed, "{report}");
+    if verdict == "accepted" {
+        let (jury, solver) = (actor("jury.bare", &jury, ""), actor("solver.bare", solver, ""));
+        here.shell(&format!("mkfifo pipe; {solver} < pipe | {jury} > pipe")).exits(0);
+        assert_eq!(here.read("jury.log"), here.read("jury.bare"));
+        assert_eq!(here.read("solver.log"), here.read("solver.bare"));
+
+        // A file does not say when an accepting jury left, and an oracle follows no message of white space alone.
+        let is_blank = |rest: &str| rest.trim_start().starts_with('"');
+        if sees_waits()
+            && stays_to_the_end
+            && !events(&here, "run.ron").split("Solver(\"").skip(1).any(is_blank)
+        {
+            here.run(&format!("replay run.ron --strict --json -- {solver}"))
+                .has(json!({"verdict": "accepted"}));
         }
-        // Only a wait that can be seen fixes the order of events.
-        if !needs_to_see_waits() {
-            return Ok(());
-        }
-        for (jury_pause, solver_pause) in [("sleep:3", ""), ("", "sleep:3")] {
-            record("again.ron", jury_pause, solver_pause).has(json!({"verdict": report["verdict"]}));
-            prop_assert_eq!(events(&here, "run.ron"), events(&here, "again.ron"));
-        }
+    }
+    // Only a wait that can be seen fixes the order of events.
+    if !needs_to_see_waits() {
+        return;
+    }
+    for (jury_pause, solver_pause) in [("sleep:3", ""), ("", "sleep:3")] {
+        record("again.ron", jury_pause, solver_pause).has(json!({"verdict": report["verdict"]}));
+        assert_eq!(events(&here, "run.ron"), events(&here, "again.ron"));
     }
 }
 

@@ -10,6 +10,7 @@ use super::files::json_input;
 use super::trial::{self, TrialRun};
 use crate::base::error::Result;
 use crate::base::output::scratch_folder;
+use crate::base::parallel;
 use crate::base::rng::Rng;
 use crate::base::verdict::Outcome;
 use crate::catalogue::Catalogue;
@@ -426,41 +427,48 @@ fn a_packed_program_judges_as_the_referee_does() {
         assert!(std::env::var_os("CI").is_none(), "python3 is not installed, and CI skips nothing");
         return std::io::stderr().write_all(b"skipped a test of pack: python3 is not installed\n").unwrap();
     }
-    let (folder, mut verdicts) = (scratch_folder().unwrap(), BTreeMap::<String, u64>::new());
-    for seed in 0..MODELS {
-        let (source, plans) = model(&mut Rng::new(seed));
-        let path = folder.path().join(format!("model{seed}.py"));
-        std::fs::write(&path, &source).unwrap();
-        let catalogue = Catalogue::default();
-        let flags = CaseFlags {
-            rules: Some(catalogue.rules_called(path.to_str().unwrap()).unwrap()),
-            ..CaseFlags::default()
-        };
-        let base = Case::described(CaseSpec::default(), &flags, &catalogue).unwrap();
-        let runs =
-            Vec::from_iter((0..CONVERSATIONS).map(|number| record(&base, &plans, 1000 * seed + number)));
-        let trial_run =
-            |run: &Run| TrialRun::of(String::new(), json_input(&run.case().instance, true), run).unwrap();
-        let expected = Vec::from_iter(runs.iter().map(trial_run));
-
-        let order = PackOrder {
-            title: "model",
-            wants_testlib: false,
-            gave_a_score: true,
-            used_its_seed: true,
-            large_inputs: Vec::new(),
-        };
-        let programs = base.problem.model.as_ref().unwrap().pack(&order).unwrap();
-        let program = if seed % 4 == 0 { &programs.testing_tool } else { &programs.interactor };
-        let (_, played) = trial::play("python3", program, &expected).unwrap();
-        for ((run, expected), packed) in runs.iter().zip(&expected).zip(&played) {
-            let lines = || crate::transcript::foreign::write_interaction(&run.transcript.events);
-            let difference = expected.played.difference(packed);
-            assert_eq!(difference, None, "model {seed}:\n{source}\n{}", String::from_utf8_lossy(&lines()));
-            *verdicts.entry(packed.verdict.clone()).or_default() += 1;
-        }
+    let mut verdicts = BTreeMap::<String, u64>::new();
+    for verdict in
+        parallel::map(&Vec::from_iter(0..MODELS), parallel::cores(), |&seed| agreed_verdicts(seed)).concat()
+    {
+        *verdicts.entry(verdict).or_default() += 1;
     }
     let wanted = ["accepted", "illegal-query", "jury-error", "no-answer", "over-budget", "wrong-answer"];
     assert!(verdicts.keys().eq(wanted) && verdicts.values().all(|&count| count >= 10), "{verdicts:?}");
     assert!(verdicts["accepted"] > MODELS * CONVERSATIONS / 5, "{verdicts:?}");
+}
+
+/// Plays the conversations of one model against both readers, and gives the verdict on each.
+fn agreed_verdicts(seed: u64) -> Vec<String> {
+    let folder = scratch_folder().unwrap();
+    let (source, plans) = model(&mut Rng::new(seed));
+    let path = folder.path().join(format!("model{seed}.py"));
+    std::fs::write(&path, &source).unwrap();
+    let catalogue = Catalogue::default();
+    let flags = CaseFlags {
+        rules: Some(catalogue.rules_called(path.to_str().unwrap()).unwrap()),
+        ..CaseFlags::default()
+    };
+    let base = Case::described(CaseSpec::default(), &flags, &catalogue).unwrap();
+    let runs = Vec::from_iter((0..CONVERSATIONS).map(|number| record(&base, &plans, 1000 * seed + number)));
+    let trial_run =
+        |run: &Run| TrialRun::of(String::new(), json_input(&run.case().instance, true), run).unwrap();
+    let expected = Vec::from_iter(runs.iter().map(trial_run));
+
+    let order = PackOrder {
+        title: "model",
+        wants_testlib: false,
+        gave_a_score: true,
+        used_its_seed: true,
+        large_inputs: Vec::new(),
+    };
+    let programs = base.problem.model.as_ref().unwrap().pack(&order).unwrap();
+    let program = if seed % 4 == 0 { &programs.testing_tool } else { &programs.interactor };
+    let (_, played) = trial::play("python3", program, &expected).unwrap();
+    for ((run, expected), packed) in runs.iter().zip(&expected).zip(&played) {
+        let lines = || crate::transcript::foreign::write_interaction(&run.transcript.events);
+        let difference = expected.played.difference(packed);
+        assert_eq!(difference, None, "model {seed}:\n{source}\n{}", String::from_utf8_lossy(&lines()));
+    }
+    played.into_iter().map(|result| result.verdict).collect()
 }
