@@ -6,7 +6,7 @@ use crate::shapes::with_examples;
 use crate::support::Sandbox;
 
 /// Plays take-away well, but takes `$1` stones where that is not 0. `last` is the jury's move, `before` its earlier one.
-const SOLVER: &str = r#"read heap k; last=0 before=0
+pub const SOLVER: &str = r#"read heap k; last=0 before=0
 if [ $((heap % (k + 1))) = 0 ]; then echo second; read last; heap=$((heap - last)); else echo first; fi
 while [ $heap -gt 0 ]; do
     count=$((${1:-0})); [ $count = 0 ] && count=$((heap % (k + 1))); [ $count = 0 ] && count=1

@@ -14,7 +14,8 @@ def judge(s, x):
     return x == s.x
 "#;
 pub const RIGHT: &str = "read n; x=1\nwhile [ $x -lt $n ] && echo \"? $x\" && read r && [ $r = no ]; do x=$((x + 1)); done\necho \"! $x\"\n";
-pub const PACK: &str = "pack rules.py -o p --accepted right.sh";
+/// A second job would cost more to start than it saves.
+pub const PACK: &str = "pack rules.py -o p --accepted right.sh -j 1";
 
 /// A model with two cases, so that packing it is quick.
 pub fn guess() -> Option<Sandbox> {

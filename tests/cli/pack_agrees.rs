@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use crate::games;
 use crate::shapes::with_examples;
 use crate::support::Sandbox;
 
@@ -123,19 +124,12 @@ fn agree(model: &str, smaller: (&str, &str), solver: &str) -> Option<Sandbox> {
         .write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#);
     here.write("model.py", here.read(model).replace(smaller.0, smaller.1));
     here.write("say.sh", SAYER.replace("FOLDER", &here.path("").to_string_lossy()));
-    let solver = match solver.ends_with(".py") {
-        true => solver,
-        false => {
-            here.write("solver.sh", solver);
-            "solver.sh"
-        }
-    };
-    here.run(&format!("pack model.py -o p --accepted {solver}")).exits(0);
+    here.write("solver.sh", solver).run("pack model.py -o p --accepted solver.sh").exits(0);
 
     let mut verdicts = Vec::new();
     for seed in 0..CONVERSATIONS {
         let dice = &mut Dice(seed);
-        here.run(&format!("record model.py --seed {seed} --solver {solver} -o good.ron")).exits(0);
+        here.run(&format!("record model.py --seed {seed} --solver solver.sh -o good.ron")).exits(0);
         let passes = here.run("export good.ron").stdout;
         let passes: Vec<&str> = passes.split("---\n").collect();
         let spoilt = dice.below(passes.len());
@@ -170,13 +164,17 @@ fn agree(model: &str, smaller: (&str, &str), solver: &str) -> Option<Sandbox> {
 
 #[test]
 fn on_take_away() {
-    agree("take_away.py", ("n:1..100 k:1..10", "n:11..13 k:3..3"), "solvers/take_away.py");
+    agree("take_away.py", ("n:1..100 k:1..10", "n:11..13 k:3..3"), games::SOLVER);
 }
 
 #[test]
 fn on_postcard() {
     let smaller = ("n:1..100 ; numbers:[1..676]", "n:2..2 ; numbers:[26..27]");
-    let Some(here) = agree("postcard.py", smaller, "solvers/postcard.py") else { return };
+    let solver = r#"read pass; case $pass in
+        first) read n; read numbers; echo $numbers | sed 's/26/a/g; s/27/b/g; s/ //';;
+        second) echo 2; sed 's/a/26 /g; s/b/27 /g; q';;
+    esac"#;
+    let Some(here) = agree("postcard.py", smaller, solver) else { return };
     // BAPCtools' check with junk gives the second pass the first input, and not nextpass.in.
     let pass =
         "mkdir -p feedback; echo a | python3 p/output_validator/interactor.py p/data/sample/1.in x feedback";
