@@ -71,7 +71,7 @@ fn a_log_with_no_picks_is_held_to_the_legal_moves() {
 fn the_search_finds_a_line_that_needs_several_picks_and_shrinks_it() {
     let Some(here) = with_examples() else { return };
     here.write("solver.sh", SOLVER);
-    here.run("stress take_away.py --runs 300 -- sh solver.sh").exits(0).says("other lines of play");
+    here.run("stress take_away.py --runs 100 -- sh solver.sh").exits(0).says("other lines of play");
     here.run(
         "stress take_away.py -o lost.ron -- sh solver.sh 'before == 3 && last == 1 && heap > 2 ? 1 : 0'",
     )

@@ -12,7 +12,7 @@ const CASES: [&str; 5] = ["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", 
 /// A validator for which a second word from the solver is the number to write to `file`.
 fn scoring_validator(file: &str) -> String {
     format!(
-        "cat $1; read n score; [ \"$n\" = $(cat $1) ] || exit 43; [ -n \"$score\" ] && echo $score > $3/{file}; exit 42"
+        "read x < $1; echo $x; read n score; [ \"$n\" = $x ] || exit 43; [ -n \"$score\" ] && echo $score > $3/{file}; exit 42"
     )
 }
 

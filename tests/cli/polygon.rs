@@ -6,8 +6,7 @@ use crate::support::{Sandbox, has};
 use crate::verify::{ECHO, echo_unless, listing, replay_command, summary, table, workshop};
 
 /// Says the input, and leaves what it hears for the checker.
-const INTERACTOR: &str =
-    r#"cat "$1"; read -r line || { echo 'wrong output format no line' >&2; exit 2; }; echo "$line" > "$2""#;
+const INTERACTOR: &str = r#"read -r n < "$1"; echo "$n"; read -r line || { echo 'wrong output format no line' >&2; exit 2; }; echo "$line" > "$2""#;
 /// The answer decides, unless the solver asks for points.
 const CHECKER: &str = r#"read -r word points < "$2"; [ "$word" = points ] && { echo "points $points" >&2; exit 7; }
 [ -s "$3" ] || { echo 'FAIL no answer' >&2; exit 3; }

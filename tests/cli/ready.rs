@@ -27,7 +27,7 @@ fn nothing_that_was_not_run_is_green() {
 #[test]
 fn an_interactor_that_accepts_silence_is_at_fault() {
     let here = plain();
-    let lax = "cat $1; read -r line || exit 42; [ \"$line\" = \"$(cat $1)\" ] && exit 42; exit 43";
+    let lax = "read n < $1; echo $n; read -r line || exit 42; [ \"$line\" = $n ] && exit 42; exit 43";
     here.write("p/output_validator/run", lax).run("verify p").exits(3).says("wrongly accepted");
 }
 
@@ -35,7 +35,7 @@ fn an_interactor_that_accepts_silence_is_at_fault() {
 fn rules_do_not_hide_an_interactor_that_accepts_what_they_forbid() {
     let here = plain();
     here.write("p/submissions/wrong_answer/big.sh", "read n; echo 99");
-    here.write("p/output_validator/run", "cat $1; read -r line && exit 42; exit 43");
+    here.write("p/output_validator/run", "read n < $1; echo $n; read -r line && exit 42; exit 43");
     here.write("rules.ron", r#"(opening: "n:1..9", answer: "m:1..n")"#);
     here.run("verify p --rules rules.ron --submission big.sh").exits(3);
 }

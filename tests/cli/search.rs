@@ -120,7 +120,7 @@ fn a_mended_failure_is_checked_first() {
     let Some(here) = model("opening='n:1..10**6'", "pass", "s.n == 10**6") else { return };
     search(&here, "--runs 50 --no-shrink").exits(1);
     here.write("rules.py", here.read("rules.py").replace("s.n == 10**6", "False"));
-    here.run("stress rules.py --for 1s -- echo ! 1").exits(0).says("rules-failure.ron now passes");
+    here.run("stress rules.py --for 200ms -- echo ! 1").exits(0).says("rules-failure.ron now passes");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use crate::browser::Browser;
 use crate::support::{Output, Sandbox, has};
 
 /// Says the input, and wants it back.
-pub const ECHO_VALIDATOR: &str = r#"cat "$1"; read -r line
-[ "$line" = "$(cat "$1")" ] && exit 42
+pub const ECHO_VALIDATOR: &str = r#"read -r n < "$1"; echo "$n"; read -r line
+[ "$line" = "$n" ] && exit 42
 echo "not $line" > "$3/judgemessage.txt"; exit 43
 "#;
 pub const ECHO: &str = "read -r n; echo $n\n";

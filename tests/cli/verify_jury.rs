@@ -30,7 +30,7 @@ fn a_sample_must_be_what_the_interactor_says() {
 #[test]
 fn a_reply_that_a_sample_shows_too_early_is_found() {
     let here = plain();
-    here.write("p/output_validator/run", "cat $1; read line; echo heard; exit 42");
+    here.write("p/output_validator/run", "read n < $1; echo $n; read line; echo heard; exit 42");
     here.write("p/data/sample/1.interaction", "<1\n<heard\n>1\n");
     here.run("verify p").exits(3).says("\"heard\", comes before the line that it replies to");
 }
@@ -39,8 +39,8 @@ fn a_reply_that_a_sample_shows_too_early_is_found() {
 fn an_interactor_that_a_bad_solver_breaks_is_reported_with_a_transcript() {
     let here = plain();
     here.run("verify p").exits(0).says("it survives");
-    let fragile = "cat $1; read -r line || while :; do sleep 1; done; [ \"$line\" = x ] && kill -ABRT $$\n\
-                   [ \"$line\" = \"$(cat $1)\" ] && exit 42; exit 43";
+    let fragile = "read n < $1; echo $n; read -r line || while :; do sleep 1; done; [ \"$line\" = x ] && kill -ABRT $$\n\
+                   [ \"$line\" = $n ] && exit 42; exit 43";
     here.write("p/output_validator/run", fragile);
     let found = summary(&here.run("verify p --json").exits(3));
     let weaknesses = found["weaknesses"].as_array().unwrap();
@@ -57,8 +57,8 @@ fn an_interactor_that_a_bad_solver_breaks_is_reported_with_a_transcript() {
 /// Its interactor takes three queries of any kind, though its solver needs only one.
 fn lenient() -> Sandbox {
     let here = plain();
-    let interactor = "cat $1; for turn in 1 2 3 4; do read -r mark rest || exit 43\n\
-                      [ \"$mark $rest\" = \"! $(cat $1)\" ] && exit 42; [ \"$mark\" = '?' ] || exit 43; echo 0; done; exit 43";
+    let interactor = "read n < $1; echo $n; for turn in 1 2 3 4; do read -r mark rest || exit 43\n\
+                      [ \"$mark $rest\" = \"! $n\" ] && exit 42; [ \"$mark\" = '?' ] || exit 43; echo 0; done; exit 43";
     here.write("p/output_validator/run", interactor);
     here.write("p/submissions/accepted/echo.sh", "read n; echo '? 1'; read reply; echo \"! $n\"");
     here
