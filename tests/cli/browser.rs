@@ -15,10 +15,8 @@ use crate::support::{Output, Sandbox, skip};
 const CHROMIUM_NAMES: [&str; 5] =
     ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 /// Virtual time makes the page's timers fire in order and at once, however busy the machine is.
-/// The last line spares it two processes, and a third of its start.
 const CHROMIUM_FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --window-size=1400,1000 --virtual-time-budget=60000 --dump-dom \
-    --in-process-gpu --disable-software-rasterizer --enable-features=NetworkServiceInProcess2";
+    --disable-component-update --disable-sync --window-size=1400,1000 --virtual-time-budget=60000 --dump-dom";
 const FIREFOX_NAMES: [&str; 2] = ["firefox-esr", "firefox"];
 /// Lets the page print its result and close the browser, and keeps the browser off the network.
 const FIREFOX_SETTINGS: &str = r#"
