@@ -151,6 +151,10 @@ fn a_package_is_tried_under_pypy_as_a_judge_would_run_it() {
         .exits(2)
         .complains("under PyPy (Python 3.")
         .complains("treasure.py:21: AssertionError: too new");
+    // PyPy hashes a string differently at each start.
+    let by_hash =
+        model.replace("-> here |", "-> here h:int |").replace("return \"here\"", "return 'here', hash('x')");
+    here.write("treasure.py", by_hash).shell(pack).exits(2).complains("where the model says \"here ");
     here.write("treasure.py", model).shell(pack).exits(0).says("under PyPy (Python 3.");
 }
 

@@ -140,3 +140,12 @@ fn a_solver_finds_its_seed_in_the_environment() {
         .exits(0);
     assert!(sandbox.read("run.ron").contains("Solver(\"seed 77\")"));
 }
+
+#[test]
+fn what_starts_after_a_pinned_solver_keeps_its_random_addresses() {
+    let here = Sandbox::new();
+    here.write("gen.sh", "cat /proc/self/personality | tee -a settings");
+    here.run(&format!("stress {LISTENER} --generator 'sh gen.sh' --runs 2 -j 1 --pin-random -- echo ! 1"))
+        .exits(0);
+    assert_eq!(here.read("settings"), std::fs::read_to_string("/proc/self/personality").unwrap().repeat(2));
+}

@@ -173,4 +173,10 @@ answer("!")(lambda s: s.n < 9)
         .exits(2)
         .complains("rules.py:5")
         .complains("ZeroDivisionError");
+    here.write("toolkit.ron", r#"(build: {"sh": "sh {source}"})"#).write("a.sh", "echo !");
+    here.write("mine.in", "{\"n\": 9}")
+        .run("pack rules.py -o p --accepted a.sh --test mine.in")
+        .exits(2)
+        .complains("rules.py:5")
+        .complains("ZeroDivisionError");
 }
