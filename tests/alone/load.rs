@@ -23,9 +23,9 @@ fn under_load(here: &Sandbox, arguments: &str) -> Output {
 fn the_jurys_turn_is_not_the_solvers_time() {
     let _machine = whole_machine();
     let here = Sandbox::new();
-    here.write("toolkit.ron", "(time_limit: 1, judge: (idle_limit: 0.3))")
+    here.write("toolkit.ron", "(time_limit: 0.5, judge: (idle_limit: 0.3))")
         .write("jury.sh", "while read mark x && [ $mark = '?' ]; do sleep 0.03; echo 1; done")
-        .write("solver.sh", "for i in $(seq 50); do echo \"? $i\"; read r; done; echo ! 1");
+        .write("solver.sh", "for i in $(seq 25); do echo \"? $i\"; read r; done; echo ! 1");
     let record = "record --interactor 'sh jury.sh' --json -- sh solver.sh";
     accepted(here.run(record));
     if has("taskset") {

@@ -157,7 +157,7 @@ fn stress_gives_the_checker_the_main_solution_s_answer() {
     let here = polygon();
     here.write("mine.sh", ECHO).run("stress --package p --solver mine.sh --runs 15").exits(0);
     here.write("mine.sh", echo_unless("6", "n=0"));
-    here.run("stress --package p --solver mine.sh --generator 'gen 0 {seed}' --runs 60")
+    here.run("stress --package p --solver mine.sh --generator 'gen 0 {seed}' --runs 60 --no-shrink")
         .exits(1)
         .says("not 0");
     here.run("replay p-failure.ron --package p --solver main.sh").exits(0).says("accepted");

@@ -463,7 +463,7 @@ fn agreed_verdicts(seed: u64) -> Vec<String> {
         large_inputs: Vec::new(),
     };
     let programs = base.problem.model.as_ref().unwrap().pack(&order).unwrap();
-    let program = if seed % 4 == 0 { &programs.testing_tool } else { &programs.interactor };
+    let program = if seed.is_multiple_of(4) { &programs.testing_tool } else { &programs.interactor };
     let (_, played) = trial::play("python3", program, &expected).unwrap();
     for ((run, expected), packed) in runs.iter().zip(&expected).zip(&played) {
         let lines = || crate::transcript::foreign::write_interaction(&run.transcript.events);
