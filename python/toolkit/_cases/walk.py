@@ -22,6 +22,7 @@ WORK_PER_CASE = 4
 PROBES = 40
 OVERRATED = 1.5
 REMADE = 20
+# Up to this size, the smallest cases are listed one size at a time.
 SINGLE_SIZES = 16
 BY_CHANCE = "the model uses randomness other than the draws of @case"
 TOO_MANY = "there are too many cases to try them all"
@@ -196,6 +197,7 @@ class Walker:
             except Unknown:
                 break
             if more is None:
+                # Too many, so the largest size that fits lies below this one.
                 last, step = tried - 1, step // 2
                 continue
             # Each walk repeats all the smaller cases, so the larger sizes are taken several at a time.
