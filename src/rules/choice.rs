@@ -235,7 +235,7 @@ pub(super) fn check_distinct_starts(
             };
             if same_literals && same_first {
                 return Err(forms[index].at.error(format!(
-                    "this {noun} can't be distinguished from `{}`: only the literals at the start choose a {noun}, and then \
+                    "this {noun} can't be distinguished from `{}`: only the literals at the start count, and then \
                      the kind of the first value; write a fixed token as a literal, as in `1 x:1..n` and `2 x:1..n`",
                     earlier.at.text()
                 )));

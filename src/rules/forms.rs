@@ -182,7 +182,7 @@ impl Forms {
         for reply in forms.replies().chain(&forms.prompt) {
             check_distinct_starts(
                 &Vec::from_iter(reply.shapes.iter().map(|shape| &shape.form)),
-                "shape",
+                "alternative",
                 case,
             )?;
         }

@@ -53,8 +53,9 @@ pub(super) fn prompt(text: &Excerpt, scope: &mut VisibleNames) -> Parsed<Reply> 
     let mut prompt = reply(&unasked(kept.map(|at| words[at].clone()).collect())?, text, true, scope)?;
     for at in (0..words.len()).filter(|&at| is_arrow(at)) {
         if prompt.only_shape().is_some() {
-            return Err(words[at]
-                .error("a prompt needs a shape that the solver replies to, as in `add x:1..n -> () | sum`"));
+            return Err(words[at].error(
+                "a prompt needs an alternative that the solver replies to, as in `add x:1..n -> () | sum`",
+            ));
         }
         prompt.shapes[shape_at(at)].needs_no_move = true;
     }
@@ -79,7 +80,7 @@ fn spoken_form(half: &mut Half, scope: &mut VisibleNames) -> Parsed<MessageForm>
     if half.is_silence() {
         return Err(half
             .at
-            .error("() is one shape of a reply, as in `-> x:1..n | ()`; as a token it is '()'"));
+            .error("() is one alternative of a reply, as in `-> x:1..n | ()`; as a token it is '()'"));
     }
     half.form(scope)
 }
@@ -115,7 +116,7 @@ fn reply(words: &[Excerpt], near: &Excerpt, takes_until: bool, scope: &mut Visib
     if halves.len() > MOST_SHAPES {
         return Err(halves[MOST_SHAPES]
             .at
-            .error(format!("this has more shapes than the limit of {MOST_SHAPES}")));
+            .error(format!("this has more alternatives than the limit of {MOST_SHAPES}")));
     }
     if let [only] = &mut halves[..] {
         scope.is_in_a_reply = true;

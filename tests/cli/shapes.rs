@@ -76,7 +76,7 @@ fn shapes_that_can_t_be_told_apart_are_refused() {
     for (rules, cause) in [
         (r#"(queries: "? -> a:1..9 | b:int c:int")"#, "can't be distinguished from `a:1..9`"),
         (r#"(prompt: "p:1..9", queries: "? -> a:1..9 | ()")"#, "say when it is left out"),
-        (r#"(queries: "? -> ()")"#, "one shape of a reply"),
+        (r#"(queries: "? -> ()")"#, "one alternative of a reply"),
         (r#"(queries: "? -> a:1..9 |")"#, "a form is missing"),
     ] {
         let here = Sandbox::new();

@@ -46,7 +46,7 @@ class JuryLines:
             return self.shapes.index(self.silence)
         index = self.chooser.choose(words) if words else NO_FORM
         if index < 0:
-            raise Misread(f"{shown(b' '.join(words))} fits none of its shapes")
+            raise Misread(f"{shown(b' '.join(words))} fits none of its alternatives")
         return index
 
 
