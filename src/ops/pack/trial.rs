@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::base::error::{Error, Result};
 use crate::base::input::read_text;
 use crate::base::output::scratch_folder;
+use crate::base::parallel;
 use crate::base::text::{clipped, counted, quoted};
 use crate::base::verdict::Verdict;
 use crate::model::python::unpacked;
@@ -144,12 +145,10 @@ pub(super) fn require_agreement(
     programs: [(&str, &str); 2],
     runs: &[TrialRun],
 ) -> Result<String> {
-    let results = std::thread::scope(|scope| {
-        let trials = programs.map(|(_, program)| scope.spawn(|| play(python, program, runs)));
-        trials.map(|trial| trial.join().expect("a trial does not panic"))
-    });
+    let [(_, first), (_, second)] = programs;
+    let results = parallel::both(|| play(python, first, runs), || play(python, second, runs));
     let mut used = String::new();
-    for ((name, _), result) in programs.into_iter().zip(results) {
+    for ((name, _), result) in programs.into_iter().zip([results.0, results.1]) {
         let (version, played) = result?;
         for (run, packed) in runs.iter().zip(&played) {
             if let Some(difference) = run.played.difference(packed) {
