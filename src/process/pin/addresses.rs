@@ -9,24 +9,14 @@ const PADDING: [&str; 2] = ["TOOLKIT_PIN_PADDING", "TOOLKIT_PIN_PADDING_2"];
 /// Arguments and environment are padded to a multiple of this.
 const BLOCK: usize = 16 << 10;
 
-/// Gives the command to `start`, which must start it on this thread.
-pub(super) fn fix<T>(mut command: Command, seed: u64, start: impl FnOnce(Command) -> T) -> T {
-    pad_environment(&mut command, seed);
-    // The child inherits the setting. Setting its own would need a `fork`, which slows a search by a quarter.
-    without_randomising(|| start(command)).0
-}
-
 /// Many containers forbid turning address randomisation off.
-pub(super) fn shortfall() -> Option<String> {
-    let message = "addresses are not pinned, as this system forbids turning address randomisation off; \
-                   clocks and entropy are";
-    let ((), is_allowed) = without_randomising(|| ());
-    if is_allowed { None } else { Some(message.to_owned()) }
-}
+pub(super) const NOT_ALLOWED: &str = "addresses are not pinned, as this system forbids turning address \
+                                      randomisation off; clocks and entropy are";
 
 /// Turns address randomisation off for the programs that `work` starts, and says whether the system allowed that.
 /// The setting belongs to a thread, so other threads' children keep theirs.
-fn without_randomising<T>(work: impl FnOnce() -> T) -> (T, bool) {
+/// A child inherits it. Setting its own would need a `fork`, which slows a search by a quarter.
+pub(super) fn without_randomising<T>(work: impl FnOnce() -> T) -> (T, bool) {
     // The value -1 only asks for the current setting, and the result -1 is a refusal.
     // SAFETY: the call takes and returns plain numbers.
     let personality = |setting: libc::c_int| unsafe { libc::personality(setting.cast_unsigned().into()) };
@@ -41,7 +31,7 @@ fn without_randomising<T>(work: impl FnOnce() -> T) -> (T, bool) {
 
 /// The stack starts below the arguments and the environment, so that one more variable in the
 /// user's shell would move it. Padded, their size depends on the seed alone.
-fn pad_environment(command: &mut Command, seed: u64) {
+pub(super) fn pad_environment(command: &mut Command, seed: u64) {
     command.env(PADDING[0], "").env_remove(PADDING[1]);
     // The kernel aligns the strings and the pointers to them separately: keep the pointers even.
     if strings(command).len() % 2 == 1 {

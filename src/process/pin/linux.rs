@@ -27,6 +27,7 @@ const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pin.so"));
 pub(crate) struct Pin {
     notes: File,
     program: PathBuf,
+    has_fixed_addresses: bool,
 }
 
 impl Pin {
@@ -54,7 +55,9 @@ impl Pin {
             Some(folder) if program.components().count() > 1 => folder.join(program),
             _ => program.to_owned(),
         };
-        Ok((addresses::fix(command, seed, start)?, Self { notes, program }))
+        addresses::pad_environment(&mut command, seed);
+        let (child, has_fixed_addresses) = addresses::without_randomising(|| start(command));
+        Ok((child?, Self { notes, program, has_fixed_addresses }))
     }
 
     /// Why the pin did not take hold, or only in part. Ask once the child has ended.
@@ -62,7 +65,10 @@ impl Pin {
         let size = self.notes.metadata().map_or(0, |file| file.len());
         let mut notes = vec![0; MIB.min(size as usize)];
         let read = self.notes.read_at(&mut notes, 0).unwrap_or(0);
-        reach::shortfall(&self.program, &notes[..read]).or_else(addresses::shortfall)
+        match reach::shortfall(&self.program, &notes[..read]) {
+            None if !self.has_fixed_addresses => Some(addresses::NOT_ALLOWED.to_owned()),
+            shortfall => shortfall,
+        }
     }
 }
 
