@@ -253,11 +253,9 @@ fn rules_that_misbehave_are_named_by_their_line() {
     with_reply("return -1").exits(3).says("breaks its form");
     with_reply("return").exits(3).says("`at_most` must return r");
     with_reply("print('asked', y)").exits(0).complains("asked 5");
-    with_reply(
-        "import os, time; open('pid', 'w').write(str(os.getpid()))\n    while True: time.sleep(0.001)",
-    )
-    .exits(3)
-    .says("odd.py:9: the rules are still running");
+    with_reply("import os; open('pid', 'w').write(str(os.getpid()))\n    while True: y += 1")
+        .exits(3)
+        .says("odd.py:9: the rules are still running");
     here.shell("kill -0 $(cat pid)").exits(1);
     with_reply("if any_of(True, False): pass").exits(3).says("odd.py:8:").says("to be returned");
     for (old, new, advice) in [

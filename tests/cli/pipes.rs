@@ -96,6 +96,7 @@ proptest! {
         compare_with_bare_pipes(&jury, &solver, false);
     }
 
+    // The seed is the same, so the two sides are drawn in the other order.
     #[test]
     fn a_jury_that_reads_to_the_end_hears_what_it_would_on_bare_pipes(solver in steps(), jury in steps()) {
         compare_with_bare_pipes(&jury, &solver, true);

@@ -146,8 +146,8 @@ fn scores_are_climbed_down_and_compared() {
 #[test]
 fn shrinking_reaches_the_least_size_through_a_loop_that_draws_again() {
     let case = "s.a = [0, 0]\n    while len(set(s.a)) < s.n: s.a = [draw(1, 10**6) for _ in range(s.n)]";
-    let Some(here) = model("opening='n:2..20'", case, "s.n > 6") else { return };
-    assert_eq!(search(&here, "--runs 60").exits(1).json()["failure"]["n"], 7);
+    let Some(here) = model("opening='n:2..40'", case, "s.n > 13") else { return };
+    assert_eq!(search(&here, "--runs 60").exits(1).json()["failure"]["n"], 14);
 }
 
 #[test]
