@@ -38,6 +38,13 @@ fn a_manager_s_score_and_message_are_the_result() {
 }
 
 #[test]
+fn a_check_does_not_speak_before_a_manager_that_pauses() {
+    let here = alone(&MANAGER.replace("cat input.txt", "sleep 0.05; cat input.txt"));
+    here.run(&format!("{RECORD} -- sh -c 'read n; echo $n'")).exits(0);
+    here.run("check run.ron --interactor 'sh manager'").exits(0).says("accepted (0 queries)");
+}
+
+#[test]
 fn several_processes_get_their_index_and_are_stored_as_passes() {
     let here = alone(RELAY_RACE);
     here.write("std", "read -r n; echo $n $1").write("fifo", "exec < $1 > $2; read -r n; echo $n $3");

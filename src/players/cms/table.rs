@@ -14,6 +14,10 @@ use crate::players::child_solver::{Observed, full_heap, past_limit};
 use crate::process::{Child, Excess, Exit, Limits, Meter, TICK};
 use crate::transcript::{Events, Kind};
 
+/// A manager waits for the solver only if it is quiet for this many ticks in a row. One tick proves nothing: the
+/// manager may have written just after the last bytes were carried.
+const QUIET_TICKS: u32 = 5;
+
 pub(super) struct Table {
     pub manager: Child,
     meter: Meter,
@@ -53,7 +57,7 @@ impl Table {
     pub fn run(&mut self) -> Option<String> {
         let mut buffer = vec![0; 1 << 16];
         let mut last_tick = Instant::now();
-        let mut was_busy = false;
+        let (mut was_busy, mut quiet_ticks) = (false, 0);
         while !interrupt::requested() {
             let mut has_moved = false;
             for seat in &mut self.seats {
@@ -72,8 +76,11 @@ impl Table {
             if is_tick {
                 last_tick = Instant::now();
                 let is_quiet = !std::mem::take(&mut was_busy) && !self.is_anyone_awake();
+                quiet_ticks = if is_quiet { quiet_ticks + 1 } else { 0 };
                 if is_quiet {
                     self.asleep += TICK;
+                }
+                if quiet_ticks >= QUIET_TICKS {
                     self.seats.iter_mut().for_each(Seat::stop_waiting_for_replies);
                 }
                 if let Some(what_it_did) = self.check_the_limits() {
